@@ -1,0 +1,1 @@
+"""Bayesian linear regression when the prior is only known within bounds."""

@@ -1,0 +1,92 @@
+"""How a model's variables become columns: what R keeps in `terms`, `xlevels` and `contrasts`."""
+
+import itertools
+import math
+
+from impreg.errors import ImpregError
+from impreg.limits import MAX_COLUMNS
+from impreg.plain import Plain
+
+INTERCEPT = "(Intercept)"
+
+
+class NumericVariable(Plain, frozen=True, tag="numeric"):
+    """One column for each suffix. `basis` marks polynomials and splines."""
+
+    name: str
+    suffixes: tuple[str, ...] = ("",)
+    basis: bool = False
+
+
+class Contrasts(Plain, frozen=True):
+    """A factor's coding: `matrix` has a row for each level and a column for each suffix."""
+
+    suffixes: tuple[str, ...]
+    matrix: tuple[tuple[float, ...], ...]
+
+
+class FactorVariable(Plain, frozen=True, tag="factor"):
+    """Without `contrasts`, each level is compared with the first. `basis` marks polynomial ones."""
+
+    name: str
+    levels: tuple[str, ...]
+    contrasts: Contrasts | None = None
+    basis: bool = False
+
+
+Variable = NumericVariable | FactorVariable
+
+
+class Part(Plain, frozen=True):
+    """A variable's place in a term. `full` gives a factor one dummy for every level."""
+
+    variable: int
+    full: bool = False
+
+
+class Term(Plain, frozen=True):
+    """The products of its parts' columns, the first part varying fastest."""
+
+    label: str
+    parts: tuple[Part, ...]
+
+
+class Design(Plain, frozen=True):
+    """`variables` holds only those that some term uses. `intercept` is that column's name."""
+
+    response: str
+    intercept: str | None
+    variables: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+
+    def suffixes(self, part: Part) -> tuple[str, ...]:
+        variable = self.variables[part.variable]
+        if isinstance(variable, NumericVariable):
+            return variable.suffixes
+        if part.full:
+            return variable.levels
+        return variable.contrasts.suffixes if variable.contrasts else variable.levels[1:]
+
+    def width(self, term: Term) -> int:
+        return math.prod(len(self.suffixes(part)) for part in term.parts)
+
+    def term_names(self, term: Term) -> list[str]:
+        pieces = [
+            [self.variables[part.variable].name + suffix for suffix in self.suffixes(part)]
+            for part in reversed(term.parts)
+        ]
+        return [":".join(reversed(names)) for names in itertools.product(*pieces)]
+
+    def column_names(self) -> tuple[str, ...]:
+        """The coefficients' names. A design that is too wide is refused before any is made."""
+        count = (self.intercept is not None) + sum(map(self.width, self.terms))
+        if count > MAX_COLUMNS:
+            widest = max(self.terms, key=self.width)
+            raise ImpregError(
+                f"The model has {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
+                f'The widest term is "{widest.label}", with {self.width(widest):,}.'
+            )
+        names = [] if self.intercept is None else [self.intercept]
+        for term in self.terms:
+            names += self.term_names(term)
+        return tuple(names)

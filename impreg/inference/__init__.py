@@ -1,0 +1,1 @@
+"""Fits with named coefficients, and the questions that they answer."""

@@ -1,0 +1,42 @@
+"""The two forms that every library's columns are brought to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from impreg.arrays import Integers, Reals
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Values of any real dtype, NaN where missing; a view of the user's array where possible.
+
+    Logicals are 0 and 1. As in R, dates are days and times are seconds since 1970 (UTC).
+    """
+
+    values: Reals
+    kind: Literal["number", "logical", "date", "time"] = "number"
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Codes into distinct `levels`, negative where missing. Some levels may be unused.
+
+    Plain "text" has its levels in no particular order; a "factor" or "ordered" column declares it.
+    """
+
+    codes: Integers
+    levels: tuple[str, ...]
+    kind: Literal["text", "factor", "ordered"] = "text"
+
+
+Column = Numbers | Labels
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive rows of some columns. Each chunk has its own levels."""
+
+    columns: Mapping[str, Column]
+    rows: int
+    first_row: int = 0

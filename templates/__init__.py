@@ -1,0 +1,1 @@
+"""Report templates and CSS, installed as `impreg.templates`."""
