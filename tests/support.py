@@ -1,0 +1,26 @@
+"""What many tests share."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+
+
+def require(available, what):
+    """Skip a test that needs something this machine lacks; in CI, fail it."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
+
+
+def run_r(script, *args):
+    """What an R script prints. Arguments reach it through `commandArgs(TRUE)`."""
+    require(shutil.which("Rscript"), "R")
+    command = ["Rscript", "--vanilla", "-", *map(str, args)]
+    done = subprocess.run(command, input=script, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
