@@ -1,0 +1,1 @@
+"""Everything that presents an inference: words, console text, figures, HTML and PDF."""

@@ -1,0 +1,18 @@
+"""Making users' text safe to show."""
+
+import re
+
+# Controls, line separators, marks that reorder the text around them, and what XML cannot hold.
+_ACTIVE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
+)
+
+
+def harmless(text: str) -> str:
+    """The text, with each character that would act instead of print spelled as an escape."""
+    return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def flowing(text: str) -> str:
+    """Prose, whose line breaks and tabs are only spaces."""
+    return harmless(" ".join(text.split()))

@@ -1,0 +1,121 @@
+"""Rounding for readers. A quantity's digits follow its uncertainty, not its size."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+Pair = tuple[float, float]
+
+_DOUBLE_DIGITS = 16
+
+
+@dataclass(frozen=True)
+class Notation:
+    """The symbols that differ between a terminal, which may lack them, and a typeset page."""
+
+    minus: str
+    infinity: str
+    n0: str
+    sigma: str
+
+    def signed(self, text: str) -> str:
+        return text.replace("-", self.minus).replace("inf", self.infinity)
+
+    def exact(self, value: float) -> str:
+        """A number that the user gave, as given."""
+        return self.signed(_tidy(f"{value + 0.0:,.15g}"))
+
+    def rough(self, value: float, digits: int = 3) -> str:
+        """A few significant digits, or the whole number if that is not much longer."""
+        if 10 ** (digits - 1) <= abs(value) < 1e7:
+            return self.signed(f"{value:,.0f}")
+        return self.signed(_tidy(f"{value + 0.0:.{digits}g}"))
+
+
+PLAIN = Notation(minus="-", infinity="Inf", n0="n0", sigma="sigma")
+TYPESET = Notation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Writes neighbouring numbers alike, down to the digit worth 10 ** `last_place`."""
+
+    notation: Notation
+    last_place: int
+    scientific: bool
+
+    @classmethod
+    def of(cls, notation: Notation, values: Iterable[float], spread: float) -> "Scale":
+        """Three digits of `spread`, however far from zero the values lie."""
+        size = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
+        if not 0 < spread < math.inf:
+            spread = size or 1.0
+        first, last = _place(max(size, spread)), _place(spread) - 2
+        last = max(-1 if last == 0 else last, first - _DOUBLE_DIGITS + 1)
+        return cls(notation, last, scientific=first < -4 or last > 4 or first >= _DOUBLE_DIGITS)
+
+    def separating(self, values: Iterable[float], threshold: float) -> "Scale":
+        """With up to three more digits, so that no bound seems to lie on the threshold."""
+        gaps = [abs(value - threshold) for value in values if value != threshold]
+        needed = _place(min([*gaps, 10.0**self.last_place]) * 2)
+        return replace(self, last_place=max(min(needed, self.last_place), self.last_place - 3))
+
+    def __call__(self, value: float) -> str:
+        if not math.isfinite(value):
+            text = str(value)
+        elif not self.scientific:
+            text = f"{value:z,.{max(-self.last_place, 0)}f}"
+        elif value == 0:
+            text = "0"
+        else:
+            digits = min(max(_place(abs(value)) - self.last_place, 0), _DOUBLE_DIGITS - 1)
+            text = _tidy(f"{value:.{digits}e}")
+        return self.notation.signed(text)
+
+    def pair(self, bounds: Pair) -> tuple[str, ...]:
+        return ends(self(bounds[0]), self(bounds[1]))
+
+
+def stated(notation: Notation, bounds: Pair) -> tuple[str, ...]:
+    """A range of the prior: as typed, or rounded where it is the long result of a calculation."""
+    if all(float(f"{value:.8g}") == value for value in bounds):
+        return ends(*map(notation.exact, bounds))
+    size = max(map(abs, bounds))
+    return Scale.of(notation, bounds, min(bounds[1] - bounds[0], size) or size / 1000).pair(bounds)
+
+
+def ends(lower: str, upper: str) -> tuple[str, ...]:
+    """A range's two ends, or one where they read the same."""
+    return (lower,) if lower == upper else (lower, upper)
+
+
+def span(parts: Iterable[str]) -> str:
+    return " to ".join(parts)
+
+
+def probability(value: float) -> str:
+    """Never 0 or 1: no normal or t distribution is that certain."""
+    if value < 0.001:
+        return "<0.001"
+    return ">0.999" if value > 0.999 else f"{value:.3f}"
+
+
+def probabilities(bounds: Pair) -> tuple[str, ...]:
+    return ends(*map(probability, bounds))
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:.14g}%"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
+
+
+def _place(value: float) -> int:
+    return math.floor(math.log10(value))
+
+
+def _tidy(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else text

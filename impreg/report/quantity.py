@@ -1,0 +1,83 @@
+"""One coefficient or combination, with the numbers shown for it and how they are rounded."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from impreg.report.numbers import Notation, Pair, Scale
+
+# Ranges whose widths differ by less than this are written to the same decimal place.
+_SIMILAR = 30
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The range of each summary over a set of distributions."""
+
+    mean: Pair
+    sd: Pair
+    ci: Pair
+    prob: Pair
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Bounds":
+        names = ("mean", "sd", "ci", "prob")
+        return cls(*((float(row[f"{name}_lower"]), float(row[f"{name}_upper"])) for name in names))
+
+    @property
+    def imprecision(self) -> float:
+        return self.mean[1] - self.mean[0]
+
+    @property
+    def half_width(self) -> float:
+        return (self.ci[1] - self.ci[0]) / 2
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """`prior` is None where it is flat, and `conflict` for all but a bounded coefficient."""
+
+    name: str
+    what: str | Mapping[str, float]
+    label: str
+    detail: str
+    notation: Notation
+    threshold: float
+    ls: float
+    ls_se: float
+    ls_ci: Pair
+    prior: Bounds | None
+    posterior: Bounds
+    verdict: str
+    conflict: str | None
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.detail})" if self.detail else self.label
+
+    @property
+    def threshold_text(self) -> str:
+        return self.notation.exact(self.threshold)
+
+    @cached_property
+    def scale(self) -> Scale:
+        """For the posterior."""
+        ci = self.posterior.ci
+        return Scale.of(self.notation, ci, self.posterior.half_width).separating(ci, self.threshold)
+
+    @cached_property
+    def ls_scale(self) -> Scale:
+        return self._scale_for(self.ls_ci, (self.ls_ci[1] - self.ls_ci[0]) / 2)
+
+    def scale_of(self, bounds: Bounds) -> Scale:
+        """For a prior, or another posterior, shown beside this one."""
+        if math.isfinite(bounds.half_width):
+            return self._scale_for(bounds.ci, bounds.half_width)
+        return self._scale_for(bounds.mean, max(bounds.imprecision, self.posterior.half_width))
+
+    def _scale_for(self, values: Pair, spread: float) -> Scale:
+        if spread / _SIMILAR < self.posterior.half_width < spread * _SIMILAR:
+            return self.scale
+        return Scale.of(self.notation, values, spread)

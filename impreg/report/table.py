@@ -1,0 +1,46 @@
+"""A table of rounded numbers and words, ready for a terminal or a page."""
+
+from dataclasses import dataclass
+
+# Nothing, one value, or the two ends of a range.
+Cell = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row without cells heads the `nested` rows after it. A `strong` row is the main result."""
+
+    name: str
+    cells: tuple[Cell, ...] = ()
+    nested: bool = False
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `numeric` columns after the names hold numbers, and the rest words."""
+
+    caption: str
+    headings: tuple[str, ...]
+    numeric: int
+    rows: tuple[Row, ...]
+    note: str = ""
+
+    @property
+    def groups(self) -> list[list[Row]]:
+        """The rows that belong together on a page."""
+        groups: list[list[Row]] = []
+        for row in self.rows:
+            if not row.nested:
+                groups.append([])
+            groups[-1].append(row)
+        return groups
+
+    @property
+    def upper_lengths(self) -> list[int]:
+        """The longest upper end in each column, by which its ranges are aligned."""
+        columns = zip(*(row.cells for row in self.rows if row.cells), strict=True)
+        return [
+            max((len(cell[1]) for cell in column if len(cell) == 2), default=0)
+            for column in columns
+        ]
