@@ -1,0 +1,121 @@
+"""Model frames from a table, by expressions that have nothing left to learn."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+
+import numpy as np
+
+from impreg.arrays import Reals
+from impreg.formula.evaluation import Scope, blaming
+from impreg.formula.factors import exact_codes, known_codes
+from impreg.formula.nodes import Node
+from impreg.formula.passes import T
+from impreg.formula.source import Source
+from impreg.formula.values import KIND_NAMES, Factor, Misuse, Numeric, Value, floats, missing
+from impreg.frame.design import Design, FactorVariable, Variable
+from impreg.frame.model_frame import ModelFrame
+from impreg.frame.recipe import Recipe
+
+LOGICAL_LEVELS = ("FALSE", "TRUE")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`variables` follows the design's. The `unused` ones only lose their missing rows."""
+
+    design: Design
+    variables: tuple[Node, ...]
+    offsets: tuple[Node, ...]
+    weights: Node | None
+    response: Node | None = None
+    unused: tuple[Node, ...] = ()
+
+    def frame(self, scope: Scope) -> ModelFrame:
+        pairs = zip(self.design.variables, self.variables, strict=True)
+        offsets = [floats(scope.variable(node), dates=True) for node in self.offsets]
+        gaps = [missing(scope.variable(node)) for node in self.unused]
+        with np.errstate(all="ignore"):
+            offset = reduce(operator.add, offsets) if offsets else None
+        return ModelFrame(
+            self.design,
+            scope.rows,
+            tuple(self._values(variable, node, scope.variable(node)) for variable, node in pairs),
+            response=single_column(self.response, "the response", scope),
+            weights=single_column(self.weights, "the weights", scope),
+            offset=offset,
+            excluded=reduce(operator.or_, gaps) if gaps else None,
+            first_row=scope.first_row,
+        )
+
+    def _values(self, variable: Variable, node: Node, value: Value) -> Reals:
+        if not isinstance(variable, FactorVariable):
+            assert isinstance(value, Numeric)  # checked when the plan was made
+            return value.values
+        if (
+            isinstance(value, Numeric)
+            and value.kind == "logical"
+            and variable.levels == LOGICAL_LEVELS
+        ):
+            if value.values.itemsize == 1:
+                return value.values.view(np.int8)
+            return np.where(missing(value), np.int8(-1), value.values != 0)
+        # In a fit, a level that was left out occurs only in rows that are dropped anyway.
+        if self.response and isinstance(value, Factor):
+            return exact_codes(value, variable.levels)
+        with blaming(node):
+            return known_codes(value, variable.levels)
+
+
+def single_column(node: Node | None, role: str, scope: Scope) -> Reals | None:
+    if node is None:
+        return None
+    value = scope.variable(node)
+    if isinstance(value, Factor):
+        raise Misuse(
+            f"is {role} and must hold numbers, but it holds {KIND_NAMES[value.kind]}. "
+            'For a yes or no, write a comparison such as I(y == "yes").'
+        ).about(node)
+    if value.values.ndim != 1:
+        raise Misuse(f"is {role} and must be a single column.").about(node)
+    return value.values
+
+
+class TableFrames:
+    """All the rows of a table, a chunk at a time."""
+
+    def __init__(self, plan: Plan, source: Source) -> None:
+        for node in plan.offsets:
+            single_column(node, "an offset", source.blank)
+        self.design = plan.design
+        self._plan = plan
+        self._source = source
+
+    def head(self) -> ModelFrame:
+        return self._head
+
+    def reduce(self, work: Callable[[ModelFrame], T], merge: Callable[[T, T], T]) -> T:
+        if self._source.whole:
+            return self._source.reduce(lambda _: work(self._head), merge)
+        return self._source.reduce(partial(_work, self._plan, work), merge)
+
+    @cached_property
+    def _head(self) -> ModelFrame:
+        return self._plan.frame(self._source.head)
+
+
+class FormulaFrames(TableFrames):
+    """`formula` is as R would print it. `columns` gives the table's spelling of each name used."""
+
+    def __init__(
+        self, plan: Plan, source: Source, recipe: Recipe, formula: str, columns: Mapping[str, str]
+    ) -> None:
+        super().__init__(plan, source)
+        self.recipe = recipe
+        self.formula = formula
+        self.columns = columns
+
+
+def _work(plan: Plan, work: Callable[[ModelFrame], T], scope: Scope) -> T:
+    return work(plan.frame(scope))

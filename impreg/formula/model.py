@@ -1,0 +1,108 @@
+"""A formula and a table become a design, a recipe and model frames, as in R's `lm`."""
+
+from impreg.errors import warn
+from impreg.formula.columns import Binding
+from impreg.formula.deparse import deparse
+from impreg.formula.frames import LOGICAL_LEVELS, FormulaFrames, Plan, single_column
+from impreg.formula.learning import settle_all
+from impreg.formula.levels import model_levels
+from impreg.formula.nodes import Call, Name, Node, walk
+from impreg.formula.passes import run
+from impreg.formula.polynomials import basis_suffixes, polynomial_contrasts
+from impreg.formula.reading import read_formula
+from impreg.formula.source import Source
+from impreg.formula.terms import Terms
+from impreg.formula.values import Factor, Misuse, Numeric, Value
+from impreg.formula.weights import find_weights
+from impreg.frame.design import (
+    INTERCEPT,
+    Design,
+    FactorVariable,
+    NumericVariable,
+    Part,
+    Term,
+    Variable,
+)
+from impreg.frame.recipe import Recipe
+from impreg.limits import MAX_ORDERED_LEVELS
+from impreg.tables import Table
+
+
+def model_frames(formula: str, table: Table, weights: object = None) -> FormulaFrames:
+    """The rows are gone through here only for levels, knots and scalings."""
+    read, columns = read_formula(formula, table)
+    terms = read.terms
+    weights_name, weights_column, weights_array = find_weights(weights, table)
+    columns |= weights_column
+    source = Source(table, Binding(columns, {}, weights=weights_array))
+    nodes = run(settle_all(terms.variables, source.blank), source.answer)
+    single_column(nodes[0], "the response", source.blank)
+    single_column(weights_name, "the weights", source.blank)
+
+    used = sorted({place for term in terms.terms for place, _ in term})
+    values = {place: source.blank.variable(nodes[place]) for place in used}
+    factors = [place for place in used if isinstance(values[place], Factor)]
+    levels: dict[int, tuple[str, ...]] = {}
+    if factors:
+        required = [*nodes, weights_name] if weights_name else nodes
+        learner = model_levels([nodes[place] for place in factors], required, source.blank)
+        levels = dict(zip(factors, run(learner, source.answer), strict=True))
+    variables = {
+        place: _variable(terms.labels[place], nodes[place], value, levels.get(place, ()))
+        for place, value in values.items()
+    }
+    design = _design(terms, variables)
+
+    accounted = {0, *used, *terms.offsets}
+    plan = Plan(
+        design,
+        variables=tuple(nodes[place] for place in used),
+        offsets=tuple(nodes[place] for place in terms.offsets),
+        weights=weights_name,
+        response=nodes[0],
+        unused=tuple(node for place, node in enumerate(nodes) if place not in accounted),
+    )
+    recipe = Recipe(
+        tuple(deparse(node, exact=True) for node in plan.variables),
+        tuple(deparse(node, exact=True) for node in plan.offsets),
+        tuple(source.kinds.items()),
+    )
+    for message in terms.warnings:
+        warn(message)
+    return FormulaFrames(plan, source, recipe, read.text, columns)
+
+
+def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:
+    if isinstance(value, Numeric):
+        if value.kind == "logical":
+            return FactorVariable(label, LOGICAL_LEVELS)
+        basis = not isinstance(node, Name) and any(
+            isinstance(each, Call) and each.function in ("poly", "ns", "bs") for each in walk(node)
+        )
+        return NumericVariable(label, basis_suffixes(value), basis)
+    if value.kind != "ordered":
+        return FactorVariable(label, levels)
+    if len(levels) > MAX_ORDERED_LEVELS:
+        raise Misuse(
+            f"has {len(levels):,} ordered levels, and polynomial contrasts stop at "
+            f"{MAX_ORDERED_LEVELS}, as in R. Use factor(x, ordered = FALSE), or a spline."
+        ).about(node)
+    return FactorVariable(label, levels, polynomial_contrasts(len(levels)), basis=True)
+
+
+def _design(terms: Terms, variables: dict[int, Variable]) -> Design:
+    positions = {place: position for position, place in enumerate(variables)}
+    spanned = terms.intercept
+    coded = []
+    for term in terms.terms:
+        parts = []
+        for place, full in term:
+            factor = isinstance(variables[place], FactorVariable)
+            # Without an intercept, the first factor of all takes its place.
+            parts.append(Part(positions[place], factor and (full or not spanned)))
+            spanned |= factor
+        coded.append(Term(":".join([terms.labels[place] for place, _ in term]), tuple(parts)))
+    intercept = INTERCEPT if terms.intercept else None
+    design = Design(terms.labels[0], intercept, tuple(variables.values()), tuple(coded))
+    design.column_names()  # refuses too many, before any row is coded
+    return design

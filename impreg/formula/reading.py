@@ -1,0 +1,58 @@
+"""From a formula's text to its terms and the columns that they use."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from impreg.errors import ImpregError, shown
+from impreg.formula.columns import resolve_all
+from impreg.formula.deparse import deparse
+from impreg.formula.evaluation import CONSTANTS, column_names
+from impreg.formula.nodes import Chain, Name, walk
+from impreg.formula.parser import parse
+from impreg.formula.terms import Terms, expand
+from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH, MAX_NESTING
+from impreg.tables import Table
+
+
+@dataclass(frozen=True)
+class Formula:
+    """`names` are those that its variables look up."""
+
+    text: str
+    terms: Terms
+    names: tuple[str, ...]
+    has_dot: bool
+
+
+def read_formula(source: object, table: Table) -> tuple[Formula, dict[str, str]]:
+    """Also gives the table's spelling of each column that is used."""
+    if not isinstance(source, str):
+        raise ImpregError(f'formula must be text such as "y ~ x + g"; got {shown(source)}.')
+    formula = _read(source, ())
+    columns = resolve_all(table, formula.names, CONSTANTS)
+    if not formula.has_dot:
+        return formula, columns
+    left = {columns.get(name) for name in column_names(formula.terms.variables[0])}
+    # A column that the formula spells in its own way must be the same variable in the dot.
+    written = {column: name for name, column in columns.items()}
+    dot = {written.get(column, column): column for column in table.names if column not in left}
+    return _read(source, tuple(dot)), columns | dot
+
+
+@lru_cache(maxsize=32)
+def _read(source: str, dot: tuple[str, ...]) -> Formula:
+    tree = parse(source, MAX_FORMULA_LENGTH, MAX_NESTING)
+    if not (isinstance(tree, Chain) and tree.operators == ("~",)):
+        raise ImpregError(
+            f'formula must have a response, one "~" and predictors, as in "y ~ x + g"; '
+            f"got {shown(source)}."
+        )
+    response, right = tree.operands
+    terms = expand(response, right, dot)
+    if len(terms.terms) > MAX_COLUMNS:
+        raise ImpregError(
+            f"The formula has {len(terms.terms):,} terms, and the limit is {MAX_COLUMNS:,} columns."
+        )
+    names = dict.fromkeys(name for node in terms.variables for name in column_names(node))
+    has_dot = any(isinstance(node, Name) and node.name == "." for node in walk(right))
+    return Formula(deparse(tree, exact=True), terms, tuple(names), has_dot)
