@@ -1,0 +1,94 @@
+"""From the triangular factor to estimates, setting collinear columns aside as `lm` does."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from impreg.arrays import Floats, Mask
+from impreg.least_squares.blocks import Anchor
+
+# Residuals this small beside the terms that they are a difference of are rounding alone.
+_ROUNDING = 16 * np.finfo(float).eps
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """All that the posterior needs from the rows. `p` counts the estimable columns."""
+
+    coefficients: Floats  # (p,)
+    root: Floats  # (p, p), upper triangular; root @ root.T is the inverse of X'WX
+    rss: float
+    rows: int  # those with a positive weight
+    estimable: Mask  # (all columns,)
+    dependencies: Floats  # (p, aliased): each aliased column as a mix of the others
+    exact: bool = False  # no residual information is left
+
+    @cached_property
+    def factor(self) -> Floats:
+        """R, with R'R = X'WX."""
+        return invert_triangle(self.root)
+
+    @cached_property
+    def unit_errors(self) -> Floats:
+        """The standard errors that σ = 1 would give."""
+        return np.sqrt(np.einsum("ij,ij->i", self.root, self.root))
+
+
+def invert_triangle(upper: Floats) -> Floats:
+    return np.ascontiguousarray(lapack.dtrtri(upper)[0]) if upper.size else upper
+
+
+def uncentred(factor: Floats, anchor: Anchor) -> Floats:
+    """The factor of the columns as given. Only the intercept's row feels the centring."""
+    columns = factor[:-1, :-1].copy()
+    columns[0] += factor[0, 0] * anchor.centre
+    return columns
+
+
+def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
+    lengths = np.linalg.norm(uncentred(factor, anchor), axis=0)
+    factor, estimable, left_over = _set_aside(factor, tol * lengths, rows)
+    rank, aliased = int(estimable.sum()), ~estimable
+    # What the anchor gave to aliased columns goes back into the response.
+    response = factor[:, -1] + factor[:, :-1][:, aliased] @ anchor.slopes[aliased]
+    triangle = factor[:rank, :-1][:, estimable]
+    targets = np.column_stack([response[:rank], factor[:rank, :-1][:, aliased]])
+    solved = lapack.dtrtrs(triangle, targets)[0] if rank else targets
+    coefficients, dependencies = anchor.slopes[estimable] + solved[:, 0], solved[:, 1:]
+    root, centre = invert_triangle(triangle), anchor.centre[estimable]
+    if rank:
+        coefficients[0] += anchor.level - centre @ coefficients
+        dependencies[0] += anchor.centre[aliased] - centre @ dependencies
+        root[0] -= centre @ root
+    # A column takes part in a dependency if the others could not stand in for it.
+    noise = np.minimum(tol * lengths, 10 * left_over + 1e-12 * lengths)[aliased]
+    dependencies[np.abs(dependencies) <= np.outer(np.linalg.norm(root, axis=1), noise)] = 0
+    residual = np.linalg.norm(response[rank:]) if rows > rank else 0.0
+    exact = residual <= _ROUNDING * np.linalg.norm(coefficients * lengths[estimable])
+    rss = float(residual) ** 2
+    return LeastSquares(coefficients, root, rss, rows, estimable, dependencies, bool(exact))
+
+
+def _set_aside(factor: Floats, negligible: Floats, rows: int) -> tuple[Floats, Mask, Floats]:
+    """Go through the columns in order, skipping each that those kept so far nearly explain.
+
+    Returns the factor, triangular in the kept columns; which those are; what was left of each.
+    """
+    left_over = np.abs(np.diag(factor))[:-1]
+    estimable = left_over > negligible
+    if estimable.all() and rows >= len(estimable):
+        return factor, estimable, left_over
+    factor, rank = factor.copy(), 0
+    for column in range(len(estimable)):
+        rest = factor[rank : column + 1, column:]
+        left_over[column] = np.linalg.norm(rest[:, 0])
+        estimable[column] = left_over[column] > negligible[column] and rank < rows
+        if estimable[column] and len(rest) > 1:
+            mirror = rest[:, 0] / left_over[column]
+            mirror[0] += np.copysign(1.0, mirror[0])
+            rest -= np.outer(mirror, mirror @ rest / abs(mirror[0]))
+            rest[1:, 0] = 0
+        rank += int(estimable[column])
+    return factor, estimable, left_over

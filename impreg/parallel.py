@@ -1,0 +1,56 @@
+"""Spreading blocks of rows over the cores, with the same bits however many there are."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import scipy.linalg  # noqa: F401 (its BLAS must be loaded before the controller looks)
+from threadpoolctl import ThreadpoolController
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+_lock = threading.Lock()
+_holders: list[Any] = []
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS to one thread, which on tall blocks is faster and fixes the order of its sums.
+
+    The setting is global, so the last caller to leave is the one that restores it.
+    """
+    with _lock:
+        _holders.append(_holders[0] if _holders else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _lock:
+            limit = _holders.pop()
+            if not _holders:
+                limit.restore_original_limits()
+
+
+def in_parallel(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
+    """Results in the order of the items."""
+    workers = min(len(items), os.cpu_count() or 1)
+    with serial_blas():
+        if workers < 2:
+            yield from map(work, items)
+        else:
+            with ThreadPoolExecutor(workers) as pool:
+                yield from pool.map(work, items)
+
+
+def split(rows: int, size: int, start: int = 0) -> list[slice]:
+    """Consecutive slices of at most `size` rows, from `start` up to `rows`."""
+    return [slice(first, min(first + size, rows)) for first in range(start, rows, size)]

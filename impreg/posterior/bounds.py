@@ -1,0 +1,79 @@
+"""Bounds on means, spreads, quantiles and tail probabilities, from a family's support."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from impreg.arrays import Floats
+from impreg.posterior import student
+from impreg.posterior.family import Attained, Family
+
+BOTH_SIDES = np.array([[-1.0], [1.0]])
+
+
+def goal_of(bound: str, t: float) -> tuple[float, float]:
+    """The `sign` and `t` whose support gives a bound such as "ci_lower"."""
+    kind, _, side = bound.partition("_")
+    sign = 1.0 if side == "upper" else -1.0
+    return {"mean": (sign, 0.0), "sd": (0.0, sign), "ci": (sign, t)}[kind]
+
+
+def interval_bounds(family: Family, level: float, n0: ArrayLike | None = None) -> dict[str, Floats]:
+    """The mean's bounds and the credible interval, over all strengths or at those given."""
+    t = student.critical_value(family.df, level)
+    signs, ts = np.tile(BOTH_SIDES, (2, 1)), np.array([[0.0], [0.0], [t], [t]])
+    found = family.support(signs, ts) if n0 is None else family.at_strength(signs, ts, n0)
+    ends = np.moveaxis(found.mean + signs * ts * found.scale, -2, 0)
+    return dict(zip(("mean_lower", "mean_upper", "ci_lower", "ci_upper"), ends, strict=True))
+
+
+def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floats]:
+    """Every posterior bound for each quantity, and the verdict that the quantiles give."""
+    t = student.critical_value(family.df, level)
+    names = "mean_lower", "mean_upper", "sd_lower", "sd_upper", "ci_lower", "ci_upper"
+    # The last two goals: the lowest upper end, and the highest lower end, of any one interval.
+    goals = np.array([*(goal_of(name, t) for name in names), (-1, -t), (1, -t)])
+    signs, ts = goals[:, :1], goals[:, 1:]
+    mean, scale, _ = family.support(signs, ts)
+    ends = mean + signs * ts * scale
+    ends[2:4] = student.standard_deviation(family.df, scale[2:4])
+    lower, upper, lowest_upper, highest_lower = ends[4:]
+    all_hold = (highest_lower <= threshold) & (threshold <= lowest_upper)
+    verdict = np.where(all_hold, "inconclusive", "prior-dependent")
+    verdict[lower > threshold], verdict[upper < threshold] = "above", "below"
+    start = BOTH_SIDES * (mean[:2] - threshold) / scale[:2]
+    probability = student.cdf(family.df, BOTH_SIDES * extreme_scores(family, threshold, start)[0])
+    return {
+        **dict(zip(names, ends, strict=False)),
+        "prob_lower": probability[0],
+        "prob_upper": probability[1],
+        "verdict": verdict,
+    }
+
+
+def extreme_scores(
+    family: Family, threshold: ArrayLike, start: Floats | None = None
+) -> tuple[Floats, Attained]:
+    """The greatest `∓(mean − threshold)/scale`, on the second-last axis, by Dinkelbach's method.
+
+    Each round is a global maximum, and raises the score faster than linearly until it is the best.
+    """
+    score = np.zeros((2, 1)) if start is None else start
+    for round_number in range(100):
+        found = family.support(BOTH_SIDES, -score)
+        previous, score = score, BOTH_SIDES * (found.mean - threshold) / found.scale
+        is_attained = round_number or start is not None
+        if is_attained and not np.any(score - previous > 1e-12 * (1 + np.abs(score))):
+            break
+    return score, found
+
+
+def quantile_bounds(family: Family, probability: float) -> Floats:
+    t = student.quantile(family.df, probability)
+    found = family.support(BOTH_SIDES, BOTH_SIDES * t)
+    return found.mean + t * found.scale
+
+
+def tipping_n0(family: Family, level: float, threshold: Floats) -> Floats:
+    """The least strength at which the credible interval holds the threshold."""
+    towards = np.where(family.quantities.estimate > threshold, -1.0, 1.0)
+    return family.first_touch(towards, student.critical_value(family.df, level), threshold)

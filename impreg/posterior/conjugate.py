@@ -1,0 +1,91 @@
+"""The inverse-gamma model, in which the scale grows with the prior mean's distance from the data."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers
+from impreg.parallel import split
+from impreg.posterior.box import minimise_over_box
+from impreg.posterior.family import Family, Goals, over_modes
+from impreg.posterior.model import Model, Noise, Quantities
+
+_BATCH_CELLS = 1_000_000
+
+
+class ConjugateFamily(Family):
+    """scale² = v·(`floor` + Σ w·e²)/df, where `floor` is 2·b0 + RSS."""
+
+    def __init__(self, model: Model, quantities: Quantities, floor: float, df: float) -> None:
+        super().__init__(model, quantities, Noise(math.sqrt(floor / df), df))
+        self._floor = floor
+        self._ranged = np.flatnonzero(model.radius > 0)
+        self._radius = model.radius[self._ranged]
+        self._to_modes = model.spectrum.to_modes[:, self._ranged]
+        self._centre = model.spectrum.to_modes @ model.disagreement
+
+    def best_posterior(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats]:
+        shape = len(goals.row), n0.shape[1]
+        each = goals.select(np.repeat(np.arange(shape[0]), shape[1]))
+        strengths = np.broadcast_to(n0, shape).ravel()
+        shift, scale = np.empty(len(strengths)), np.empty(len(strengths))
+        cells = 2 ** len(self._ranged) + self._to_modes.size + len(self._centre)
+        for batch in split(len(strengths), max(1, _BATCH_CELLS // cells)):
+            some = each.select(np.arange(batch.start, batch.stop))
+            _, shift[batch], scale[batch] = self._solve(some, strengths[batch])
+        return shift.reshape(shape), scale.reshape(shape)
+
+    def best_prior_mean(self, sign: float, t: float, n0: float) -> Floats:
+        goals = Goals(np.zeros(1, dtype=int), np.array([sign]), np.array([t]))
+        priors, away = self.model.priors, np.zeros(len(self._centre))
+        away[self._ranged] = self._solve(goals, np.array([n0]))[0][0]
+        inside = np.clip(priors.lower + self.model.radius + away, priors.lower, priors.upper)
+        return np.select([away >= self.model.radius, away <= -self.model.radius], [priors.upper, priors.lower], inside)
+
+    def scale_bend(self, rows: Integers, n0: Floats, bends: Floats) -> Floats:
+        variance, weights = self.variance(rows, n0), self.model.prior_share(n0)
+        tiny, farthest = np.finfo(float).tiny, self.farthest**2
+        # Bounds on the relative rates at which v, and the sum of squares, can change.
+        v_rate = over_modes(self.squares, rows, bends) / np.maximum(variance[:, 1:], tiny)
+        sum_rate = np.minimum(
+            np.max(bends / np.maximum(weights[:, :-1], 1e-300), axis=2),
+            bends @ farthest / self._floor,
+        )
+        rate = np.minimum(v_rate, 1) + sum_rate
+        largest = np.sqrt(variance[:, :-1] * (self._floor + weights[:, 1:] @ farthest) / self.df)
+        return largest * (rate / 2 + rate**2 / 4)
+
+    def _solve(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats, Floats]:
+        """For one strength a goal: the best offset from the box's centre, its shift and scale."""
+        weights = self.model.prior_share(n0)
+        weighted = self.quantities.modes[goals.row] * weights
+        slope = goals.sign[:, None] * (weighted @ self._to_modes)
+        spread = np.sqrt(self.variance(goals.row, n0[:, None])[:, 0] / self.df)
+        tau = goals.t * spread
+        away = np.where(slope > 0, self._radius, -self._radius)
+        if (convex := tau > 0).any():
+            corners, squares = self._corners
+            lengths = np.sqrt(self._floor + weights[convex] @ squares)
+            values = slope[convex] @ corners.T + tau[convex, None] * lengths
+            away[convex] = corners[values.argmax(axis=1)]
+        if (concave := tau < 0).any():
+            roots = np.sqrt(weights[concave])
+            away[concave] = minimise_over_box(
+                roots[:, :, None] * self._to_modes,
+                roots * self._centre,
+                np.full(len(roots), self._floor),
+                slope[concave] / -tau[concave, None],
+                self._radius,
+            )
+        modes = self._centre + away @ self._to_modes.T
+        scale = spread * np.sqrt(self._floor + np.sum(weights * modes**2, axis=1))
+        return away, np.sum(weighted * modes, axis=1), scale
+
+    @cached_property
+    def _corners(self) -> tuple[Floats, Floats]:
+        """Each corner's offset (corners, d), and its modes' squares (s, corners)."""
+        count = len(self._ranged)
+        bits = np.arange(2**count)[:, None] >> np.arange(count) & 1
+        corners = (2 * bits - 1) * self._radius
+        return corners, ((self._centre + corners @ self._to_modes.T) ** 2).T

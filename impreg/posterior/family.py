@@ -1,0 +1,160 @@
+"""The posteriors of some quantities under every prior in the set.
+
+Each posterior is `mean + scale·T`. Every bound comes from one question, which `support`
+answers: how large can `sign·mean + t·scale` be?
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from impreg.arrays import Floats, Integers
+from impreg.posterior.model import Model, Noise, Quantities
+from impreg.posterior.search import Axis, Grid, first_root, maximise, parabola_ceiling
+
+_OVERWHELMING = 1e14  # n0·λ at which the data no longer count
+
+
+class Attained(NamedTuple):
+    """The posterior at which a bound is reached, and its prior's strength."""
+
+    mean: Floats
+    scale: Floats
+    n0: Floats
+
+
+class Goals(NamedTuple):
+    """Problems of the form: maximise `sign·mean + t·scale` for the quantity `row`."""
+
+    row: Integers
+    sign: Floats
+    t: Floats
+
+    def select(self, problems: Integers) -> "Goals":
+        return Goals(self.row[problems], self.sign[problems], self.t[problems])
+
+
+def over_modes(per_quantity: Floats, rows: Integers, per_point: Floats) -> Floats:
+    """Sum over the modes, (q, s) with (cells or 1, points, s), giving (cells, points)."""
+    if len(per_point) == 1:
+        return (per_quantity @ per_point[0].T)[rows]
+    return np.einsum("cs,cps->cp", per_quantity[rows], per_point)
+
+
+class Family:
+    """Any prior precision, with a scale that does not depend on the prior mean."""
+
+    def __init__(self, model: Model, quantities: Quantities, noise: Noise) -> None:
+        self.model, self.quantities = model, quantities
+        self.sigma, self.df = noise
+
+    def support(self, sign: ArrayLike, t: ArrayLike) -> Attained:
+        """`sign` and `t` broadcast against the quantities, which run along the last axis."""
+        goals, shape = self._goals(sign, t)
+        low, high = self.model.priors.n0
+        if low == high:
+            return self.at_strength(sign, t, low)
+        least_scale = self.sigma * np.sqrt(self.variance(goals.row, np.full((1, 1), high)))
+        n0 = maximise(
+            lambda grid: self._survey(goals, grid), self.axis(low, high), 1e-12 * least_scale[:, 0]
+        )
+        return self.at_strength(sign, t, n0.reshape(shape))
+
+    def at_strength(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike) -> Attained:
+        """The same question, with only the prior mean free to vary."""
+        goals, shape = self._goals(sign, t, n0)
+        strengths = np.broadcast_to(np.asarray(n0, dtype=float), shape)
+        points = strengths.reshape(-1, 1)[: 1 if np.ndim(n0) == 0 else None]
+        shift, scale = self.best_posterior(goals, points)
+        return Attained(
+            self.quantities.estimate + shift.reshape(shape), scale.reshape(shape), strengths
+        )
+
+    def first_touch(self, sign: Floats, t: float, target: Floats) -> Floats:
+        """The least n0 ≥ 0 at which `sign·(mean − target) + t·scale` can reach zero."""
+        goals, _ = self._goals(sign, t)
+        start = sign * (self.quantities.estimate - target)
+
+        def survey(grid: Grid) -> tuple[Floats, Floats]:
+            values, ceilings = self._survey(goals, grid)
+            return values + start[grid.problems, None], ceilings + start[grid.problems, None]
+
+        limit = _OVERWHELMING / self.model.spectrum.eigenvalues.min()
+        return first_root(survey, self.axis(0.0, limit), len(start))
+
+    def best_prior_mean(self, sign: float, t: float, n0: float) -> Floats:
+        """The point of the box that answers `at_strength` for the first quantity."""
+        gradient = self.gradient(np.zeros(1, dtype=int), np.full((1, 1), n0))[0, 0]
+        return np.where(sign * gradient > 0, self.model.priors.upper, self.model.priors.lower)
+
+    def axis(self, low: float, high: float) -> Axis:
+        return Axis(low, high, float(self.model.spectrum.eigenvalues.max()))
+
+    def best_posterior(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats]:
+        """At each of (cells or 1, points) strengths: the mean less the estimate, and the scale."""
+        pull = over_modes(self._pulls, goals.row, self.model.prior_share(n0))
+        if len(n0) == 1:  # several goals share each quantity
+            every_row = np.arange(len(self.quantities.estimate))
+            spread = (np.abs(self.gradient(every_row, n0)) @ self.model.radius)[goals.row]
+        else:
+            spread = np.abs(self.gradient(goals.row, n0)) @ self.model.radius
+        scale = self.sigma * np.sqrt(self.variance(goals.row, n0))
+        return pull + goals.sign[:, None] * spread, scale
+
+    def gradient(self, rows: Integers, n0: Floats) -> Floats:
+        """Of the posterior mean in the prior mean, shaped (cells, points, s)."""
+        weighted = self.quantities.modes[rows, None] * self.model.prior_share(n0)
+        flat = weighted.reshape(-1, weighted.shape[-1]) @ self.model.spectrum.to_modes
+        return flat.reshape(weighted.shape)
+
+    def variance(self, rows: Integers, n0: Floats) -> Floats:
+        shared = over_modes(self.squares, rows, self.model.data_share(n0))
+        return self.quantities.flat_variance[rows, None] + shared
+
+    def mode_bends(self, n0: Floats) -> Floats:
+        """Bounds on the first and second derivative of each mode's weight, between the points."""
+        share, eigenvalues = self.model.data_share(n0), self.model.spectrum.eigenvalues
+        growth = eigenvalues * (n0[:, 1:, None] + 1 / eigenvalues.max()) * share[:, 1:]
+        return share[:, :-1] * growth
+
+    def mean_bend(self, rows: Integers, bends: Floats) -> Floats:
+        return over_modes(self._reaches, rows, bends)
+
+    def scale_bend(self, rows: Integers, n0: Floats, bends: Floats) -> Floats:
+        least = np.maximum(self.variance(rows, n0[:, 1:]), np.finfo(float).tiny)
+        return 0.75 * self.sigma * over_modes(self.squares, rows, bends) / np.sqrt(least)
+
+    def _survey(self, all_goals: Goals, grid: Grid) -> tuple[Floats, Floats]:
+        goals = all_goals.select(grid.problems)
+        sign, t = goals.sign[:, None], goals.t[:, None]
+        shift, scale = self.best_posterior(goals, grid.n0)
+        bends = self.mode_bends(grid.n0)
+        bend = np.abs(sign) * self.mean_bend(goals.row, bends)
+        bend += np.abs(t) * self.scale_bend(goals.row, grid.n0, bends)
+        values = sign * shift + t * scale
+        return values, parabola_ceiling(values, bend, grid.step)
+
+    def _goals(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike = 0) -> tuple[Goals, tuple[int, ...]]:
+        rows = np.arange(len(self.quantities.estimate))
+        row, signs, ts, _ = np.broadcast_arrays(rows, sign, t, n0)
+        return Goals(row.ravel(), signs.ravel(), ts.ravel()), row.shape
+
+    @cached_property
+    def farthest(self) -> Floats:
+        """How far each mode's prior mean can be from its estimate."""
+        to_modes = self.model.spectrum.to_modes
+        return np.abs(to_modes @ self.model.disagreement) + np.abs(to_modes) @ self.model.radius
+
+    @cached_property
+    def _pulls(self) -> Floats:
+        return self.quantities.modes * (self.model.spectrum.to_modes @ self.model.disagreement)
+
+    @cached_property
+    def _reaches(self) -> Floats:
+        return np.abs(self.quantities.modes) * self.farthest
+
+    @cached_property
+    def squares(self) -> Floats:
+        return self.quantities.modes**2

@@ -1,0 +1,52 @@
+"""Coordinates in which both the data's precision and the prior's are diagonal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from impreg.arrays import Floats
+
+_MILD_SPREAD = 1e4  # of singular values; within it, an ordinary SVD keeps twelve digits
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """For `s` bounded coefficients: mode `i` has data precision 1 and prior precision n0·λ_i."""
+
+    eigenvalues: Floats  # (s,) λ
+    to_modes: Floats  # (s, s) takes coefficients to modes
+    from_modes: Floats  # (s, s) its inverse
+
+
+def diagonalise(root: Floats, factor: Floats, precision: Floats) -> Spectrum:
+    """`root @ root.T` is the data's covariance, `factor` the inverse of `root`."""
+    # In this order, a precision on a very different scale only scales the rows of `mixed`.
+    order = np.argsort(-np.diag(precision) / np.sum(factor**2, axis=0), kind="stable")
+    triangle = np.linalg.cholesky(precision[np.ix_(order, order)]).T
+    back = np.argsort(order)
+    prior_factor = triangle[:, back]
+    prior_root = solve_triangular(triangle, np.eye(len(order)))[back]
+    prior_side, values, data_side = _graded_svd(prior_factor @ root)
+    # Each entry can be had from either side. Rounding is relative to that side's length.
+    to_modes = np.where(
+        np.outer(values, np.linalg.norm(factor, axis=0)) < np.linalg.norm(prior_factor, axis=0),
+        data_side.T @ factor,
+        prior_side.T @ prior_factor / values[:, None],
+    )
+    from_modes = np.where(
+        np.outer(np.linalg.norm(prior_root, axis=1), values) > np.linalg.norm(root, axis=1)[:, None],
+        root @ data_side,
+        prior_root @ prior_side * values,
+    )
+    return Spectrum(values**2, to_modes, from_modes)
+
+
+def _graded_svd(mixed: Floats) -> tuple[Floats, Floats, Floats]:
+    """Left vectors, values and right vectors, with even the smallest value accurate."""
+    left, values, right = np.linalg.svd(mixed)
+    if values[0] < _MILD_SPREAD * values[-1]:
+        return left, values, right.T
+    # One-sided Jacobi, with full pivoting and no value discarded as too small.
+    values, right, left, work, _, _ = lapack.dgejsv(mixed.T, joba=2, jobr=0, jobt=0, jobp=0)
+    return left, values * (work[0] / work[1]), right
