@@ -1,0 +1,73 @@
+"""Running R's `lm` on a fit's formula and raw columns."""
+
+from typing import Any
+
+import numpy as np
+
+from impreg.errors import ImpregError, listing, shown
+from impreg.formula import model_frames
+from impreg.formula.functions import FUNCTIONS
+from impreg.inference import Inference
+from impreg.inference.cross_check import CrossCheck
+from impreg.r.comparison import compare
+from impreg.r.session import ask_r, r_version
+from impreg.tables import ReadOptions, open_table, resolve_column, to_column, to_pandas
+from impreg.tables.columns import Column, Labels
+
+_LARGEST_INTEGER = 2**31 - 1
+
+
+def cross_check(
+    fit: Inference, data: object, *, weights: object = None, tol: float = 1e-7
+) -> CrossCheck:
+    """Run R's `lm` on the fit's formula and `data`, and compare. A mismatch gives a warning.
+
+    R gets the raw columns, and codes them itself. `weights` are needed only if the fit's were not
+    a column, and `tol` only if the fit had its own. `fit.with_cross_check` puts the result in
+    the fit's reports.
+    """
+    if not isinstance(fit, Inference):
+        raise ImpregError(f"fit must be a Fit; got {shown(fit)}.")
+    provenance = fit.evidence.provenance
+    if provenance.formula is None:
+        raise ImpregError("Only a fit made from a formula can be checked against lm.")
+    if provenance.made_with:
+        raise ImpregError(
+            f"This fit was made in R with {listing(provenance.made_with)}, which its formula does "
+            "not say. Check it in R, with cross_check(fit)."
+        )
+    r_version()  # says what is missing before any rows are read
+    table = open_table(data, provenance.file.options if provenance.file else ReadOptions())
+    if weights is None and provenance.weights is not None:
+        try:
+            weights = resolve_column(table, provenance.weights)
+        except ImpregError:
+            raise ImpregError(
+                "The fit's weights are not a column of the data. Give them as weights=."
+            ) from None
+    # A saved fit may be anyone's, so R gets only a formula that our own parser accepts and rewrites.
+    frames = model_frames(provenance.formula, table, weights)
+    rows = to_pandas(table, list(dict.fromkeys(frames.columns.values())))
+    places = {column: place for place, column in enumerate(table.names)}
+    columns = {
+        name: _for_r(to_column(rows[column], name))
+        for name, column in sorted(frames.columns.items(), key=lambda item: places[item[1]])
+    }
+    if isinstance(weights, str):
+        weights = columns[weights]["values"]
+    elif weights is not None:
+        weights = _for_r(to_column(weights, "weights"))["values"]
+    lm = ask_r("lm_on_columns", frames.formula, tuple(FUNCTIONS), columns, weights, tol)
+    return compare(fit.evidence, lm)
+
+
+def _for_r(column: Column) -> dict[str, Any]:
+    """What `import_column` in r_bridge/R/rpy2.R reads."""
+    if isinstance(column, Labels):
+        codes = np.where(column.codes < 0, np.nan, column.codes + 1.0)
+        return {"kind": column.kind, "values": codes, "levels": column.levels}
+    values = column.values.astype(float)
+    # It matters for names: R writes the level 100000 of a double as 1e+05.
+    whole = column.kind == "number" and column.values.dtype.kind in "iu"
+    small = whole and np.abs(values).max(initial=0) <= _LARGEST_INTEGER
+    return {"kind": "integer" if small else column.kind, "values": values}

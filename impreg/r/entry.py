@@ -1,0 +1,192 @@
+"""What the R package calls through reticulate. Nothing here loads rpy2.
+
+Inside R, rpy2 would share the user's workspace.
+"""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from impreg import fitting
+from impreg.arrays import Reals
+from impreg.errors import ImpregError, ImpregWarning, unknown_name
+from impreg.fit import Fit
+from impreg.inference import InverseGamma, Prior, storage
+from impreg.limits import MAX_COLUMNS
+from impreg.r.comparison import compare
+from impreg.r.exported import exported_evidence, exported_frame
+from impreg.r.values import prior_for_r, sigma_from_r, table_for_r, table_from_r
+from impreg.report import text
+from impreg.version import VERSION
+
+__all__ = ["MAX_COLUMNS", "VERSION", "answer"]
+
+Fields = Mapping[str, Any]
+
+_OFFERED: dict[str, Callable[..., Any]] = {}
+
+
+def answer(name: str, *arguments: Any) -> dict[str, Any]:
+    """The `value` of one of the functions below, or its `error`, with its `warnings`.
+
+    Python's own exceptions and warnings would reach R with a traceback, or pass its handlers by.
+    """
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ImpregWarning)
+        try:
+            outcome = {"value": _OFFERED[name](*arguments)}
+        except ImpregError as error:
+            outcome = {"error": str(error)}
+    return {**outcome, "warnings": [str(warning.message) for warning in caught]}
+
+
+def _offered(function: Callable[..., Any]) -> Callable[..., Any]:
+    _OFFERED[function.__name__] = function
+    return function
+
+
+def _made(fit: Fit) -> dict[str, Any]:
+    return {"fit": fit, "json": storage.dumps(fit).decode()}
+
+
+@_offered
+def fit(
+    plain: Fields, columns: Fields, prior: Fields, sigma: Any, tol: float, lm: Fields | None
+) -> Fields:
+    stated = Prior(**prior), sigma_from_r(sigma)
+    return _made(Fit(exported_evidence(plain, columns, tol, lm), *stated))
+
+
+@_offered
+def from_estimates(
+    estimates: Fields, cov: Reals, prior: Fields, nobs: float, df: float | None
+) -> Fields:
+    count: Any = int(nobs) if nobs.is_integer() else nobs
+    return _made(fitting.from_estimates(estimates, cov, Prior(**prior), nobs=count, df=df))
+
+
+@_offered
+def load(path: str) -> Fields:
+    return _made(fitting.load(path))
+
+
+@_offered
+def restore(json: str) -> Fit:
+    return Fit(*storage.loads(json.encode()))
+
+
+@_offered
+def revise(fit: Fit, prior: Fields, sigma: Any) -> Fields:
+    return _made(Fit(fit.evidence, Prior(**prior), sigma_from_r(sigma)))
+
+
+@_offered
+def cross_checked(fit: Fit, lm: Fields) -> Fields:
+    return _made(fit.with_cross_check(compare(fit.evidence, lm)))
+
+
+@_offered
+def cross_check_of(fit: Fit) -> Fields | None:
+    if (check := fit.evidence.cross_check) is None:
+        return None
+    fields, table = msgspec.structs.asdict(check), check.table
+    del fields["coefficients"]
+    return {**fields, "table": table_for_r(table, table.index), "text": str(check)}
+
+
+@_offered
+def check_prior(prior: Fields) -> None:
+    Prior(**prior)
+
+
+@_offered
+def prior_text(prior: Fields) -> str:
+    return str(Prior(**prior))
+
+
+@_offered
+def prior_from_interval(intervals: Fields, level: float, weight: Any, source: str | None) -> Fields:
+    return prior_for_r(Prior.from_interval(intervals, level=level, weight=weight, source=source))
+
+
+@_offered
+def prior_of(fit: Fit) -> Fields:
+    return prior_for_r(fit.prior)
+
+
+@_offered
+def extreme_prior(fit: Fit, *arguments: Any) -> Fields:
+    return prior_for_r(fit.extreme_prior(*arguments))
+
+
+@_offered
+def attribute(fit: Fit, name: str) -> Any:
+    value = getattr(fit, name)
+    return (
+        {"shape": value.shape, "scale": value.scale} if isinstance(value, InverseGamma) else value
+    )
+
+
+@_offered
+def check_names(fit: Fit, names: Sequence[str]) -> None:
+    for name in names:
+        if name not in fit.names:
+            raise unknown_name("coefficient", name, fit.names, "The model")
+
+
+@_offered
+def table(fit: Fit, method: str, *arguments: Any) -> Fields:
+    if method == "summary":
+        return table_for_r(fit.summary_columns(*arguments), fit.names)
+    frame = getattr(fit, method)(*arguments)
+    return table_for_r(frame, frame.index)
+
+
+@_offered
+def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
+    values = getattr(fit, method)(*arguments)
+    pairs = values._asdict().items() if isinstance(values, tuple) else values.items()  # type: ignore[attr-defined]
+    return {name: value if isinstance(value, str) else float(value) for name, value in pairs}
+
+
+@_offered
+def predict(fit: Fit, columns: Fields, rows: int, interval: str, level: float) -> Fields:
+    frames = exported_frame(fit.evidence.design, columns, rows)
+    return table_for_r(fit.predict_frames(frames, interval, level))
+
+
+@_offered
+def predict_columns(
+    fit: Fit, columns: Fields, rows: int, weights: Reals | None, interval: str, level: float
+) -> Fields:
+    return table_for_r(fit.predict(table_from_r(columns, rows), interval, level, weights))
+
+
+@_offered
+def brief_text(fit: Fit) -> str:
+    return str(fit)
+
+
+@_offered
+def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
+    return text.detailed(fit, level, threshold)
+
+
+@_offered
+def figure(fit: Fit, kind: str, options: Fields) -> Fields:
+    from impreg.report.figure_data import figure_data
+
+    return figure_data(fit, kind, **options)
+
+
+@_offered
+def save(fit: Fit, path: str) -> None:
+    fit.save(path)
+
+
+@_offered
+def write_report(fit: Fit, path: str, options: Fields, scenarios: Fields | None) -> None:
+    priors = {name: Prior(**prior) for name, prior in (scenarios or {}).items()}
+    fit.write_report(path, scenarios=priors, **options)

@@ -1,0 +1,32 @@
+"""A fit from a model that R has built."""
+
+import os
+
+from impreg.errors import ImpregError, shown
+from impreg.fit import Fit
+from impreg.inference import InverseGamma, Prior
+from impreg.limits import MAX_COLUMNS
+from impreg.output import as_path
+from impreg.r.exported import exported_evidence
+from impreg.r.session import ask_r, is_r_list
+
+
+def fit(model: object, prior: Prior, *, sigma: float | InverseGamma | None = None) -> Fit:
+    """Fit an R `lm`, an R model frame, or the `.rds` file at a path that holds either.
+
+    R's own coding is used, so the formula may call any function. The fit is always cross-checked
+    against `lm`, and a mismatch gives an `ImpregWarning`.
+    """
+    inputs = (as_path(model, "model"),) if isinstance(model, str | os.PathLike) else ()
+    if inputs:
+        if not os.path.isfile(inputs[0]):  # noqa: PTH113 (Path's own raises on a long name)
+            raise ImpregError(f'There is no file "{inputs[0]}".')
+        exported = ask_r("export_file", str(inputs[0].absolute()), MAX_COLUMNS)
+    elif is_r_list(model):
+        exported = ask_r("export_object", model, MAX_COLUMNS)
+    else:
+        raise ImpregError(
+            "model must be an R lm or model frame from rpy2, or the path of an .rds file; "
+            f"got {shown(model)}. For a formula and a Python table, use impreg.fit."
+        )
+    return Fit(exported_evidence(**exported, inputs=inputs), prior, sigma)

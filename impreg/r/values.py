@@ -1,0 +1,53 @@
+"""Priors and tables, to and from the plain lists that reticulate carries safely."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from impreg.inference import InverseGamma, Prior
+
+
+def prior_for_r(prior: Prior) -> dict[str, Any]:
+    def ranges(stated: Mapping[str, tuple[float, float]]) -> dict[str, list[float]]:
+        return {name: list(ends) for name, ends in stated.items()}
+
+    return {
+        "mean": ranges(prior.mean),
+        "n0": prior.n0 and list(prior.n0),
+        "sd": ranges(prior.sd) if prior.sd else None,
+        "precision": None if prior.precision is None else np.array(prior.precision),
+        "source": prior.source,
+    }
+
+
+def sigma_from_r(sigma: float | Mapping[str, float] | None) -> float | InverseGamma | None:
+    return InverseGamma(**sigma) if isinstance(sigma, Mapping) else sigma
+
+
+def table_for_r(columns: Any, index: Any = None) -> dict[str, Any]:
+    """From a mapping or a pandas frame. Text leaves pandas' types, which reticulate corrupts."""
+    return {
+        "index": None if index is None else list(index),
+        "columns": {name: _column_for_r(np.asarray(values)) for name, values in columns.items()},
+    }
+
+
+def _column_for_r(values: Any) -> Any:
+    if values.dtype.kind == "f":
+        return values
+    return [value if isinstance(value, str) else None for value in values.tolist()]
+
+
+def table_from_r(columns: Mapping[str, Any], rows: int) -> Any:
+    """Raw columns, as `export_raw_column` in r_bridge/R/predict.R describes them."""
+    import pandas as pd
+
+    def column(values: Any, levels: Any = None, logical: bool = False) -> Any:
+        if levels is not None:
+            return pd.Categorical.from_codes(np.maximum(values, -1), pd.Index(levels, dtype=object))
+        return pd.arrays.BooleanArray(values == 1, np.isnan(values)) if logical else values
+
+    return pd.DataFrame(
+        {name: column(**parts) for name, parts in columns.items()}, index=pd.RangeIndex(rows)
+    )

@@ -1,0 +1,95 @@
+# Arguments in the form that survives the trip to Python, which judges their values.
+# reticulate would turn a logical or integer NA into an ordinary value, and drop a vector's names.
+
+as_number <- function(value, argument) {
+  if (!is.numeric(value) || length(value) != 1L) {
+    refuse(argument, " must be one number; got ", shown(value), ".")
+  }
+  as.double(value)
+}
+
+as_text <- function(value, argument) {
+  if (!is.character(value) || length(value) != 1L || is.na(value)) {
+    refuse(argument, " must be one string; got ", shown(value), ".")
+  }
+  as.character(value)
+}
+
+as_path <- function(path) {
+  path.expand(as_text(path, "path"))
+}
+
+as_optional <- function(value, convert, ...) {
+  if (!is.null(value)) convert(value, ...)
+}
+
+# A number, or a lower and an upper one.
+as_range <- function(value, argument) {
+  if (!is.numeric(value) || !length(value) %in% 1:2) {
+    refuse(argument, " must be a number or a range c(lower, upper); got ", shown(value), ".")
+  }
+  ends <- c("lower", "upper")
+  if (length(value) == 2L && setequal(names(value), ends)) {
+    value <- value[ends]
+  } else if (if (length(value) == 2L) any(nzchar(names(value))) else any(names(value) %in% ends)) {
+    refuse(
+      argument, " is a range, so it is unnamed or c(lower = , upper = ); got ", shown(value), "."
+    )
+  }
+  as.double(value)
+}
+
+# A named vector or list, as a list whose every element is converted.
+as_mapping <- function(values, argument, convert, example) {
+  names <- names(values)
+  if (!rlang::is_vector(values) || !rlang::is_named(values)) {
+    refuse(argument, " needs a name for each value, as in ", example, "; got ", shown(values), ".")
+  }
+  if (anyDuplicated(names)) {
+    refuse(argument, " names ", quoted(names[anyDuplicated(names)]), " twice. Keep one.")
+  }
+  Map(convert, as.list(values), paste0(argument, '[["', names, '"]]'))
+}
+
+as_threshold <- function(threshold) {
+  if (is.null(names(threshold))) {
+    return(as_number(threshold, "threshold"))
+  }
+  as_mapping(threshold, "threshold", as_number, "c(x = 2)")
+}
+
+as_quantity <- function(what, argument = "what") {
+  if (is.character(what)) {
+    return(as_text(what, argument))
+  }
+  as_mapping(what, argument, as_number, "c(a = 1, b = -1)")
+}
+
+# A square matrix in the order of `names`, which its own names decide if it has them.
+as_square <- function(matrix, argument, names) {
+  if (is.data.frame(matrix) || isS4(matrix) || length(matrix) == 1L) matrix <- as.matrix(matrix)
+  if (!is.matrix(matrix) || !is.numeric(matrix)) {
+    refuse(argument, " must be a numeric matrix; got ", shown(matrix), ".")
+  }
+  given <- unique(Filter(Negate(is.null), dimnames(matrix)))
+  if (length(given) && nrow(matrix) == ncol(matrix)) {
+    order <- lapply(given, match, x = names)
+    if (anyNA(order, recursive = TRUE) || nrow(matrix) != length(names)) {
+      refuse(
+        argument, " must be unnamed, or have the names ", shown(names), "; got ",
+        shown(given[[1L]]), "."
+      )
+    }
+    matrix <- matrix[order[[1L]], order[[length(order)]], drop = FALSE]
+  }
+  array(as.double(matrix), dim(matrix))
+}
+
+# A misspelt argument would otherwise be swallowed by `...`, and its default used.
+check_no_more <- function(...) {
+  if (...length()) {
+    extra <- match.call(expand.dots = FALSE)$...
+    name <- c(names(extra), "")[1L]
+    refuse("Unused argument", if (nzchar(name)) paste("", quoted(name)), ". See the help page.")
+  }
+}

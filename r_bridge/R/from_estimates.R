@@ -1,0 +1,60 @@
+#' Fit from estimates and their covariance
+#'
+#' A published table, or any fitted model, can stand in for the data. The estimates are treated as
+#' normally distributed. `precision`, [inverse_gamma()] and prediction intervals need the error
+#' standard deviation itself, and are refused.
+#'
+#' @param estimates A named vector.
+#' @param cov Their covariance matrix. One with names is matched by name.
+#' @inheritParams impreg
+#' @param nobs The number of observations behind the estimates.
+#' @param df The degrees of freedom of Student's t. The default is the normal.
+#' @return An object of class `impreg`.
+#' @seealso `impreg(model, vcov = )` takes all three from a model.
+#' @examples
+#' from_estimates(c(dose = 1.8), cov = 0.7^2, nobs = 120, mean = list(dose = c(0, 1)), n0 = 30)
+#' @export
+from_estimates <- function(estimates, cov, mean = NULL, n0 = NULL, sd = NULL, source = NULL,
+                           prior = NULL, nobs, df = NULL) {
+  if (missing(estimates) || missing(cov) || missing(nobs)) {
+    refuse("from_estimates() needs estimates, cov and nobs.")
+  }
+  prior <- chosen_prior(prior, list(mean = mean, n0 = n0, sd = sd, source = source))
+  call <- match.call()
+  call[[1L]] <- quote(from_estimates)
+  fit_estimates(estimates, cov, "cov", nobs, df, prior, call)
+}
+
+fit_model_estimates <- function(model, vcov, df, prior, call) {
+  if (is.language(model) || is.atomic(model)) {
+    refuse("vcov goes with a fitted model, such as lm(y ~ x, data); got ", shown(model), ".")
+  }
+  refusing("Cannot take estimates from the model", {
+    estimates <- stats::coef(model)
+    rows <- stats::nobs(model)
+    if (is.function(vcov)) vcov <- vcov(model)
+  })
+  if (!is.numeric(estimates) || is.matrix(estimates)) {
+    refuse("coef() of the model is not a vector. Give its estimates to from_estimates().")
+  }
+  if (anyNA(estimates)) {
+    refuse(
+      "The model could not estimate ", quoted(names(which(is.na(estimates)))), ". ",
+      "Fit it again without its collinear terms."
+    )
+  }
+  # Some models also cover their cut points or scale, which coef() leaves out.
+  if (all(names(estimates) %in% intersect(rownames(vcov), colnames(vcov)))) {
+    vcov <- vcov[names(estimates), names(estimates), drop = FALSE]
+  }
+  fit_estimates(estimates, vcov, "vcov", rows, df, prior, call)
+}
+
+fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call) {
+  estimates <- as_mapping(estimates, "estimates", as_number, "c(x = 1.8)")
+  answer <- ask_python(
+    "from_estimates", estimates, as_square(cov, argument, names(estimates)), unclass(prior),
+    as_number(nobs, "nobs"), as_optional(df, as_number, "df")
+  )
+  new_fit(answer, call)
+}

@@ -1,0 +1,133 @@
+#' Linear regression with a prior known only within bounds
+#'
+#' Fits the model that [lm()] would fit, under every normal prior whose means and strength lie in
+#' the ranges given. Each result is the exact lower and upper bound over that set of priors.
+#'
+#' The ranges bound each coefficient's prior *mean*, not the coefficient. Coefficients that `mean`
+#' does not name get a flat prior, and `n0 = 0` is least squares.
+#'
+#' A fit made from an `lm` is cross-checked against it. With `vcov`, only the model's estimates are
+#' used, and they are treated as normally distributed: see [from_estimates()].
+#'
+#' The object holds no data rows when it is saved, and works in another R process after
+#' [saveRDS()]. Errors have the class `impreg_error`, and warnings `impreg_warning`.
+#'
+#' @param formula A formula, a fitted `lm` or a model frame. With `vcov`, any model that has
+#'   [coef()] and [nobs()].
+#' @param data,weights,subset,na.action,contrasts,offset As in [lm()], with a formula.
+#' @inheritParams impreg_prior
+#' @param sigma The errors' standard deviation: `NULL` to estimate it from the residuals, a known
+#'   number, or [inverse_gamma()].
+#' @param prior An [impreg_prior()], in place of `mean`, `n0`, `sd`, `precision` and `source`.
+#' @param vcov The covariance matrix of the model's estimates, or a function that returns it from
+#'   the model, such as `sandwich::vcovHC`.
+#' @param df With `vcov`, the degrees of freedom of Student's t. The default is the normal.
+#' @param tol The tolerance for finding collinear columns, as in [lm.fit()]. An `lm` brings its own.
+#' @return An object of class `impreg`. See [summary.impreg()], [impreg-methods],
+#'   [predict.impreg()], [lincom()], [prior_sensitivity()], [plot.impreg()] and [write_report()].
+#' @examples
+#' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
+#' fit
+#'
+#' impreg(lm(mpg ~ wt + hp, mtcars), mean = list(wt = c(-6, -2)), n0 = c(2, 10))
+#'
+#' logistic <- glm(am ~ wt, binomial, mtcars)
+#' impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+#' @export
+impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision = NULL,
+                   source = NULL, sigma = NULL, weights, subset,
+                   na.action, # nolint: object_name_linter.
+                   contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7) {
+  call <- match.call()
+  if (missing(formula)) refuse("formula is missing. Give one such as y ~ x, or a fitted lm.")
+  prior <- chosen_prior(
+    prior, list(mean = mean, n0 = n0, sd = sd, precision = precision, source = source)
+  )
+  if (!is.null(vcov)) {
+    check_absent(call, c(row_arguments, "sigma", "tol"), "with vcov")
+    return(fit_model_estimates(formula, vcov, df, prior, call))
+  }
+  if (!is.null(df)) check_absent(call, "df", "without vcov")
+  if (!is.language(formula) && !is.character(formula)) {
+    check_absent(call, c(row_arguments, "tol"), "with a fitted model or a model frame")
+    return(fit_model(formula, prior, sigma, call))
+  }
+  caller <- parent.frame()
+  formula <- refusing("Cannot read the formula", stats::as.formula(formula, caller))
+  call$formula <- formula
+  data <- if (!missing(data)) data
+  frame <- build_frame(formula, data, call, caller)
+  fit_frame(frame, contrasts, prior, sigma, as_number(tol, "tol"), call, data = data)
+}
+
+row_arguments <- c("data", "weights", "subset", "na.action", "contrasts", "offset")
+
+check_absent <- function(call, arguments, circumstance) {
+  given <- intersect(names(call), arguments)
+  if (length(given)) {
+    refuse(quoted(given), " cannot be used ", circumstance, ". Leave it out, and name the others.")
+  }
+}
+
+# `call` supplies the arguments that model.frame() evaluates among the data.
+build_frame <- function(formula, data, call, caller) {
+  refusing("R could not build the model frame", {
+    action <- missing_action(call, data, caller)
+    # Python skips incomplete rows itself, which spares R a copy of all the others.
+    omits <- identical(action, stats::na.omit) || identical(action, stats::na.exclude)
+    building <- as.call(c(
+      quote(stats::model.frame),
+      formula = quote(formula), data = quote(data),
+      as.list(call)[intersect(c("subset", "weights", "offset"), names(call))],
+      na.action = if (omits) quote(stats::na.pass) else quote(action)
+    ))
+    frame <- drop_unused_levels(eval(building))
+    attr(frame, "pads") <- identical(action, stats::na.exclude)
+    frame
+  })
+}
+
+missing_action <- function(call, data, caller) {
+  action <- if ("na.action" %in% names(call)) {
+    eval(call$na.action, caller)
+  } else if (mode(attr(data, "na.action")) %in% c("function", "character")) {
+    attr(data, "na.action")
+  } else {
+    getOption("na.action", stats::na.fail)
+  }
+  if (is.character(action)) get(action, caller, mode = "function") else action
+}
+
+fit_model <- function(model, prior, sigma, call) {
+  if (is_model_frame(model)) {
+    return(fit_frame(drop_unused_levels(model), NULL, prior, sigma, 1e-7, call))
+  }
+  if (!is.list(model) || is.data.frame(model)) {
+    refuse("formula must be a formula or a fitted model; got ", shown(model), ".")
+  }
+  check_least_squares(model, "To use its estimates and their covariance, add vcov = vcov.")
+  frame <- refusing("R could not rebuild the lm's model frame", stats::model.frame(model))
+  # With the lm's own arguments in the call, update() and model.frame() work as after a formula.
+  call$formula <- written_formula(model$call, stats::terms(model))
+  taken <- intersect(names(model$call), c(row_arguments, "tol"))
+  call[taken] <- as.list(model$call)[taken]
+  fit_frame(frame, model$contrasts, prior, sigma, lm_tolerance(model), call, export_lm(model))
+}
+
+fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data = NULL) {
+  exported <- export_model(frame, contrasts, call, python_bridge()$most_columns)
+  answer <- ask_python(
+    "fit", exported$plain, share_columns(exported$columns), unclass(prior), as_sigma(sigma), tol, lm
+  )
+  terms <- attr(frame, "terms")
+  columns <- intersect(c(all.vars(terms), all.vars(call$offset)), names(data))
+  rows <- nrow(frame) + length(attr(frame, "na.action"))
+  if (!is.null(call$subset)) {
+    rows <- c(rows, NROW(try(eval(terms[[2L]], data, environment(terms)), silent = TRUE)))
+  }
+  model <- list(
+    terms = lean_terms(terms, call$offset, columns, rows), variables = exported$used,
+    columns = columns, xlevels = exported$xlevels, contrasts = exported$contrasts, tol = tol
+  )
+  new_fit(answer, call, model, list(frame = frame))
+}

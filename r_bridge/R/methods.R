@@ -1,0 +1,121 @@
+#' The usual methods of a fitted model
+#'
+#' A set of priors gives a range wherever `lm` gives a number. There is no single covariance matrix,
+#' so `vcov()` stops and explains that. The object does not inherit from `lm`, so that no other
+#' package takes it for least squares.
+#'
+#' `model.frame()` returns the rows that were fitted. A saved fit holds none, so after [readRDS()]
+#' it evaluates the fit's call again.
+#'
+#' @param object,x,formula A fit made by [impreg()].
+#' @param parm The coefficients, by name or position. The default is all of them.
+#' @param level The credible intervals' level.
+#' @param ... Not used.
+#' @return `coef()` returns the bounds on the posterior means, as a matrix with the columns `lower`
+#'   and `upper`. `confint()` returns the union of the credible intervals, laid out as for an `lm`.
+#'   The others return what they do for an `lm`.
+#' @examples
+#' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
+#' coef(fit)
+#' confint(fit, "wt", level = 0.9)
+#' c(nobs(fit), df.residual(fit), sigma(fit))
+#' @name impreg-methods
+NULL
+
+#' @rdname impreg-methods
+#' @export
+coef.impreg <- function(object, ...) {
+  as_bounds(summary(object)$coefficients[c("mean_lower", "mean_upper")], c("lower", "upper"))
+}
+
+#' @rdname impreg-methods
+#' @export
+confint.impreg <- function(object, parm, level = 0.95, ...) {
+  table <- summary(object, level = level, ...)$coefficients
+  tails <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3L)
+  bounds <- as_bounds(table[c("ci_lower", "ci_upper")], paste(tails, "%"))
+  if (missing(parm)) {
+    return(bounds)
+  }
+  if (is.character(parm)) ask_fit(object, "check_names", as.list(parm))
+  refusing(paste("parm is", shown(parm)), bounds[parm, , drop = FALSE])
+}
+
+as_bounds <- function(table, names) {
+  matrix(unlist(table, use.names = FALSE), ncol = 2L, dimnames = list(rownames(table), names))
+}
+
+#' @rdname impreg-methods
+#' @export
+vcov.impreg <- function(object, ...) {
+  refuse(
+    "There is no single covariance matrix: each strength of prior has its own, and the means are ",
+    "ranges too. See sd_lower and sd_upper in summary(), or lincom() for a combination."
+  )
+}
+
+#' @rdname impreg-methods
+#' @importFrom stats nobs
+#' @export
+nobs.impreg <- function(object, ...) {
+  ask_fit(object, "attribute", "nobs")
+}
+
+#' @rdname impreg-methods
+#' @importFrom stats sigma
+#' @export
+sigma.impreg <- function(object, ...) {
+  ask_fit(object, "attribute", "sigma")
+}
+
+#' @rdname impreg-methods
+#' @importFrom stats df.residual
+#' @export
+df.residual.impreg <- function(object, ...) {
+  df <- ask_fit(object, "attribute", "df_residual")
+  if (is.null(df)) Inf else df
+}
+
+#' @rdname impreg-methods
+#' @export
+formula.impreg <- function(x, ...) {
+  stats::formula(stats::terms(x))
+}
+
+#' @rdname impreg-methods
+#' @export
+terms.impreg <- function(x, ...) {
+  terms <- live_terms(x)
+  if (is.null(terms)) {
+    refuse("This fit has no R model: it was made from estimates, or loaded from a file.")
+  }
+  terms
+}
+
+#' @rdname impreg-methods
+#' @export
+model.frame.impreg <- function(formula, ...) {
+  check_no_more(...)
+  complete_rows(fitted_frame(formula))
+}
+
+# The rows of this session, or else those that the call finds now. Incomplete ones are still there.
+fitted_frame <- function(fit, data = NULL) {
+  frame <- session_of(fit)$frame
+  if (!is.null(frame) && is.null(data)) {
+    return(frame)
+  }
+  formula <- stats::formula(fit)
+  call <- full_call(fit)
+  if (is.null(data)) {
+    lead <- "A saved fit holds no rows, so give the data. Looking for them failed"
+    data <- refusing(lead, eval(call$data, environment(formula)))
+  }
+  build_frame(formula, data, call, environment(formula))
+}
+
+complete_rows <- function(frame) {
+  omit <- if (isTRUE(attr(frame, "pads"))) stats::na.exclude else stats::na.omit
+  attr(frame, "pads") <- NULL
+  if (anyNA(frame)) omit(frame) else frame
+}

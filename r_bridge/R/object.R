@@ -1,0 +1,56 @@
+# The impreg object: plain data that saveRDS() keeps, and a session that it does not.
+
+format_version <- 1L
+
+# `answer` is Python's. `model` is what R knows of the model, and `live` what it knows only for now.
+new_fit <- function(answer, call, model = list(), live = list()) {
+  session <- new.env(parent = emptyenv())
+  start_session(session, c(list(python = answer$fit, call = call), live))
+  fit <- list(format = format_version, json = answer$json, call = lean_call(call))
+  structure(c(fit, model, list(session = session)), class = "impreg")
+}
+
+# The same model and rows, with other answers.
+revised_fit <- function(fit, answer, call = full_call(fit)) {
+  live <- session_of(fit)
+  model <- unclass(fit)[setdiff(names(fit), c("format", "json", "call", "session"))]
+  new_fit(answer, call, model, live[setdiff(names(live), c("python", "call"))])
+}
+
+# R serialises a weak reference as an empty one, so neither rows nor Python objects are saved.
+start_session <- function(session, live) {
+  session$live <- rlang::new_weakref(session, live)
+  live
+}
+
+session_of <- function(fit) {
+  if (!inherits(fit, "impreg")) {
+    refuse("fit must be made by impreg(); got ", shown(fit), ".")
+  }
+  if (!identical(fit$format, format_version)) {
+    refuse(
+      "This fit has format ", shown(fit$format), ", and this version of impreg reads format ",
+      format_version, ". Update impreg, or fit the model again."
+    )
+  }
+  live <- rlang::wref_value(fit$session$live)
+  if (is.null(live)) {
+    live <- start_session(fit$session, list(python = ask_python("restore", fit$json)))
+  }
+  live
+}
+
+ask_fit <- function(fit, name, ...) {
+  ask_python(name, session_of(fit)$python, ...)
+}
+
+full_call <- function(fit) {
+  call <- session_of(fit)$call
+  if (is.null(call)) fit$call else call
+}
+
+# The terms, with the environment that the formula was written in while that still exists.
+live_terms <- function(fit) {
+  frame <- session_of(fit)$frame
+  if (is.null(frame)) fit$terms else attr(frame, "terms")
+}

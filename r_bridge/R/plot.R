@@ -1,0 +1,121 @@
+#' Plot prior against posterior
+#'
+#' Draws the report's figures with base graphics, on the current device.
+#'
+#' | `kind` | shows |
+#' |---|---|
+#' | `"bounds"` | prior, least squares and posterior, each coefficient on its own scale |
+#' | `"strength"` | the bounds against the prior's strength, with the tipping point |
+#' | `"distribution"` | prior and posterior bands of distribution functions |
+#' | `"region"` | for two bounded coefficients, the prior box and the set of posterior means |
+#' | `"residuals"` | least-squares residuals against fitted values and normal quantiles |
+#'
+#' @param x A fit made by [impreg()].
+#' @param kind The figure.
+#' @param coefficients Their names. The default is the first twelve that have a prior.
+#' @inheritParams write_report
+#' @param ... Not used.
+#' @return Invisibly, the figure as a list of plain data, with its `caption`.
+#' @examples
+#' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2), hp = c(-0.1, 0)), n0 = c(2, 10))
+#' plot(fit)
+#' plot(fit, "strength", "wt")
+#' @export
+plot.impreg <- function(x, kind = "bounds", coefficients = NULL, level = 0.95, threshold = 0,
+                        labels = NULL, lincoms = NULL, ...) {
+  check_no_more(...)
+  options <- view_options(level, threshold, labels, lincoms)
+  if (!is.null(coefficients)) {
+    options$coefficients <- lapply(unname(as.list(coefficients)), as_text, "coefficients")
+  }
+  figure <- ask_fit(x, "figure", as_text(kind, "kind"), options)
+  grDevices::dev.hold()
+  on.exit(grDevices::dev.flush())
+  draw_figure(figure)
+  invisible(figure)
+}
+
+draw_figure <- function(figure) {
+  count <- length(figure$panels)
+  columns <- min(count, max(figure$columns, ceiling(count / 4)))
+  rows <- ceiling(count / columns)
+  old <- graphics::par(c("mfrow", "cex", "mex", "mar", "omi", "mgp", "tcl", "las", "lend"))
+  on.exit(graphics::par(old))
+  graphics::par(mfrow = c(rows, columns))
+  device <- graphics::par("din")
+  cex <- min(0.9, device[1L] / columns / 3.6, device[2L] / rows / 1.9)
+  # A panel keeps roughly its shape on a tall device.
+  tallest <- 1.5 * rows * device[1L] / columns * figure$size[[2L]] / figure$size[[1L]]
+  key <- if (length(figure$legend)) 0.6 * cex else 0
+  spare <- max(0, device[2L] - key - tallest) / 2
+  graphics::par(
+    cex = cex, omi = c(key + spare, 0, spare, 0), mgp = c(2, 0.6, 0), tcl = -0.3, las = 1L,
+    lend = "butt"
+  )
+  for (panel in figure$panels) draw_panel(panel)
+  if (key) draw_legend(figure$legend, spare + key)
+}
+
+draw_panel <- function(panel) {
+  lines_of <- function(text) lengths(strsplit(text, "\n", fixed = TRUE))
+  widths <- graphics::strwidth(c("", unlist(panel$y$tick_labels)), "inches")
+  ticks <- max(widths) / (graphics::par("cin")[2L] * graphics::par("cex")) + 1
+  heading <- 0.8 + 1.1 * nzchar(panel$title) + nzchar(panel$subtitle)
+  graphics::par(mar = c(
+    2.2 + lines_of(panel$x$label), ticks + lines_of(panel$y$label) + 0.4, heading, 1.4
+  ))
+  graphics::plot.new()
+  graphics::plot.window(unlist(panel$x$limits), unlist(panel$y$limits), xaxs = "i", yaxs = "i")
+  for (mark in panel$marks) draw_mark(unlist(mark$x), unlist(mark$y), mark$style)
+  graphics::axis(1L, unlist(panel$x$ticks), unlist(panel$x$tick_labels), col = "grey40")
+  graphics::axis(2L, unlist(panel$y$ticks), unlist(panel$y$tick_labels), col = "grey40")
+  graphics::box(bty = "l", col = "grey40")
+  graphics::title(xlab = panel$x$label, line = 0.8 + lines_of(panel$x$label))
+  graphics::title(ylab = panel$y$label, line = ticks)
+  cex <- graphics::par("cex")
+  graphics::mtext(panel$title, line = 0.3 + nzchar(panel$subtitle), adj = 0, font = 2L, cex = cex)
+  graphics::mtext(panel$subtitle, line = 0.3, adj = 0, col = "grey30", cex = 0.9 * cex)
+}
+
+# R's line widths are in 1/96 inch, and its round marker is 0.45 of the point size across.
+draw_mark <- function(x, y, style) {
+  width <- style$width * 96 / 72
+  switch(style$shape,
+    line = graphics::lines(x, y, col = style$colour, lwd = width, lty = style$dash),
+    points = graphics::points(
+      x, y,
+      pch = 16L, col = style$colour, cex = style$width / (0.45 * graphics::par("ps")) * 1.2
+    ),
+    polygon = graphics::polygon(
+      x, y,
+      col = if (nzchar(style$fill)) style$fill else NA, border = style$colour, lwd = width,
+      lty = style$dash
+    )
+  )
+}
+
+# Centred under the panels, `top` inches above the device's lower edge, with the panels' own marks.
+draw_legend <- function(keys, top) {
+  old <- graphics::par(xpd = NA)
+  on.exit(graphics::par(old))
+  across <- function(inches) graphics::grconvertX(inches, "inches")
+  up <- function(inches) graphics::grconvertY(inches, "inches")
+  labels <- vapply(keys, `[[`, "", "label")
+  widths <- graphics::strwidth(labels, "inches") + 0.5 * graphics::par("cex")
+  shrink <- min(1, 0.97 * graphics::par("din")[1L] / sum(widths))
+  unit <- 0.25 * graphics::par("cex") * shrink
+  starts <- (graphics::par("din")[1L] - shrink * sum(widths)) / 2 + shrink * cumsum(c(0, widths))
+  for (position in seq_along(keys)) {
+    style <- keys[[position]]$style
+    shape <- switch(style$shape,
+      line = list(x = c(0, 1), y = c(0, 0)),
+      points = list(x = 0.5, y = 0),
+      polygon = list(x = c(0, 1, 1, 0), y = c(-1, -1, 1, 1) / 4)
+    )
+    draw_mark(across(starts[position] + unit * shape$x), up(top + unit * (shape$y - 1)), style)
+    graphics::text(
+      across(starts[position] + 1.25 * unit), up(top - unit), labels[position],
+      adj = 0, cex = shrink
+    )
+  }
+}

@@ -1,0 +1,132 @@
+#' Bounds on predictions
+#'
+#' @param object A fit made by [impreg()] or read by [load_fit()].
+#' @param newdata A data frame. The default is the rows that were fitted.
+#' @param interval `"confidence"` for the mean response, `"prediction"` for a new observation.
+#' @param level The interval's level.
+#' @param weights The new observations' precisions, for a prediction interval: a number, a vector,
+#'   a column's name or a one-sided formula.
+#' @param ... Not used.
+#' @return A data frame of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, with one row for
+#'   each row of `newdata`. A row with a missing value gives missing bounds, and a level that the
+#'   fit never saw is an error.
+#' @examples
+#' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
+#' predict(fit, data.frame(wt = c(2, 4), hp = 150), interval = "prediction")
+#' @export
+predict.impreg <- function(object, newdata = NULL, interval = "confidence", level = 0.95,
+                           weights = NULL, ...) {
+  check_no_more(...)
+  interval <- as_text(interval, "interval")
+  intervals <- c("confidence", "prediction")
+  interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]
+  level <- as_number(level, "level")
+  if (is.null(newdata)) {
+    frame <- stats::model.frame(object)
+    if (is.null(weights)) weights <- stats::model.weights(frame)
+    bounds <- predict_frame(object, frame, new_weights(weights, frame), interval, level)
+    return(pad_rows(bounds, attr(frame, "na.action")))
+  }
+  if (!is.list(newdata)) refuse("newdata must be a data frame; got ", shown(newdata), ".")
+  if (is.null(object$terms)) {
+    return(predict_loaded(object, newdata, weights, interval, level))
+  }
+  frame <- refusing("R could not evaluate the model on newdata", new_frame(object, newdata))
+  predict_frame(object, frame, new_weights(weights, newdata, nrow(frame)), interval, level)
+}
+
+new_frame <- function(fit, newdata) {
+  terms <- stats::delete.response(live_terms(fit))
+  offset <- full_call(fit)$offset
+  # R would otherwise take a variable of the same name from the workspace, without a word.
+  absent <- setdiff(intersect(fit$columns, c(all.vars(terms), all.vars(offset))), names(newdata))
+  if (length(absent)) refuse("newdata has no column ", quoted(absent), ", which the model needs.")
+  frame <- eval(as.call(c(
+    quote(stats::model.frame), quote(terms), quote(newdata),
+    offset = offset, na.action = quote(stats::na.pass)
+  )))
+  if (is.data.frame(newdata) && nrow(frame) != nrow(newdata)) {
+    refuse(
+      "newdata has ", nrow(newdata), " rows, but the model's variables have ", nrow(frame), ". ",
+      "Give it a column for each of ", quoted(all.vars(terms)), "."
+    )
+  }
+  frame
+}
+
+new_weights <- function(weights, data, rows = nrow(data)) {
+  given <- weights
+  if (inherits(weights, "formula")) {
+    weights <- refusing("Cannot evaluate weights", eval(given[[2L]], data, environment(given)))
+  } else if (rlang::is_string(weights)) {
+    weights <- data[[weights]]
+  }
+  if (!is.null(given) && (!is.numeric(weights) || !length(weights) %in% c(1L, rows))) {
+    refuse("weights must give 1 or ", rows, " numbers, one for each row; got ", shown(given), ".")
+  }
+  if (!is.null(weights)) rep_len(weights, rows)
+}
+
+predict_frame <- function(fit, frame, weights, interval, level) {
+  variables <- Map(as_fitted, unclass(frame)[fit$variables], fit$variables, list(fit))
+  columns <- export_rows(variables, weights, stats::model.offset(frame))
+  bounds <- import_table(
+    ask_fit(fit, "predict", share_columns(columns), nrow(frame), interval, level)
+  )
+  with_row_names(bounds, frame)
+}
+
+# A variable of new rows, with the levels or the form that it had when the model was fitted.
+as_fitted <- function(values, name, fit) {
+  levels <- fit$xlevels[[name]]
+  if (is.null(levels)) {
+    fitted <- attr(fit$terms, "dataClasses")[[name]]
+    if (is.logical(values) && all(is.na(values))) values <- as.double(values)
+    if (stats::.MFclass(values) != fitted) {
+      refuse(
+        quoted(name), " was fitted as ", fitted, ", but in newdata it is ",
+        stats::.MFclass(values), ". Convert it first."
+      )
+    }
+    return(values)
+  }
+  values <- as.factor(values)
+  codes <- match(levels(values), levels)[values]
+  unseen <- is.na(codes) & !is.na(values)
+  if (any(unseen)) {
+    refuse(
+      quoted(name), " has the level ", quoted(values[which.max(unseen)]), " in newdata, ",
+      "which the fit never saw. Its levels are ", shown(levels), "."
+    )
+  }
+  structure(codes, levels = levels, class = "factor")
+}
+
+# A fit from a file has no terms, so Python evaluates its formula on the raw columns.
+predict_loaded <- function(fit, newdata, weights, interval, level) {
+  newdata <- refusing("newdata is not a table", as.data.frame(newdata, optional = TRUE))
+  weights <- as_optional(new_weights(weights, newdata), function(values) as.array(values + 0))
+  columns <- lapply(Filter(function(x) is.atomic(x) && !is.matrix(x), newdata), export_raw_column)
+  answer <- ask_fit(fit, "predict_columns", columns, nrow(newdata), weights, interval, level)
+  with_row_names(import_table(answer), newdata)
+}
+
+export_raw_column <- function(values) {
+  if (is.character(values) || is.factor(values)) {
+    values <- as.factor(values)
+    return(list(values = as.array(export_values(values)), levels = as.list(levels(values))))
+  }
+  list(values = as.array(as.double(values)), logical = is.logical(values))
+}
+
+with_row_names <- function(table, source) {
+  `attr<-`(table, "row.names", .row_names_info(source, 0L))
+}
+
+# Puts back the rows that na.exclude left out.
+pad_rows <- function(bounds, omitted) {
+  if (!inherits(omitted, "exclude")) {
+    return(bounds)
+  }
+  as.data.frame(stats::napredict(omitted, as.matrix(bounds, rownames.force = TRUE)))
+}

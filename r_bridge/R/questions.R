@@ -1,0 +1,61 @@
+#' Questions about one coefficient or a combination
+#'
+#' `lincom()` is a row of [summary.impreg()] for a linear combination, with the two strengths of
+#' [prior_sensitivity()]. `probability()` bounds the posterior probability of a range, and
+#' `quantile()` a posterior quantile. `extreme_prior()` finds the single prior that attains a bound.
+#'
+#' @param fit,x A fit made by [impreg()].
+#' @param what A coefficient's name, or a combination such as `c(a = 1, b = -1)`.
+#' @param level The credible interval's level.
+#' @param threshold The value that the verdict and the probabilities refer to.
+#' @param above,below The ends of the range.
+#' @param probs,q Probabilities. The two names mean the same.
+#' @param bound A column of the summary, such as `"ci_upper"`.
+#' @param ... Not used.
+#' @return `lincom()` returns a data frame of one row, and `extreme_prior()` an [impreg_prior()].
+#'   `probability()` and `quantile()` return `c(lower = , upper = )`; for several `probs`, a matrix
+#'   with a row for each.
+#' @examples
+#' fit <- impreg(weight ~ group, PlantGrowth, mean = list(group = c(-0.5, 0.5)), n0 = c(2, 10))
+#' lincom(fit, c(grouptrt2 = 1, grouptrt1 = -1))
+#' probability(fit, "grouptrt2", above = 0)
+#' quantile(fit, "grouptrt2", c(0.1, 0.9))
+#' extreme_prior(fit, "grouptrt2", "ci_lower")
+#' @export
+lincom <- function(fit, what, level = 0.95, threshold = 0) {
+  list2DF(ask_fit(
+    fit, "named_values", "lincom", as_quantity(what), as_number(level, "level"),
+    as_threshold(threshold)
+  ))
+}
+
+#' @rdname lincom
+#' @export
+probability <- function(fit, what, above = -Inf, below = Inf) {
+  unlist(ask_fit(
+    fit, "named_values", "probability", as_quantity(what), as_number(above, "above"),
+    as_number(below, "below")
+  ))
+}
+
+#' @rdname lincom
+#' @importFrom stats quantile
+#' @export
+quantile.impreg <- function(x, what, probs = c(0.025, 0.5, 0.975), q = probs, ...) {
+  check_no_more(...)
+  if (missing(what)) refuse('what is missing. Name a coefficient, as in quantile(fit, "x", 0.9).')
+  bounds <- vapply(q, FUN.VALUE = c(lower = 0, upper = 0), function(one) {
+    unlist(ask_fit(x, "named_values", "quantile", as_quantity(what), as_number(one, "probs")))
+  })
+  colnames(bounds) <- sprintf("%s%%", 100 * q)
+  if (length(q) == 1L) bounds[, 1L] else t(bounds)
+}
+
+#' @rdname lincom
+#' @export
+extreme_prior <- function(fit, what, bound, level = 0.95, threshold = 0) {
+  import_prior(ask_fit(
+    fit, "extreme_prior", as_quantity(what), as_text(bound, "bound"), as_number(level, "level"),
+    as_threshold(threshold)
+  ))
+}

@@ -1,0 +1,104 @@
+# What impreg/r/session.py calls. Names, paths and formulas arrive as values, never as code.
+
+# Runs one of the functions below, and returns its conditions instead of printing them.
+answer_python <- function(work, ...) {
+  if (!l10n_info()[["UTF-8"]]) {
+    characters <- Sys.getlocale("LC_CTYPE")
+    on.exit(Sys.setlocale("LC_CTYPE", characters))
+    suppressWarnings(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
+  }
+  warnings <- list()
+  note <- function(warning) {
+    warnings <<- c(warnings, conditionMessage(warning))
+    invokeRestart("muffleWarning")
+  }
+  answer <- tryCatch(
+    list(value = withCallingHandlers(refusing("R stopped", work(...)), warning = note)),
+    error = function(error) list(error = conditionMessage(error))
+  )
+  c(answer, list(warnings = warnings))
+}
+
+r_version <- function() {
+  as.character(getRversion())
+}
+
+export_file <- function(path, most_columns) {
+  model <- refusing(paste("Cannot read", quoted(path), "as an .rds file"), readRDS(path))
+  # Rebuilding the frame would run whatever call the file holds.
+  if (inherits(model, "lm") && is.null(model[["model"]])) {
+    refuse("The lm in ", quoted(path), " holds no rows. Fit it with model = TRUE, the default.")
+  }
+  export_object(model, most_columns)
+}
+
+export_object <- function(model, most_columns) {
+  if (is_model_frame(model)) {
+    frame <- drop_unused_levels(model)
+    exported <- export_model(frame, NULL, NULL, most_columns)
+    model <- run_lm(frame, exported$contrasts, 1e-7)
+  } else if (inherits(model, "lm")) {
+    check_least_squares(model, "Give its estimates and covariance to impreg.from_estimates.")
+    exported <- export_model(stats::model.frame(model), model$contrasts, model$call, most_columns)
+  } else {
+    refuse("model must be an R lm or model frame; got ", shown(model), ".")
+  }
+  c(exported[c("plain", "columns")], list(lm = export_lm(model), tol = lm_tolerance(model)))
+}
+
+# lm() on raw columns, with R's default coding whatever this session's options and locale are.
+lm_on_columns <- function(text, functions, columns, weights, tol) {
+  restore <- use_english_collation()
+  on.exit(restore())
+  options <- options(contrasts = c("contr.treatment", "contr.poly"))
+  on.exit(options(options), add = TRUE)
+  formula <- str2lang(text)
+  stopifnot(identical(formula[[1L]], quote(`~`)))
+  formula <- structure(formula, class = "formula", .Environment = formula_scope(functions))
+  data <- list2DF(lapply(columns, import_column))
+  export_lm(do.call(stats::lm, list(
+    formula,
+    data = quote(data), weights = weights, na.action = stats::na.omit, tol = tol
+  )))
+}
+
+# All that a formula can reach: the listed functions, operators and constants, and no parent.
+formula_scope <- function(functions) {
+  syntax <- c(
+    "(", "+", "-", "*", "/", "^", "%%", "%/%", "%in%", ":", "<", "<=", ">", ">=", "==", "!=",
+    "!", "&", "|", "c", "list", "T", "F", "pi"
+  )
+  homes <- list(baseenv(), asNamespace("stats"), asNamespace("splines"))
+  scope <- new.env(parent = emptyenv())
+  for (home in homes) list2env(mget(intersect(c(functions, syntax), names(home)), home), scope)
+  scope$`::` <- function(package, name) get(as.character(substitute(name)), scope)
+  scope
+}
+
+import_column <- function(column) {
+  values <- column$values
+  switch(column$kind,
+    number = values,
+    integer = as.integer(values),
+    logical = values != 0,
+    date = .Date(values),
+    time = .POSIXct(values, "UTC"),
+    text = column$levels[values],
+    factor(column$levels[values], column$levels, ordered = column$kind == "ordered")
+  )
+}
+
+# Returns the function that puts the session's own collation back.
+use_english_collation <- function() {
+  locale <- Sys.getlocale("LC_COLLATE")
+  collator <- icuGetCollate()
+  if (capabilities("ICU")) {
+    icuSetCollate(locale = "en_US")
+  } else {
+    Sys.setlocale("LC_COLLATE", "en_US.UTF-8")
+  }
+  function() {
+    Sys.setlocale("LC_COLLATE", locale)
+    if (!collator %in% c("unknown", "ICU not in use")) icuSetCollate(locale = collator)
+  }
+}

@@ -1,0 +1,62 @@
+#' Bounds on every coefficient
+#'
+#' Each `_lower` and `_upper` pair is the exact range over the set of priors. Only printing rounds.
+#'
+#' | column | meaning |
+#' |---|---|
+#' | `ls`, `ls_se` | the least-squares estimate and its standard error |
+#' | `mean_lower`, `mean_upper` | the posterior mean |
+#' | `sd_lower`, `sd_upper` | the posterior standard deviation |
+#' | `ci_lower`, `ci_upper` | the union of all the priors' equal-tailed credible intervals |
+#' | `prob_lower`, `prob_upper` | the probability of exceeding `threshold` |
+#' | `verdict` | `above` or `below` the threshold, `inconclusive`, or `prior-dependent` |
+#' | `conflict` | between prior and data: `none`, `partial` or `full` |
+#'
+#' @param object,x A fit made by [impreg()].
+#' @param level The credible intervals' level.
+#' @param threshold A number, or a vector named by coefficient, in which case the others get 0.
+#' @param row.names,optional,... Not used.
+#' @return `summary()` returns a `summary.impreg`, whose `coefficients` is the table as a data frame
+#'   with a row name for each coefficient. `as.data.frame()` returns it with a `term` column first.
+#' @examples
+#' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
+#' summary(fit, threshold = c(wt = -2))
+#' as.data.frame(fit)
+#' @export
+summary.impreg <- function(object, level = 0.95, threshold = 0, ...) {
+  check_no_more(...)
+  structure(class = "summary.impreg", list(
+    coefficients = ask_table(object, "summary", level, threshold),
+    level = level, threshold = threshold, fit = object
+  ))
+}
+
+#' @export
+print.summary.impreg <- function(x, ...) {
+  writeLines(ask_fit(x$fit, "detailed_text", as.double(x$level), as_threshold(x$threshold)))
+  invisible(x)
+}
+
+#' @export
+print.impreg <- function(x, ...) {
+  writeLines(ask_fit(x, "brief_text"))
+  invisible(x)
+}
+
+# nolint start: object_name_linter.
+#' @rdname summary.impreg
+#' @export
+as.data.frame.impreg <- function(x, row.names = NULL, optional = FALSE, ...,
+                                 level = 0.95, threshold = 0) {
+  as.data.frame(summary(x, level, threshold))
+}
+
+#' @export
+as.data.frame.summary.impreg <- function(x, row.names = NULL, optional = FALSE, ...) {
+  list2DF(c(list(term = rownames(x$coefficients)), x$coefficients))
+}
+# nolint end
+
+ask_table <- function(fit, name, level, threshold) {
+  import_table(ask_fit(fit, "table", name, as_number(level, "level"), as_threshold(threshold)))
+}

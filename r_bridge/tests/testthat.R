@@ -1,0 +1,4 @@
+library(testthat)
+library(impreg)
+
+test_check("impreg")

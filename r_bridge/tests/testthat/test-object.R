@@ -1,0 +1,42 @@
+test_that("a saved fit holds neither its rows nor its caller's variables", {
+  analyse <- function(rows, how) {
+    bystander <- runif(1e5)
+    data <- data.frame(x = runif(rows), y = runif(rows))
+    z <- runif(rows)
+    power <- 2
+    lift <- function(value) value^power
+    switch(how,
+      formula = impreg(y ~ lift(x) + z, data, list(z = 0), 1, subset = x > 0.1),
+      values = do.call(impreg, list(y ~ lift(x) + z, data, list(z = 0), 1, weights = z)),
+      lm = impreg(lm(y ~ lift(x) + z, data), mean = list(z = 0), n0 = 1)
+    )
+  }
+  rows <- data.frame(x = 1:2, z = 3:4)
+  for (how in c("formula", "values", "lm")) {
+    fit <- analyse(2e4, how)
+    expect_lt(length(serialize(fit, NULL)), 5e4)
+    expect_identical(predict(revived(fit), rows), predict(fit, rows))
+    expect_refusal(model.frame(revived(fit)), "holds no rows")
+  }
+})
+
+test_that("a fit saved in format 1 still answers", {
+  fit <- readRDS(test_path("fixtures", "format-1.rds"))
+  fresh <- impreg(mpg ~ poly(hp, 2) + wt + factor(cyl), mtcars, list(wt = c(-6, -2)), c(2, 10))
+  expect_close(confint(fit), confint(fresh))
+  expect_close(predict(fit, mtcars[1:3, ]), predict(fresh, mtcars[1:3, ]))
+  fit$format <- 99L
+  expect_refusal(coef(fit), "format 99")
+})
+
+test_that("JSON reloads to the same answers, and Python predicts from R's recipe", {
+  formula <- mpg ~ poly(hp, 2) + splines::ns(disp, 3) + scale(qsec) + wt + cyl + manual + engine +
+    offset(drat)
+  fit <- impreg(formula, gappy, list(wt = c(-6, -2)), sd = list(wt = 1:2))
+  loaded <- load_fit(save_fit(fit, tempfile(fileext = ".json")))
+  expect_identical(as.data.frame(loaded), as.data.frame(fit))
+  expect_close(predict(loaded, gappy), predict(fit, gappy), 1e-12)
+  expect_identical(coef(update(loaded, n0 = 3)), coef(update(fit, n0 = 3)))
+  expect_refusal(update(loaded, . ~ wt), "no data")
+  expect_refusal(load_fit(tempfile()), "file")
+})
