@@ -14,3 +14,4 @@ MAX_REPORT_COMPARISONS = 200
 MAX_FIGURE_PANELS = 200
 # Squares of values within this factor of 1, and their ratios, stay inside double precision.
 MAX_MAGNITUDE = 1e60
+MAX_ROW_BYTES = 64 << 20  # one row of a delimited file

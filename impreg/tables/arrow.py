@@ -1,6 +1,5 @@
 """Arrow arrays as columns. Whatever is not a plain NumPy array comes through here."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from impreg.arrays import Reals
-from impreg.errors import ImpregError, listing
+from impreg.errors import ImpregError
 from impreg.tables.columns import Column, Labels, Numbers
+from impreg.tables.levels import level_name
 
 DAY = 86_400
 _TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -68,7 +68,7 @@ def at_midnight(array: Any) -> bool:
     )
 
 
-def to_numpy(array: Any, missing: float = np.nan) -> Reals:
+def to_numpy(array: Any, missing: Any = np.nan) -> Reals:
     """Integers or floats, as a view if they are in one piece and none is missing.
 
     This reads the buffers, since Arrow's own conversion spends a third of a second loading pandas.
@@ -85,34 +85,6 @@ def to_numpy(array: Any, missing: float = np.nan) -> Reals:
     values = np.concatenate(views, dtype=np.result_type(dtype, np.array(missing).dtype))
     values[to_numpy(pc.is_null(array).cast(pa.int8())).view(bool)] = missing
     return values
-
-
-def level_names(values: Iterable[object], name: str) -> tuple[str, ...]:
-    """Categories as R would print them."""
-    levels = tuple(map(_level_name, values))
-    if len(set(levels)) < len(levels):
-        twice = sorted({level for level in levels if levels.count(level) > 1})
-        raise ImpregError(
-            f'Column "{name}" has different categories that are all written {listing(twice)}. '
-            "Rename or merge them."
-        )
-    return levels
-
-
-def recoded(labels: Labels, levels: Iterable[str | None]) -> Labels:
-    """Rename each level. Those that get one name are merged, and None is missing."""
-    places: dict[str, int] = {}
-    lookup = [-1 if level is None else places.setdefault(level, len(places)) for level in levels]
-    codes = np.array([*lookup, -1], np.min_scalar_type(-len(places) - 1))[labels.codes]
-    return Labels(codes, tuple(places), labels.kind)
-
-
-def _level_name(value: object) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return str(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
 
 
 def _pieces(array: Any) -> list[Any]:
@@ -132,7 +104,7 @@ def _labels(array: Any, kind: Any) -> Labels:
             found = [
                 -1
                 if value is None or value != value
-                else places.setdefault(_level_name(value), len(places))
+                else places.setdefault(level_name(value), len(places))
                 for value in dictionary.to_pylist()
             ]
             lookup = np.array([*found, -1], np.min_scalar_type(-len(places) - 1))

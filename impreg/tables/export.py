@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from impreg.tables.arrow import DAY, recoded
+from impreg.tables.arrow import DAY
 from impreg.tables.columns import Chunk, Labels
+from impreg.tables.levels import recoded
 from impreg.tables.table import Table
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Tables in memory: pandas, Polars, Arrow, dicts of columns and structured arrays."""
 
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ class MemoryTable:
     """`fetch` gives the values of the columns at some positions; each is fetched only once."""
 
     path: Path | None = None
+    share_read = 1.0
 
     def __init__(
         self,
@@ -46,7 +47,7 @@ class MemoryTable:
     ) -> T:
         return functools.reduce(merge, map(work, self.chunks(columns)))
 
-    def chunks(self, columns: Sequence[str]) -> Iterator[Chunk]:
+    def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
         vectors = self.vectors(columns)
         rows = _common_length(vectors) if vectors else self._count_rows()
         step = _chunk_rows(list(vectors.values()), rows)

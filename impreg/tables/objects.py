@@ -45,7 +45,7 @@ def _is_nan(cell: object) -> bool:
 def _kind(type_: type, name: str) -> str:
     if issubclass(type_, bool | np.bool_):
         return "logical"
-    if issubclass(type_, numbers.Real | decimal.Decimal) and type_ is not np.timedelta64:
+    if not issubclass(type_, np.timedelta64) and issubclass(type_, numbers.Real | decimal.Decimal):
         return "number"
     if issubclass(type_, str):
         return "text"

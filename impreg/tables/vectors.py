@@ -13,11 +13,11 @@ from impreg.tables.arrow import (
     at_midnight,
     from_arrow,
     is_text,
-    level_names,
     may_be_dates,
     unusable,
 )
 from impreg.tables.columns import Column, Labels, Numbers
+from impreg.tables.levels import level_names
 from impreg.tables.objects import objects_to_arrow
 
 

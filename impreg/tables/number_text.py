@@ -1,0 +1,78 @@
+"""Numbers as people write them: decimal commas, grouped thousands and the typographic minus."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+ALWAYS_MISSING = ("", "NA", "#N/A")
+# These may be levels of a factor, but among numbers, dates or logicals they can only mean missing.
+OFTEN_MISSING = ("N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
+NO_VALUE = frozenset((*ALWAYS_MISSING, *OFTEN_MISSING, ".", "na", "Na", "NAN", "n.a.", "N.A."))
+
+
+def _pattern(mark: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})"
+    body = rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
+    return re.compile(rf"[+-]?(?:{body}|inf(?:inity)?)", re.IGNORECASE | re.ASCII)
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+
+
+def parse_number(cell: str, mark: str) -> float | None:
+    """The cell's value if `mark` is the decimal mark, or None if it is then no number."""
+    if not cell.isascii():
+        if any(unicodedata.category(character) == "No" for character in cell):
+            return None  # 10² is not 102
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    return float(cell.translate(_TO_PLAIN[mark])) if _NUMBER[mark].fullmatch(cell) else None
+
+
+def is_number(cell: str) -> bool:
+    return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
+
+
+def marks_shown(cells: Iterable[str]) -> dict[str, int]:
+    """For each decimal mark, how many of the cells are numbers under it alone."""
+    counts = {".": 0, ",": 0}
+    for cell in cells:
+        if "." in cell or "," in cell:
+            point, comma = (parse_number(cell, mark) is not None for mark in counts)
+            if point != comma:
+                counts["." if point else ","] += 1
+    return {mark: count for mark, count in counts.items() if count}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What a file says of its decimal mark.
+
+    `mark` is the one that the user gave, or else the only one that its first rows show.
+    """
+
+    mark: str | None
+    given: bool
+    semicolons: bool
+
+    @classmethod
+    def of(cls, rows: Iterable[list[str]], decimal: str | None, *, semicolons: bool) -> "Notation":
+        marks = [decimal] if decimal else list(marks_shown(cell for row in rows for cell in row))
+        return cls(marks[0] if len(marks) == 1 else None, decimal is not None, semicolons)
+
+    @property
+    def usual(self) -> str | None:
+        """The mark to expect. Only in a file with semicolons is a bare 1.234 in doubt."""
+        return self.mark or (None if self.semicolons else ".")
+
+    def mark_for(self, cells: list[str]) -> str | None:
+        """The mark of one column's cells, or None if nothing decides it."""
+        if self.given:
+            return self.mark
+        if shown := marks_shown(cells):
+            return max(shown, key=shown.__getitem__)
+        if any("," in cell for cell in cells):
+            return self.mark
+        # A point is taken to group thousands only where semicolons say so too.
+        return None if self.mark == "," and not self.semicolons else self.usual

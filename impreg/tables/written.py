@@ -1,0 +1,108 @@
+"""Tables of written cells, read as columns whose type is the same in every chunk."""
+
+import abc
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from impreg.errors import ImpregError
+from impreg.tables.arrow import from_arrow, is_text
+from impreg.tables.cells import (
+    CellError,
+    Content,
+    LevelCheck,
+    cell_counts,
+    distinct_cells,
+    infer,
+    values_of,
+)
+from impreg.tables.columns import Chunk, Column, Labels
+from impreg.tables.layout import Layout
+from impreg.tables.names import Positions, resolve_name
+from impreg.tables.number_text import NO_VALUE, Notation, is_number
+from impreg.tables.table import ReadOptions
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Some rows, as an Arrow array for each place. `line` finds a row in the file."""
+
+    arrays: Mapping[int, Any]
+    rows: int
+    line: Callable[[int], int]
+
+
+class WrittenSource(abc.ABC):
+    share_read = 0.0
+
+    def __init__(self, layout: Layout, options: ReadOptions, *, semicolons: bool = False) -> None:
+        self.names = layout.names
+        self.layout = layout
+        self.options = options
+        sample = (row.cells for row in layout.body)
+        self.notation = Notation.of(sample, options.decimal, semicolons=semicolons)
+        self._positions = Positions(self.names)
+        self._verbatim = {resolve_name(self.names, name, from_file=True) for name in options.text}
+        self._contents = dict.fromkeys(self._verbatim, Content("text"))
+
+    @abc.abstractmethod
+    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
+        """At least one block, as text. The `numeric` places may come as floats instead."""
+
+    def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
+        places = {name: self.layout.places[self._positions[name]] for name in columns}
+        self._infer({name: place for name, place in places.items() if name not in self._contents})
+        numeric = [place for name, place in places.items() if self._contents[name].kind == "number"]
+        checks: dict[str, LevelCheck] = defaultdict(LevelCheck)
+        first_row = 0
+        with contextlib.closing(self.cells(list(places.values()), numeric)) as blocks:
+            for cells in blocks:
+                converted = {}
+                for name, place in places.items():
+                    try:
+                        converted[name] = self._column(name, cells.arrays[place], checks[name])
+                    except CellError as error:
+                        row, line = first_row + error.row + 1, cells.line(error.row)
+                        raise ImpregError(
+                            f'column "{name}" has {error.cell} in row {row:,} (line {line:,}), '
+                            f"{error.problem}"
+                        ) from None
+                yield Chunk(converted, cells.rows, first_row)
+                first_row += cells.rows
+
+    def _column(self, name: str, array: Any, check: LevelCheck) -> Column:
+        content = self._contents[name]
+        if is_text(array.type) and content.kind == "number" and self.notation.usual == ".":
+            with contextlib.suppress(pa.ArrowInvalid):
+                array = array.cast(pa.float64())
+        if not is_text(array.type):
+            return from_arrow(array, name)
+        column = values_of(distinct_cells(array, self.options.missing), content, self.notation)
+        if isinstance(column, Labels) and name not in self._verbatim:
+            check(column)
+        return column
+
+    def _infer(self, places: Mapping[str, int]) -> None:
+        """Read as far as it takes to know what each column holds: most often, the first rows."""
+        found = {name: Content("number") for name in places if self._starts_numeric(places[name])}
+        counts: dict[str, Counter[str]] = {name: Counter() for name in places if name not in found}
+        with contextlib.closing(self.cells([places[name] for name in counts], ())) as blocks:
+            while counts and (cells := next(blocks, None)):
+                for name in list(counts):
+                    labels = distinct_cells(cells.arrays[places[name]], self.options.missing)
+                    known = len(counts[name])
+                    counts[name].update(cell_counts(labels))
+                    if name not in found or len(counts[name]) > known:
+                        found[name] = infer(counts[name], self.options.date_order)
+                    if found[name].settled:
+                        del counts[name]
+        self._contents.update(found)
+
+    def _starts_numeric(self, place: int) -> bool:
+        cells = {row.cells[place] for row in self.layout.body if place < len(row.cells)}
+        cells -= {*NO_VALUE, *self.options.missing}
+        return len(cells) > 1 and all(map(is_number, cells))
