@@ -8,14 +8,14 @@ import unicodedata
 from functools import lru_cache
 
 _SIGNS = (
-    "\t\n\v\f\r _-‐‒–—,、;:!¡?¿.。·'‘’‚‹›\"“”„«»()[]{}§¶@*/\\&#%‰†‡•′"
+    "\t\n\v\f\r _-‐‒–—,、;:!¡?¿.。·'‹›\"«»()[]{}§¶@*/\\&#%‰†‡•′"
     "`´¨^¯°©®←→↑↓+±÷×<=>¬|¦~−⁄√∞≈≡≤≥¤¢$£¥₩€₹"
 )
 _ACCENTS = (
     "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304\u0335"
 )
 _VARIANT = "\u036f"
-# Letters that Unicode does not decompose, but that sort as if it did.
+# Characters that Unicode does not decompose, but that sort as if it did.
 _SPELLINGS = {
     "ß": f"s{_VARIANT}s",
     "æ": f"a{_VARIANT}e",
@@ -26,6 +26,8 @@ _SPELLINGS = {
     "ł": "l\u0335",
     "ø": "o\u0338",
     "ς": "σ",
+    **{mark: "'" + chr(0x363 + place) for place, mark in enumerate("‘’‚")},
+    **{mark: '"' + chr(0x363 + place) for place, mark in enumerate("“”„")},
 }
 _FOLLOWERS = {"ı": "i", "ŋ": "n", "ə": "e", "ґ": "г", "є": "е", "і": "и", "ј": "и", "ђ": "д"}
 _KATAKANA = range(0x30A1, 0x30F7)
@@ -50,7 +52,7 @@ def _weights(character: str) -> tuple[_Weights, ...]:
     variant = plain != unicodedata.normalize("NFD", character)
     weights: list[_Weights] = []
     for piece in plain:
-        case = 2 * piece.isupper() + (variant or ord(piece) in _KATAKANA)
+        case = 3 if piece == "ς" else 2 * piece.isupper() + (variant or ord(piece) in _KATAKANA)
         for part in _SPELLINGS.get(piece.lower(), piece.lower()):
             if unicodedata.combining(part):
                 weights.append((None, _ACCENTS.find(part) + 1 or ord(part), 0))

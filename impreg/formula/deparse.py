@@ -10,7 +10,7 @@ _TIGHT = {"/", "^", ":", "%%", "%/%"}
 _RESERVED = {
     *WORDS,
     *("if", "else", "repeat", "while", "function", "for", "in", "next", "break"),
-    *("NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
+    "NA_complex_",
 }
 _ESCAPED = {character: "\\" + letter for letter, character in ESCAPES.items()}
 
@@ -65,7 +65,7 @@ def _constant(value: Scalar, exact: bool) -> str:
     text = as_character(value)
     if exact and isinstance(value, float) and math.isfinite(value) and float(text) != value:
         return repr(value)
-    return text + "L" * (type(value) is int)
+    return text + "L" * (exact and type(value) is int)
 
 
 def _name(name: str) -> str:

@@ -11,20 +11,13 @@ from impreg.errors import ImpregError
 from impreg.formula import operators
 from impreg.formula.deparse import deparse
 from impreg.formula.functions import is_setting, look_up, match_arguments
-from impreg.formula.nodes import Call, Chain, Constant, Name, Node, Null, Prefix, Scalar
+from impreg.formula.nodes import Call, Chain, Constant, Name, Node, Null, Prefix, Scalar, walk
 from impreg.formula.settings import Setting, whole
 from impreg.formula.values import Misuse, Numeric, Value, array_of, missing, of_scalar, to_scalar
 from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH
 
 # As in R, a column of the same name comes first.
-CONSTANTS: dict[str, Scalar] = {
-    "T": True,
-    "F": False,
-    "pi": math.pi,
-    "NA_real_": math.nan,
-    "NA_integer_": None,
-    "NA_character_": None,
-}
+CONSTANTS: dict[str, Scalar] = {"T": True, "F": False, "pi": math.pi}
 
 
 @contextmanager
@@ -93,12 +86,20 @@ def setting(node: Node) -> Setting:
             if abs(end - start) >= MAX_COLUMNS:
                 raise Misuse(f"has a range of more than {MAX_COLUMNS:,} values.")
             return tuple(range(start, end + 1) if start <= end else range(start, end - 1, -1))
+    if any(map(_has_settings, walk(node))):
+        raise Misuse(f'needs a plain constant where it has "{deparse(node)[:80]}".')
     for name in column_names(node):
         if name not in CONSTANTS:
             raise Misuse(
                 f'needs a constant where it has "{name}". Write the value out, with text in quotes.'
             )
     return (to_scalar(Scope({}, 0).compute(node)),)
+
+
+def _has_settings(node: Node) -> bool:
+    if isinstance(node, Call):
+        return bool(look_up(node).settings or look_up(node).named)
+    return isinstance(node, Chain) and "%in%" in node.operators
 
 
 class Scope:

@@ -73,10 +73,9 @@ def single_column(node: Node | None, role: str, scope: Scope) -> Reals | None:
         return None
     value = scope.variable(node)
     if isinstance(value, Factor):
-        raise Misuse(
-            f"is {role} and must hold numbers, but it holds {KIND_NAMES[value.kind]}. "
-            'For a yes or no, write a comparison such as I(y == "yes").'
-        ).about(node)
+        hint = ' For a yes or no, write I(y == "yes").' if role == "the response" else ""
+        holds = KIND_NAMES[value.kind]
+        raise Misuse(f"is {role} and must hold numbers, but it holds {holds}.{hint}").about(node)
     if value.values.ndim != 1:
         raise Misuse(f"is {role} and must be a single column.").about(node)
     return value.values

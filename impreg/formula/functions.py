@@ -84,7 +84,7 @@ FUNCTIONS["with_levels"] = Function(
 _HINTS = {
     "C": "For a categorical variable, write factor(g).",
     "Q": "Put an unusual name in backticks, as in `my x`.",
-    "c": "c() only lists constants, after %in% or in an argument such as knots.",
+    "c": "c() only lists constants, as a whole argument such as knots, or after %in%.",
     "cbind": "Fit one response at a time, and join predictors with +.",
     **dict.fromkeys(("mean", "center"), "To centre a variable, write scale(x, scale = FALSE)."),
     **dict.fromkeys(("sd", "standardize"), "To standardize a variable, write scale(x)."),

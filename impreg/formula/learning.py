@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 
 from impreg.arrays import Floats
+from impreg.errors import warn
 from impreg.formula.deparse import deparse
 from impreg.formula.evaluation import Scope, arguments, blaming
 from impreg.formula.factors import names_a_level
@@ -142,7 +143,10 @@ def _spline(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Learned
     fewest += flag(settings.get("intercept", (False,)), "intercept")
     count = 0
     if settings.get("df") and not settings.get("knots"):
-        count = whole(settings["df"], "df", fewest, fewest + MAX_KNOTS) - fewest
+        df = whole(settings["df"], "df", 0, fewest + MAX_KNOTS)
+        if df < fewest:
+            warn(f'The df of "{deparse(owner)}" is too small, so it is {fewest}, as it is in R.')
+        count = max(0, df - fewest)
     boundary = None
     if "boundary_knots" in settings:
         boundary = sorted(numbers(settings["boundary_knots"], "Boundary.knots", 2))
@@ -174,9 +178,13 @@ def _inside(knots: list[float], end: float) -> list[float]:
     return [end + (nearest - end) / 8 if knot == end else knot for knot in knots]
 
 
+def _is_fixed(x: Node) -> bool:
+    return isinstance(x, Call) and x.function == "with_levels"
+
+
 def _fixed(x: Node, blank: Scope, *kinds: str) -> Learner[Node]:
     """With its levels written in, if it is of one of these kinds (or none is given)."""
-    if isinstance(x, Call) and (x.function == "with_levels" or "levels" in match_arguments(x)):
+    if _is_fixed(x) or (isinstance(x, Call) and "levels" in match_arguments(x)):
         return x
     value = blank.compute(x)
     if (kinds and value.kind not in kinds) or not array_of(value).ndim:
@@ -191,7 +199,7 @@ def _positions(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Lear
 
 
 def _labels(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Learned:
-    if "labels" not in settings or "levels" in settings:
+    if "labels" not in settings or "levels" in settings or _is_fixed(x):
         return {}
     return {"x": (yield from _fixed(call("factor", x), blank))}
 

@@ -1,6 +1,6 @@
 """A formula and a table become a design, a recipe and model frames, as in R's `lm`."""
 
-from impreg.errors import warn
+from impreg.errors import ImpregError, warn
 from impreg.formula.columns import Binding
 from impreg.formula.deparse import deparse
 from impreg.formula.frames import LOGICAL_LEVELS, FormulaFrames, Plan, single_column
@@ -32,6 +32,8 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
     """The rows are gone through here only for levels, knots and scalings."""
     read, columns = read_formula(formula, table)
     terms = read.terms
+    if not (terms.terms or terms.intercept):
+        raise ImpregError(f'"{read.text}" has no coefficients. Add a term, or keep the intercept.')
     weights_name, weights_column, weights_array = find_weights(weights, table)
     columns |= weights_column
     source = Source(table, Binding(columns, {}, weights=weights_array))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from impreg.errors import ImpregError, warn
+from impreg.errors import warn
 from impreg.formula.columns import WEIGHTS, Binding, without_rows
 from impreg.formula.evaluation import Scope
 from impreg.formula.passes import Question, T, merge_all, work_all
@@ -28,11 +28,6 @@ class Source:
             self.head = binding.scope(next(chunks))
             self.whole = next(chunks, None) is None
         else:
-            if binding.weights is not None and table.path is None:
-                raise ImpregError(
-                    "weights cannot be an array when the rows are spread over partitions. "
-                    "Put them in a column, and give its name."
-                )
             self.head = binding.scope(table.head(self._names))
             self.whole = False
         self.blank = without_rows(self.head)

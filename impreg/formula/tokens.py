@@ -29,7 +29,7 @@ ESCAPES = dict(zip("abfnrtv\\", "\a\b\f\n\r\t\v\\", strict=True))
 WORDS: dict[str, Node] = {
     "TRUE": Constant(True),
     "FALSE": Constant(False),
-    "NA": Constant(None),
+    **dict.fromkeys(("NA", "NA_real_", "NA_integer_", "NA_character_"), Constant(None)),
     "NaN": Constant(math.nan),
     "Inf": Constant(math.inf),
     "NULL": Null(),

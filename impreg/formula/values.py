@@ -125,16 +125,29 @@ def as_text(value: Value) -> Factor:
     """Numbers get the labels of R's `as.character`, and remember their order."""
     if isinstance(value, Factor):
         return value
-    numbers = floats(value, dates=True)
-    distinct = np.unique(numbers)
-    distinct = distinct[~np.isnan(distinct)]
-    if len(distinct) > MAX_COLUMNS:
-        raise Misuse(too_many_levels(len(distinct)))
-    codes = np.searchsorted(distinct, numbers).astype(np.int16)
-    codes = np.where(codes == len(distinct), np.int16(-1), codes)
+    distinct, codes = _distinct(floats(value, dates=True))
     order: Literal["number", "text"] = "number" if value.kind in ("number", "integer") else "text"
     labels = [_label(number, value.kind) for number in distinct.tolist()]
     return relabel(Factor(codes, (), "text", order), labels)
+
+
+def _distinct(numbers: Floats) -> tuple[Floats, Integers]:
+    """The different values in order, and each row's place among them."""
+    gaps = np.isnan(numbers)
+    with np.errstate(invalid="ignore"):
+        small = numbers.astype(np.int16)
+    # Many rows of small whole numbers are the usual case, and a look-up beats a search.
+    look_up = numbers.size > 10_000 and ((small == numbers) | gaps).all()
+    distinct = np.unique((small if look_up else numbers)[~gaps])
+    if len(distinct) > MAX_COLUMNS:
+        raise Misuse(too_many_levels(len(distinct)))
+    if look_up:
+        places = np.zeros(2**16, dtype=np.int16)
+        places[distinct] = np.arange(len(distinct))
+        codes = places[small]
+    else:
+        codes = np.searchsorted(distinct, numbers).astype(np.int16)
+    return distinct.astype(float), np.where(gaps, np.int16(-1), codes)
 
 
 def too_many_levels(count: int) -> str:
