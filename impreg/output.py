@@ -18,6 +18,15 @@ def as_path(path: object, argument: str = "path") -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
+def read_file(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise ImpregError(f'Cannot read "{path}": it is not an ordinary file.')
+        return path.read_bytes()
+    except OSError as error:
+        raise ImpregError(f'Cannot read "{path}": {error.strerror}.') from None
+
+
 def check_target(target: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a place that cannot or must not be written, before any work is spent on it."""
     try:

@@ -2,8 +2,10 @@
 
 import itertools
 import math
+from collections import Counter
+from collections.abc import Sequence
 
-from impreg.errors import ImpregError
+from impreg.errors import ImpregError, listing
 from impreg.limits import MAX_COLUMNS
 from impreg.plain import Plain
 
@@ -90,3 +92,25 @@ class Design(Plain, frozen=True):
         for term in self.terms:
             names += self.term_names(term)
         return tuple(names)
+
+
+def matrix_design(names: Sequence[str], *, has_intercept: bool = False) -> Design:
+    """Of columns that come ready made. With `has_intercept`, the first is all ones."""
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ImpregError(f"The coefficients' names must differ; {listing(repeated)} is repeated.")
+    intercept, others = (names[0], names[1:]) if has_intercept else (None, names)
+    if not others:
+        return Design("z", intercept, (), ())
+    return Design("z", intercept, (NumericVariable("", tuple(others)),), (Term("", (Part(0),)),))
+
+
+def check_design(design: Design) -> None:
+    """For a design read from a file: raise ValueError unless its pieces fit together."""
+    for term in design.terms:
+        if not (term.parts and all(0 <= p.variable < len(design.variables) for p in term.parts)):
+            raise ValueError(f'the term "{term.label}" does not match the variables')
+    for variable in design.variables:
+        if isinstance(variable, FactorVariable) and (contrasts := variable.contrasts):
+            shape = [len(contrasts.suffixes)] * len(variable.levels)
+            if [len(row) for row in contrasts.matrix] != shape:
+                raise ValueError(f'the contrasts of "{variable.name}" do not match its levels')

@@ -62,7 +62,9 @@ def used_rows(frame: ModelFrame) -> Integers:
 def infinite_value(frame: ModelFrame, position: int) -> ImpregError:
     """The error for a complete row whose columns are not finite."""
     row = f"row {frame.first_row + position + 1:,}"
-    suffixes = {v.name: v.suffixes for v in frame.design.variables if isinstance(v, NumericVariable)}
+    suffixes = {
+        v.name: v.suffixes for v in frame.design.variables if isinstance(v, NumericVariable)
+    }
     for name, values in numeric_arrays(frame):
         infinite = np.flatnonzero(np.isinf(values[position]))
         if infinite.size:

@@ -77,7 +77,9 @@ class Layout:
         for term, place in zip(design.terms, term_places(design), strict=True):
             part, self.width = term.parts[0], place.stop
             factor = design.variables[part.variable]
-            is_wide = tabulate and len(term.parts) == 1 and place.stop - place.start >= _TABULATE_FROM
+            is_wide = (
+                tabulate and len(term.parts) == 1 and place.stop - place.start >= _TABULATE_FROM
+            )
             if is_wide and isinstance(factor, FactorVariable):
                 coding = level_coding(factor, part)
                 self.tabulated.append(Tabulated(part.variable, len(factor.levels), coding, place))
@@ -104,8 +106,8 @@ class Layout:
         centre = anchor.centre[self.dense, None]
         moved = np.flatnonzero(centre)
         moved_range = slice(moved[0], moved[-1] + 1) if moved.size else slice(0)
-        # No slope is zero, so that a NaN in any column reaches the response whatever the BLAS.
-        slopes = np.where(anchor.slopes == 0, 1e-200, anchor.slopes)[self.dense]
+        slopes = anchor.slopes[self.dense]
+        idle = self.lead + np.flatnonzero(slopes[self.lead :] == 0)
         effects = [_level_effects(factor, anchor.slopes) for factor in self.tabulated]
         buffer = np.empty((len(self.dense) + 1, min(self.block_rows, span.stop - span.start)))
         for rows in split(span.stop, self.block_rows, span.start):
@@ -123,7 +125,10 @@ class Layout:
                 if frame.offset is not None:
                     response -= frame.offset[rows]
                 response -= anchor.level
+                # This also carries any NaN to the response, but a BLAS may skip zero slopes.
                 response -= slopes @ columns
+                if idle.size:
+                    response -= 0 * columns[idle].sum(axis=0)
                 for effect, code in zip(effects, codes, strict=True):
                     response -= effect.take(code)
             root_weights, counts = _weigh(frame, rows, matrix)

@@ -69,7 +69,9 @@ def _in_design_order(sums: Floats, layout: Layout, starts: list[int]) -> Floats:
         coded[np.append(layout.dense, layout.width)] = matrix[: starts[0]]
         for factor, start in zip(layout.tabulated, starts, strict=False):
             dummies, coding = matrix[start : start + factor.levels], factor.coding
-            coded[factor.place] = dummies[coding] if isinstance(coding, slice) else coding.T @ dummies
+            coded[factor.place] = (
+                dummies[coding] if isinstance(coding, slice) else coding.T @ dummies
+            )
         return coded
 
     return code_rows(code_rows(np.triu(sums) + np.triu(sums, 1).T).T)
@@ -131,7 +133,9 @@ def improve_anchor(layout: Layout, anchor: Anchor, sums: CrossProducts) -> tuple
         columns = layout.dense[1:]
         means = matrix[0, columns] / matrix[0, 0]
         centre = anchor.centre[columns]
-        move[columns] = _useful_centre(centre + means, matrix[columns, columns] / matrix[0, 0] - means**2)
+        move[columns] = _useful_centre(
+            centre + means, matrix[columns, columns] / matrix[0, 0] - means**2
+        )
         move[columns] -= centre
         matrix = matrix - np.outer(move, matrix[0])
         matrix -= np.outer(matrix[:, 0], move)

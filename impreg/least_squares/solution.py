@@ -35,6 +35,13 @@ class LeastSquares:
         """The standard errors that σ = 1 would give."""
         return np.sqrt(np.einsum("ij,ij->i", self.root, self.root))
 
+    def unestimable(self, rows: Floats) -> Mask:
+        """Which of some (rows, all columns) break a dependency that held in the data."""
+        kept, aliased = rows[:, self.estimable], rows[:, ~self.estimable]
+        typical = np.linalg.norm(self.factor, axis=0) / np.sqrt(self.rows)
+        size = np.abs(aliased) + (np.abs(kept) + typical) @ np.abs(self.dependencies)
+        return (np.abs(aliased - kept @ self.dependencies) > 1e-6 * size).any(axis=1)
+
 
 def invert_triangle(upper: Floats) -> Floats:
     return np.ascontiguousarray(lapack.dtrtri(upper)[0]) if upper.size else upper

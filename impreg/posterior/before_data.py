@@ -45,10 +45,12 @@ def prior_ranges(model: Model, combinations: Floats, noise: Noise) -> PriorRange
     loading = combinations[:, priors.bounded]
     flat = np.count_nonzero(combinations, axis=1) > np.count_nonzero(loading, axis=1)
     rising, falling = np.maximum(loading, 0), np.minimum(loading, 0)
-    mean = np.array([
-        np.where(flat, -np.inf, rising @ priors.lower + falling @ priors.upper),
-        np.where(flat, np.inf, rising @ priors.upper + falling @ priors.lower),
-    ])
+    mean = np.array(
+        [
+            np.where(flat, -np.inf, rising @ priors.lower + falling @ priors.upper),
+            np.where(flat, np.inf, rising @ priors.upper + falling @ priors.lower),
+        ]
+    )
     variance = np.where(flat, np.inf, model.prior_variance(loading))
     with np.errstate(divide="ignore"):
         scale = noise.sigma * np.sqrt(variance / np.array(priors.n0[::-1])[:, None])

@@ -33,19 +33,25 @@ def probability_between(family: Family, above: float, below: float) -> tuple[flo
     def least(grid: Grid) -> tuple[Floats, Floats]:
         values, ceilings, scale = overshoots(grid)
         farthest = ceilings.max(axis=0)
-        floor = np.minimum(probability(farthest, scale[:, :-1]), probability(farthest, scale[:, 1:]))
+        floor = np.minimum(
+            probability(farthest, scale[:, :-1]), probability(farthest, scale[:, 1:])
+        )
         return -probability(values.max(axis=0), scale), -floor
 
     def greatest(grid: Grid) -> tuple[Floats, Floats]:
         values, ceilings, scale = overshoots(grid)
         nearest = np.maximum(-ceilings.min(axis=0), 0)
         best_scale = np.clip(_best_scale(family.df, nearest, half), scale[:, 1:], scale[:, :-1])
-        return probability(np.maximum(-values.min(axis=0), 0), scale), probability(nearest, best_scale)
+        return probability(np.maximum(-values.min(axis=0), 0), scale), probability(
+            nearest, best_scale
+        )
 
     axis, found = family.axis(*family.model.priors.n0), []
     for survey in (least, greatest):
         n0 = maximise(survey, axis, np.zeros(1), finest=1e-10)
-        found.append(abs(float(survey(Grid(np.zeros(1, dtype=int), np.tile(n0, (1, 2)), 0.0))[0][0, 0])))
+        found.append(
+            abs(float(survey(Grid(np.zeros(1, dtype=int), np.tile(n0, (1, 2)), 0.0))[0][0, 0]))
+        )
     return found[0], found[1]
 
 

@@ -5,12 +5,13 @@ from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
 from impreg.posterior import student
-from impreg.posterior.family import Attained, Family
+from impreg.posterior.family import Family
 
 BOTH_SIDES = np.array([[-1.0], [1.0]])
+INTERVAL_COLUMNS = "mean_lower", "mean_upper", "ci_lower", "ci_upper"
 
 
-def goal_of(bound: str, t: float) -> tuple[float, float]:
+def _goal_of(bound: str, t: float) -> tuple[float, float]:
     """The `sign` and `t` whose support gives a bound such as "ci_lower"."""
     kind, _, side = bound.partition("_")
     sign = 1.0 if side == "upper" else -1.0
@@ -23,7 +24,7 @@ def interval_bounds(family: Family, level: float, n0: ArrayLike | None = None) -
     signs, ts = np.tile(BOTH_SIDES, (2, 1)), np.array([[0.0], [0.0], [t], [t]])
     found = family.support(signs, ts) if n0 is None else family.at_strength(signs, ts, n0)
     ends = np.moveaxis(found.mean + signs * ts * found.scale, -2, 0)
-    return dict(zip(("mean_lower", "mean_upper", "ci_lower", "ci_upper"), ends, strict=True))
+    return dict(zip(INTERVAL_COLUMNS, ends, strict=True))
 
 
 def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floats]:
@@ -31,7 +32,7 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     t = student.critical_value(family.df, level)
     names = "mean_lower", "mean_upper", "sd_lower", "sd_upper", "ci_lower", "ci_upper"
     # The last two goals: the lowest upper end, and the highest lower end, of any one interval.
-    goals = np.array([*(goal_of(name, t) for name in names), (-1, -t), (1, -t)])
+    goals = np.array([*(_goal_of(name, t) for name in names), (-1, -t), (1, -t)])
     signs, ts = goals[:, :1], goals[:, 1:]
     mean, scale, _ = family.support(signs, ts)
     ends = mean + signs * ts * scale
@@ -41,7 +42,7 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     verdict = np.where(all_hold, "inconclusive", "prior-dependent")
     verdict[lower > threshold], verdict[upper < threshold] = "above", "below"
     start = BOTH_SIDES * (mean[:2] - threshold) / scale[:2]
-    probability = student.cdf(family.df, BOTH_SIDES * extreme_scores(family, threshold, start)[0])
+    probability = upper_tail(family, threshold, start)
     return {
         **dict(zip(names, ends, strict=False)),
         "prob_lower": probability[0],
@@ -50,9 +51,30 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     }
 
 
-def extreme_scores(
-    family: Family, threshold: ArrayLike, start: Floats | None = None
-) -> tuple[Floats, Attained]:
+def upper_tail(family: Family, threshold: ArrayLike, start: Floats | None = None) -> Floats:
+    """The least and greatest probability of exceeding the threshold, on the second-last axis."""
+    return student.cdf(family.df, BOTH_SIDES * _extreme_scores(family, threshold, start))
+
+
+def lower_tail(family: Family, threshold: ArrayLike) -> Floats:
+    scores = -BOTH_SIDES * _extreme_scores(family, threshold)
+    return student.cdf(family.df, scores[..., ::-1, :])
+
+
+def attaining_prior(
+    family: Family, bound: str, level: float, threshold: Floats
+) -> tuple[Floats, float]:
+    """The prior mean and strength at which the first quantity reaches a bound."""
+    if bound.startswith("prob"):
+        side = int(bound == "prob_upper")
+        sign, t = BOTH_SIDES[side, 0], -_extreme_scores(family, threshold)[side, 0]
+    else:
+        sign, t = _goal_of(bound, student.critical_value(family.df, level))
+    n0 = float(family.support(sign, t).n0[0])
+    return family.best_prior_mean(sign, t, n0), n0
+
+
+def _extreme_scores(family: Family, threshold: ArrayLike, start: Floats | None = None) -> Floats:
     """The greatest `∓(mean − threshold)/scale`, on the second-last axis, by Dinkelbach's method.
 
     Each round is a global maximum, and raises the score faster than linearly until it is the best.
@@ -64,7 +86,7 @@ def extreme_scores(
         is_attained = round_number or start is not None
         if is_attained and not np.any(score - previous > 1e-12 * (1 + np.abs(score))):
             break
-    return score, found
+    return score
 
 
 def quantile_bounds(family: Family, probability: float) -> Floats:

@@ -16,7 +16,9 @@ def minimise_over_box(
     """
     lengths = np.linalg.norm(matrix, axis=1)
     lengths[lengths == 0] = 1
-    problems = _Problems(matrix / lengths[:, None], offset, floor, slope / lengths, radius * lengths)
+    problems = _Problems(
+        matrix / lengths[:, None], offset, floor, slope / lengths, radius * lengths
+    )
     x, held = np.zeros_like(slope), np.zeros(slope.shape, dtype=bool)
     live = np.arange(len(x) if len(radius) else 0)
     for _ in range(100 + 20 * len(radius)):  # each round lowers the objective or holds one more
@@ -58,7 +60,9 @@ class _Problems:
         nearest = room.min(axis=1, keepdims=True)
         blocked = (nearest[:, 0] < 1) | unbounded
         hit = blocked[:, None] & (room == nearest)
-        moved = np.where(hit, np.copysign(self.radius, step), x + np.where(blocked[:, None], nearest, 1) * step)
+        moved = np.where(
+            hit, np.copysign(self.radius, step), x + np.where(blocked[:, None], nearest, 1) * step
+        )
         # Clipping the whole step often settles many coordinates in one round.
         clipped = np.clip(x + step, -self.radius, self.radius)
         leaps = (blocked & (self.objective(clipped) < self.objective(moved)))[:, None]

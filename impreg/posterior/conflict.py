@@ -39,7 +39,9 @@ def joint_conflict_p(model: Model, noise: Noise) -> tuple[float, float]:
     )
     sums = np.sum(weights * (centre + away @ to_modes[:, ranged].T) ** 2, axis=1)
     weakest, strongest = sums / (len(centre) * noise.sigma**2)
-    return student.f_tail(len(centre), noise.df, weakest), student.f_tail(len(centre), noise.df, strongest)
+    return student.f_tail(len(centre), noise.df, weakest), student.f_tail(
+        len(centre), noise.df, strongest
+    )
 
 
 def conflict_label(p_weakest: float, p_strongest: float, level: float) -> str:

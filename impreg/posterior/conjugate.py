@@ -41,7 +41,11 @@ class ConjugateFamily(Family):
         priors, away = self.model.priors, np.zeros(len(self._centre))
         away[self._ranged] = self._solve(goals, np.array([n0]))[0][0]
         inside = np.clip(priors.lower + self.model.radius + away, priors.lower, priors.upper)
-        return np.select([away >= self.model.radius, away <= -self.model.radius], [priors.upper, priors.lower], inside)
+        return np.select(
+            [away >= self.model.radius, away <= -self.model.radius],
+            [priors.upper, priors.lower],
+            inside,
+        )
 
     def scale_bend(self, rows: Integers, n0: Floats, bends: Floats) -> Floats:
         variance, weights = self.variance(rows, n0), self.model.prior_share(n0)

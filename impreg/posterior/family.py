@@ -136,7 +136,9 @@ class Family:
         values = sign * shift + t * scale
         return values, parabola_ceiling(values, bend, grid.step)
 
-    def _goals(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike = 0) -> tuple[Goals, tuple[int, ...]]:
+    def _goals(
+        self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike = 0
+    ) -> tuple[Goals, tuple[int, ...]]:
         rows = np.arange(len(self.quantities.estimate))
         row, signs, ts, _ = np.broadcast_arrays(rows, sign, t, n0)
         return Goals(row.ravel(), signs.ravel(), ts.ravel()), row.shape

@@ -36,6 +36,10 @@ class Quantities(NamedTuple):
     loading: Floats  # (q, s) how each moves with the bounded coefficients
     modes: Floats  # (q, s) the same, for the modes
 
+    def unit_errors(self) -> Floats:
+        """The least-squares standard errors that σ = 1 would give."""
+        return np.sqrt(self.flat_variance + np.einsum("ij,ij->i", self.modes, self.modes))
+
 
 class Model:
     def __init__(self, least_squares: LeastSquares, priors: PriorSet) -> None:
@@ -84,3 +88,14 @@ class Model:
     def prior_variance(self, loading: Floats) -> Floats:
         """Of combinations of the bounded coefficients, at n0 = 1 and σ = 1."""
         return (loading @ self.spectrum.from_modes) ** 2 @ (1 / self.spectrum.eigenvalues)
+
+    def canonical(self, sigma: float) -> tuple[Floats, Floats]:
+        """The (2, p) ranges of y0 and y1, for a design prior on every coefficient."""
+        factor, rows = self.least_squares.factor, self.least_squares.rows
+        translate = factor.T @ factor / (rows * sigma**2)
+        on_bounded = translate[:, self.priors.bounded]
+        centre = on_bounded @ (self.priors.lower + self.radius)
+        y0 = centre + np.outer([-1, 1], np.abs(on_bounded) @ self.radius)
+        data = translate @ self.least_squares.coefficients
+        y1 = np.array([(n0 * y0 + rows * data) / (n0 + rows) for n0 in self.priors.n0])
+        return y0, np.array([y1[:, 0].min(axis=0), y1[:, 1].max(axis=0)])

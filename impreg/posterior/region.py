@@ -1,5 +1,7 @@
 """The set of posterior means of two quantities, as polygons to draw."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from impreg.arrays import Floats
@@ -17,11 +19,13 @@ def mean_region(family: Family) -> list[Floats]:
     n0 = family.axis(low, high).strength(np.linspace(0, 1, count))
     gradients = family.gradient(np.arange(2), n0[None]).swapaxes(0, 1)
     outlines = [
-        family.quantities.estimate + gradient @ model.disagreement + _outline(gradient * model.radius)
+        family.quantities.estimate
+        + gradient @ model.disagreement
+        + _outline(gradient * model.radius)
         for gradient in gradients
     ]
     polygons = []
-    for pair in zip(outlines, outlines[1:], strict=False):
+    for pair in pairwise(outlines):
         points = np.vstack(pair)
         extent = np.ptp(points, axis=0)
         try:

@@ -35,7 +35,8 @@ def diagonalise(root: Floats, factor: Floats, precision: Floats) -> Spectrum:
         prior_side.T @ prior_factor / values[:, None],
     )
     from_modes = np.where(
-        np.outer(np.linalg.norm(prior_root, axis=1), values) > np.linalg.norm(root, axis=1)[:, None],
+        np.outer(np.linalg.norm(prior_root, axis=1), values)
+        > np.linalg.norm(root, axis=1)[:, None],
         root @ data_side,
         prior_root @ prior_side * values,
     )

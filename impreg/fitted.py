@@ -1,0 +1,88 @@
+"""The object that users hold."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from impreg.errors import ImpregError, unknown_name
+from impreg.formula import prediction_frames
+from impreg.frame.model_frame import Frames
+from impreg.inference import Inference, storage
+from impreg.inference.labelled import table
+from impreg.matrices import matrix_rows
+from impreg.output import PathLike, as_path, write_files
+from impreg.tables import ReadOptions, open_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Fit(Inference):
+    """Exact bounds on the posterior over a set of priors. It is immutable, and holds no rows.
+
+    Make one with `fit`, `fit_matrix`, `from_estimates` or `load`.
+    """
+
+    def predict(
+        self,
+        data: Any,
+        interval: str = "confidence",
+        level: float = 0.95,
+        weights: Any = None,
+        **reading: Any,
+    ) -> "pd.DataFrame":
+        """For each row: bounds on the posterior mean, and the credible interval.
+
+        `interval="prediction"` is for a new observation, whose `weights` default to 1. A row with
+        a missing value gives a missing result. `data` and `reading` are as in `fit`; a fit that
+        has no formula takes a matrix, or a table with a column for each coefficient.
+        """
+        columns = self.predict_frames(self._new_rows(data, weights, reading), interval, level)
+        pandas = sys.modules.get("pandas")
+        return table(columns, data.index if pandas and isinstance(data, pandas.DataFrame) else None)
+
+    def plot(self, kind: str = "bounds", **options: Any) -> "Figure":
+        """A figure of the report: "bounds", "strength", "distribution", "region" or "residuals"."""
+        from impreg.report.figures import plot
+
+        return plot(self, kind, **options)
+
+    def save(self, path: PathLike) -> None:
+        """Write the fit as versioned JSON, which `impreg.load` reads."""
+        write_files({as_path(path): storage.dumps(self) + b"\n"}, self.evidence.inputs)
+
+    def write_report(self, path: PathLike, **options: Any) -> None:
+        """Write a `.pdf` or `.html` report, which carries this fit.
+
+        The options, all described in docs/reports.md, include `title`, `question`, `level`,
+        `threshold`, `labels`, `lincoms`, `scenarios`, `notes` and `paper`.
+        """
+        from impreg.report.render import write_report
+
+        write_report(self, path, **options)
+
+    def __repr__(self) -> str:
+        from impreg.report.text import brief
+
+        return brief(self)
+
+    def _repr_html_(self) -> str:
+        from impreg.report.notebook import notebook_html
+
+        return notebook_html(self)
+
+    def _new_rows(self, data: Any, weights: Any, reading: dict[str, Any]) -> Frames:
+        design, recipe = self.evidence.design, self.evidence.recipe
+        if self.evidence.provenance.producer in ("matrix", "estimates") and recipe is None:
+            return matrix_rows(design, data, weights)
+        if recipe is None:
+            raise ImpregError("This fit's terms can only be evaluated in R. Predict from R.")
+        return prediction_frames(design, recipe, open_table(data, read_options(reading)), weights)
+
+
+def read_options(given: dict[str, Any]) -> ReadOptions:
+    for name in given:
+        if name not in ReadOptions.__struct_fields__:
+            known = ["sigma", "weights", "tol", *ReadOptions.__struct_fields__]
+            raise unknown_name("option", name, known, "impreg")
+    return ReadOptions(**given)

@@ -1,0 +1,51 @@
+"""Putting names on results. pandas is loaded only here, so R and the command line can skip it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from impreg.arrays import Integers, Mask, Reals
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = dict[str, Reals]
+
+
+class JointConflict(NamedTuple):
+    """Tail probabilities under the weakest and the strongest prior. Also readable by key."""
+
+    p_weakest: float
+    p_strongest: float
+    conflict: str
+
+    def keys(self) -> tuple[str, ...]:
+        return self._fields
+
+    def __getitem__(self, key: Any) -> Any:
+        return getattr(self, key) if isinstance(key, str) else tuple(self)[key]
+
+
+def scatter(values: Reals, places: Mask | Integers, size: int) -> Reals:
+    """The values at their places, and missing elsewhere: NaN for numbers, None for words."""
+    is_words = values.dtype.kind in "UO"
+    column = np.full(size, None, dtype=object) if is_words else np.full(size, np.nan)
+    column[places] = values
+    return column
+
+
+def table(
+    columns: Mapping[str, Reals], index: Any, index_name: str | None = None
+) -> "pd.DataFrame":
+    import pandas as pd
+
+    labels = pd.Index(index, name=index_name) if index_name else index
+    return pd.DataFrame(dict(columns), index=labels, copy=False)
+
+
+def first_row(columns: Mapping[str, Reals], what: object) -> "pd.Series[Any]":
+    import pandas as pd
+
+    row = {name: values.item(0) for name, values in columns.items()}
+    return pd.Series(row, name=what if isinstance(what, str) else None)

@@ -1,0 +1,85 @@
+"""Bounds for new rows, a block at a time."""
+
+from functools import partial
+from operator import add
+
+import numpy as np
+
+from impreg.arrays import Floats, Mask
+from impreg.errors import ImpregError, shown, warn
+from impreg.frame.columns import DesignRows, missing_labels
+from impreg.frame.model_frame import Frames, ModelFrame
+from impreg.frame.rows import has_nan, infinite_value
+from impreg.inference.labelled import Columns
+from impreg.inference.update import Update
+from impreg.parallel import in_parallel, split
+from impreg.posterior.bounds import INTERVAL_COLUMNS, interval_bounds
+
+_BLOCK_CELLS = 200_000
+
+
+class Predictor:
+    def __init__(self, fit: Update, interval: str, level: float) -> None:
+        if not isinstance(interval, str) or interval not in ("confidence", "prediction"):
+            raise ImpregError(
+                f'interval must be "confidence" or "prediction"; got {shown(interval)}.'
+            )
+        self._fit, self._level, self._adds_noise = fit, level, interval == "prediction"
+        if self._adds_noise and fit.evidence.is_from_estimates:
+            raise ImpregError(
+                'A prediction interval needs σ, which estimates do not give. Use "confidence".'
+            )
+
+    def predict(self, frames: Frames) -> Columns:
+        parts = frames.reduce(self._frame, add)
+        results = parts[0][0] if len(parts) == 1 else np.hstack([result for result, _ in parts])
+        if unestimable := sum(count for _, count in parts):
+            warn(
+                f"No prediction for {unestimable:,} of the rows: they break a collinearity that "
+                "held in the data, so the data say nothing about them."
+            )
+        return dict(zip(INTERVAL_COLUMNS, results, strict=True))
+
+    def _frame(self, frame: ModelFrame) -> list[tuple[Floats, int]]:
+        maker, results = DesignRows(frame.design), np.empty((len(INTERVAL_COLUMNS), frame.rows))
+        blocks = split(frame.rows, min(16_384, max(256, _BLOCK_CELLS // maker.width)))
+        return [(results, sum(in_parallel(partial(self._block, maker, frame, results), blocks)))]
+
+    def _block(self, maker: DesignRows, frame: ModelFrame, results: Floats, rows: slice) -> int:
+        """Fill in some rows' results, and count those that cannot be estimated."""
+        columns = maker(frame, rows)
+        offset = 0.0 if frame.offset is None else frame.offset[rows]
+        noise = self._noise_variance(frame, rows)
+        with np.errstate(invalid="ignore", over="ignore"):
+            missing = ~(np.abs(np.abs(columns).sum(axis=1) + offset) + noise < 1e100)
+        if missing.any():
+            self._refuse_infinite(frame, rows, missing)
+            columns[missing], noise = 0, np.where(missing, 0, noise)
+        least_squares = self._fit.evidence.least_squares
+        unestimable = np.zeros_like(missing)
+        if not least_squares.estimable.all():
+            unestimable = least_squares.unestimable(columns)
+            columns = columns[:, least_squares.estimable]
+        quantities = self._fit._model.quantities(columns)
+        quantities = quantities._replace(flat_variance=quantities.flat_variance + noise)
+        found = interval_bounds(self._fit._family(quantities), self._level)
+        for result, values in zip(results, found.values(), strict=True):
+            np.add(values, offset, out=result[rows])
+        results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan
+        return int(unestimable.sum())
+
+    def _noise_variance(self, frame: ModelFrame, rows: slice) -> Floats | float:
+        if not self._adds_noise or frame.weights is None:
+            return float(self._adds_noise)
+        weights = np.asarray(frame.weights[rows], dtype=float)
+        if (bad := weights <= 0).any():
+            raise ImpregError(
+                "A prediction interval needs positive weights; row "
+                f"{frame.first_row + rows.start + bad.argmax() + 1:,} has {weights[bad][0]:g}."
+            )
+        return 1 / weights
+
+    def _refuse_infinite(self, frame: ModelFrame, rows: slice, suspect: Mask) -> None:
+        positions = rows.start + np.flatnonzero(suspect & ~missing_labels(frame, rows))
+        for position in positions[~has_nan(frame, positions)][:1]:
+            raise infinite_value(frame, int(position))
