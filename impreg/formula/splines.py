@@ -37,6 +37,8 @@ def ns(
 ) -> Numeric:
     """The cubic splines that have no curvature at the boundary, and are straight beyond it."""
     breaks, pieces = _pieces(knots, boundary_knots, 3)
+    if breaks[-1] in knots:
+        raise Misuse(f"needs its knots below the upper boundary knot, {breaks[-1]:g}.")
     pieces = pieces[..., 1 - flag(intercept, "intercept") :]
     curvatures = pieces[2, [0, -1]]
     # Householder reflections, as in R, so that the columns themselves agree, not just their span.

@@ -9,7 +9,7 @@ import numpy as np
 from impreg.arrays import Floats, Integers, Mask, Reals
 from impreg.errors import ImpregError
 from impreg.formula.deparse import as_character, deparse
-from impreg.formula.nodes import Node, Scalar
+from impreg.formula.nodes import Call, Node, Scalar
 from impreg.limits import MAX_COLUMNS
 
 SECONDS_A_DAY = 86_400
@@ -30,6 +30,8 @@ class Misuse(ImpregError):
     """A message that still lacks its subject: the expression in which it arose."""
 
     def about(self, node: Node) -> ImpregError:
+        if isinstance(node, Call) and node.function == "with_levels" and node.operands:
+            node = node.operands[0]  # what the user wrote
         text = deparse(node)
         return ImpregError(f'"{text if len(text) < 90 else text[:80] + "…"}" {self}')
 
@@ -138,7 +140,7 @@ def _distinct(numbers: Floats) -> tuple[Floats, Integers]:
         small = numbers.astype(np.int16)
     # Many rows of small whole numbers are the usual case, and a look-up beats a search.
     look_up = numbers.size > 10_000 and ((small == numbers) | gaps).all()
-    distinct = np.unique((small if look_up else numbers)[~gaps])
+    distinct: Reals = np.unique((small if look_up else numbers)[~gaps])
     if len(distinct) > MAX_COLUMNS:
         raise Misuse(too_many_levels(len(distinct)))
     if look_up:

@@ -55,7 +55,7 @@ def test_values_whose_meaning_is_plain(term, new):
         ("day", {"day": [3]}, "held dates"),
         ("factor(dose)", {"dose": [3]}, r'"factor\(dose\)" has the level "3"'),
         ("flag", {"flag": [2]}, 'level "2"'),
-        ("as.numeric(grade)", {"grade": ["top"]}, 'level "top"'),
+        ("as.numeric(grade)", {"grade": ["top"]}, '"grade" has the level "top"'),
         ("I(T * x)", {"x": [1]}, 'No column "T"'),
     ],
 )

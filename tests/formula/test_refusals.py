@@ -75,6 +75,7 @@ quiet = pytest.mark.filterwarnings("ignore::impreg.errors.ImpregWarning")
         ("y ~ scale(x / 0)", "infinite"),
         ("y ~ ns(x, 1e9)", "whole number"),
         ("y ~ ns(x, knots = 100)", "between the boundary knots"),
+        ("y ~ ns(k, knots = c(2, 4))", "below the upper boundary"),
         ("y ~ ns(pmax(x, 8), 2)", "so many values tie"),
     ],
 )
