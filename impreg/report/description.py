@@ -70,18 +70,19 @@ def aliased(findings: Findings) -> str:
     names = findings.inference.aliased
     if not names:
         return ""
-    listed = series(map(harmless, names), 20)
+    listed = series(map(harmless, names), 400)
     return f"Not estimable, being collinear with earlier columns (aliased): {listed}."
 
 
 def prior(findings: Findings) -> str:
     """Its form and strength."""
     inference = findings.inference
-    worth = f"{strength(findings)} observations like the {inference.nobs:,} in the data"
+    n0, amount = findings.notation.n0, strength(findings)
+    worth = f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
     form = {
-        "sd": f"The prior is stated by standard deviations, and is worth about {worth}.",
+        "sd": f"The prior, stated by its standard deviation, is worth about {worth}.",
         "design": f"The prior is worth {worth}.",
-        "precision": f"The prior has the given precision matrix, times {strength(findings)}.",
+        "precision": f"The prior's precision is the given matrix times {n0} = {amount}.",
     }[inference.prior.kind]
     if inference.n0[0] == 0:
         form += " A strength of 0 is a flat prior, so its spread has no upper bound."
@@ -99,6 +100,14 @@ def flat(findings: Findings) -> str:
 
 def source(findings: Findings) -> str:
     return flowing(findings.inference.prior.source or "")
+
+
+def scenarios(findings: Findings) -> list[str]:
+    return [
+        f'Scenario "{harmless(name)}" has {findings.notation.n0} = {strength(scenario)}.'
+        + (f" Source: {source(scenario)}" if source(scenario) else "")
+        for name, scenario in findings.scenarios.items()
+    ]
 
 
 def cross_check(findings: Findings) -> str:

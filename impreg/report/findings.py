@@ -10,6 +10,7 @@ from scipy.special import ndtri, stdtrit
 
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference import Inference
+from impreg.inference.labelled import Columns, JointConflict
 from impreg.report.characters import harmless
 from impreg.report.numbers import PLAIN, Notation, percent
 from impreg.report.quantity import Bounds, Quantity
@@ -32,40 +33,40 @@ class Findings:
         names = inference.names
         for name in request.labels:
             if name not in names and name != inference.evidence.design.response:
-                raise unknown_name("coefficient to label,", name, names, "The model")
+                raise unknown_name("coefficient", name, names, "The model")
         for name in request.lincoms:
             if name in names:
                 raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
-        threshold = request.threshold
-        if isinstance(threshold, Mapping):
-            threshold = {k: value for k, value in threshold.items() if k not in request.lincoms}
-        self._coefficient_threshold = threshold
+        self._thresholds = request.threshold
+        if isinstance(request.threshold, Mapping):
+            self._thresholds = {
+                name: value
+                for name, value in request.threshold.items()
+                if name not in request.lincoms
+            }
 
     @cached_property
     def summary(self) -> Rows:
-        columns = self.inference.summary_columns(self.level, self._coefficient_threshold)
-        rows = zip(*columns.values(), strict=True)
-        return {
-            name: dict(zip(columns, row, strict=True))
-            for name, row in zip(self.inference.names, rows, strict=True)
-        }
+        return self._by_coefficient(self.inference.summary_columns(self.level, self._thresholds))
 
     @cached_property
     def prior_summary(self) -> Rows:
-        return _rows(self.inference.prior_summary(self.level, self._coefficient_threshold))
+        columns = self.inference.prior_summary_columns(self.level, self._thresholds)
+        return self._by_coefficient(columns)
 
     @cached_property
     def sensitivity(self) -> Rows:
-        return _rows(self.inference.prior_sensitivity(self.level, self._coefficient_threshold))
+        columns = self.inference.prior_sensitivity_columns(self.level, self._thresholds)
+        return self._by_coefficient(columns)
 
     @cached_property
-    def joint_conflict(self) -> dict[str, Any]:
-        return dict(self.inference.joint_conflict(self.level).items())
+    def joint_conflict(self) -> JointConflict:
+        return self.inference.joint_conflict(self.level)
 
     @cached_property
     def lincom_summary(self) -> Rows:
         return {
-            name: dict(self.inference.lincom(what, self.level, self._threshold(name)).items())
+            name: dict(self.inference.lincom(what, self.level, self._lincom_threshold(name)))
             for name, what in self.request.lincoms.items()
         }
 
@@ -83,18 +84,19 @@ class Findings:
     @cached_property
     def quantities(self) -> dict[str, Quantity]:
         """The estimable coefficients in the model's order, then the combinations."""
-        found = {}
-        aliased, meanings = set(self.inference.aliased), self.inference.meanings
-        for name, row in self.summary.items():
-            if name not in aliased:
+        inference, found = self.inference, {}
+        meanings, thresholds = inference.meanings, inference.evidence.coefficients.thresholds
+        for (name, row), threshold in zip(
+            self.summary.items(), thresholds(self._thresholds).tolist(), strict=True
+        ):
+            if row["verdict"]:
                 detail = [name] * (name in self.request.labels) + [meanings.get(name, "")]
-                found[name] = self._quantity(
-                    name, name, ": ".join(filter(None, detail)), row, self.prior_summary[name]
-                )
+                spelled, prior = ": ".join(filter(None, detail)), self.prior_summary[name]
+                found[name] = self._quantity(name, spelled, threshold, row, prior)
         for name, what in self.request.lincoms.items():
-            row = self.lincom_summary[name]
-            prior = dict(self.inference.prior_lincom(what, self.level, self._threshold(name)))
-            found[name] = self._quantity(name, what, self._spelled(what), row, prior)
+            row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
+            prior = dict(inference.prior_lincom(what, self.level, threshold))
+            found[name] = self._quantity(name, self._spelled(what), threshold, row, prior)
         return found
 
     @cached_property
@@ -128,15 +130,15 @@ class Findings:
     @cached_property
     def ls_df(self) -> float:
         """Of least squares' reference distribution; infinite for the normal."""
-        df = self.inference.df_residual
-        return math.inf if isinstance(self.inference.given_sigma, float) or df is None else df
+        known = isinstance(self.inference.given_sigma, float)
+        return math.inf if known else self.inference.df_residual
 
     @cached_property
     def _critical(self) -> float:
         tail = (1 - self.level) / 2
         return -float(stdtrit(self.ls_df, tail) if self.ls_df < math.inf else ndtri(tail))
 
-    def _threshold(self, name: str) -> float:
+    def _lincom_threshold(self, name: str) -> float:
         threshold = self.request.threshold
         return threshold.get(name, 0.0) if isinstance(threshold, Mapping) else threshold
 
@@ -152,29 +154,35 @@ class Findings:
     def _quantity(
         self,
         name: str,
-        what: str | Mapping[str, float],
         detail: str,
+        threshold: float,
         row: Mapping[str, Any],
         prior_row: Mapping[str, Any],
     ) -> Quantity:
         prior = Bounds.of(prior_row)
-        ls, se, conflict = float(row["ls"]), float(row["ls_se"]), row.get("conflict")
+        ls, se = float(row["ls"]), float(row["ls_se"])
         return Quantity(
             name=name,
-            what=what,
+            what=self.request.lincoms.get(name, name),
             label=self.label(name),
             detail=harmless(detail),
             notation=self.notation,
-            threshold=self._threshold(name),
+            threshold=threshold,
             ls=ls,
             ls_se=se,
             ls_ci=(ls - self._critical * se, ls + self._critical * se),
             prior=prior if math.isfinite(prior.imprecision) else None,
             posterior=Bounds.of(row),
             verdict=row["verdict"],
-            conflict=conflict if isinstance(conflict, str) else None,
+            conflict=row.get("conflict"),
         )
 
-
-def _rows(table: Any) -> Rows:
-    return table.to_dict("index")
+    def _by_coefficient(self, columns: Columns) -> Rows:
+        """R's names can clash, as `a1` does with level 1 of `a`; a later one is then marked."""
+        found: Rows = {}
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        for name, row in zip(self.inference.names, rows, strict=True):
+            while name in found:
+                name += "'"
+            found[name] = dict(zip(columns, row, strict=True))
+        return found

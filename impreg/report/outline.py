@@ -59,5 +59,5 @@ def passed(findings: Findings) -> bool:
 
 def _verdicts(findings: Findings) -> list[str]:
     if len(findings.bounded) > _MOST_SENTENCES:
-        return [wording.tally(findings, findings.bounded)]
+        return wording.tally(findings, findings.bounded)
     return [f"{each.label}: {wording.verdict(findings, each)}" for each in findings.bounded]

@@ -2,13 +2,14 @@
 
 import datetime
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Real
 from pathlib import Path
 from typing import Any, TypeVar
 
 from impreg.errors import ImpregError, shown, unknown_name
+from impreg.inference.arguments import fraction, number
 from impreg.inference.prior import Prior
 from impreg.limits import MAX_REPORT_COMPARISONS, MAX_REPORT_TEXT
 from impreg.output import as_path
@@ -63,25 +64,14 @@ def _text(value: object, argument: str) -> str:
         raise ImpregError(
             f"{argument} has {len(value):,} characters, and the limit is {MAX_REPORT_TEXT:,}."
         )
-    return value
+    if re.search(r"[\ud800-\udfff]", value):
+        raise ImpregError(f"{argument} is not valid Unicode text; got {shown(value)}.")
+    return str(value)
 
 
 def _notes(value: object, argument: str) -> str:
     paragraphs = value if isinstance(value, list | tuple) else [value]
     return _text("\n\n".join(_text(text, argument) for text in paragraphs), argument)
-
-
-def _number(value: object, argument: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not -1e300 < value < 1e300:  # type: ignore[operator]
-        raise ImpregError(f"{argument} must be a finite number; got {shown(value)}.")
-    return float(value)
-
-
-def _level(value: object, argument: str) -> float:
-    level = _number(value, argument)
-    if not 0 < level < 1:
-        raise ImpregError(f"level must lie between 0 and 1, such as 0.95; got {shown(value)}.")
-    return level
 
 
 def _named(
@@ -101,12 +91,12 @@ def _named(
 
 
 def _threshold(value: object, argument: str) -> float | dict[str, float]:
-    return (_named(_number, '{"x": 4}') if hasattr(value, "items") else _number)(value, argument)
+    return (_named(number, '{"x": 4}') if hasattr(value, "items") else number)(value, argument)
 
 
 def _combination(value: object, argument: str) -> dict[str, float]:
     weights = {value: 1} if isinstance(value, str) else value
-    return _named(_number, '{"a": 1, "b": -1}')(weights, argument)
+    return _named(number, '{"a": 1, "b": -1}')(weights, argument)
 
 
 def _prior(value: object, argument: str) -> Prior:
@@ -131,7 +121,7 @@ def _date(value: object, argument: str) -> str | None:
 _CHECKS: dict[str, Callable[[Any, str], object]] = {
     "title": _text,
     "question": _text,
-    "level": _level,
+    "level": fraction,
     "threshold": _threshold,
     "labels": _named(_text, '{"smoke": "Smoking"}'),
     "lincoms": _named(_combination, '{"A minus B": {"a": 1, "b": -1}}', MAX_REPORT_COMPARISONS),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 # Nothing, one value, or the two ends of a range.
 Cell = tuple[str, ...]
 
+_EMS = {".": 0.25, ",": 0.25, "−": 0.75, "<": 0.75, ">": 0.75, "∞": 0.95}
+
 
 @dataclass(frozen=True)
 class Row:
@@ -37,10 +39,14 @@ class Table:
         return groups
 
     @property
-    def upper_lengths(self) -> list[int]:
-        """The longest upper end in each column, by which its ranges are aligned."""
+    def upper_widths(self) -> list[float]:
+        """In ems, of the widest upper end in each column, by which a page aligns its ranges."""
         columns = zip(*(row.cells for row in self.rows if row.cells), strict=True)
         return [
-            max((len(cell[1]) for cell in column if len(cell) == 2), default=0)
+            max((_ems(cell[1]) for cell in column if len(cell) == 2), default=0)
             for column in columns
         ]
+
+
+def _ems(number: str) -> float:
+    return sum(_EMS.get(character, 0.5) for character in number)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from impreg.inference import Inference
 from impreg.inference.prior import Prior
+from impreg.inference.summaries import Threshold
 from impreg.report import console, description, outline, tabulation, wording
 from impreg.report.findings import Findings
 from impreg.report.quantity import Quantity
 from impreg.report.request import ReportRequest
 from impreg.report.table import Table
 
-Threshold = float | Mapping[str, float]
 
 
 def brief(inference: Inference, level: float = 0.95, threshold: Threshold = 0) -> str:

@@ -1,12 +1,12 @@
 """The results in sentences: the one source for the console, R and the reports."""
 
+import itertools
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from impreg.report.characters import harmless
 from impreg.report.findings import Findings
-from impreg.report.numbers import Pair, counted, ends, probabilities, probability, span
+from impreg.report.numbers import Pair, ends, probabilities, probability, span
 from impreg.report.quantity import Quantity
 
 NO_CONFLICT = (
@@ -18,26 +18,41 @@ _CAUTION = (
     "model before relying on it."
 )
 _TALLIES = {
-    "above": "above the threshold under every prior",
-    "below": "below the threshold under every prior",
-    "inconclusive": "inconclusive, as it includes the threshold under every prior",
-    "prior-dependent": "prior-dependent, as the priors disagree",
+    "above": "lies above the threshold under every prior",
+    "below": "lies below the threshold under every prior",
+    "prior-dependent": "excludes the threshold under some priors but not others",
+    "inconclusive": "includes the threshold under every prior",
 }
 
 
-def series(items: Iterable[str], most: int = 6) -> str:
-    """ "a, b and c", cut short when there are many."""
+def series(items: Iterable[str], room: int = 90) -> str:
+    """Such as "a, b and c", cut short once about `room` characters are spent."""
     names = list(items)
-    if len(names) > most:
-        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    spent = itertools.accumulate(len(name) + 2 for name in names)
+    kept = max(sum(length <= room for length in spent), 1)
+    if len(names) > kept + 1:
+        names[kept:] = [f"{len(names) - kept:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def question(findings: Findings) -> str:
+    """For a report whose author asked none."""
+    names = series(quantity.label for quantity in findings.bounded)
+    subject = f"coefficient{'s' * (len(findings.bounded) > 1)} of {names}"
+    if findings.provenance.formula:
+        response = findings.label(findings.inference.evidence.design.response)
+        subject += f" in the regression for {response}"
+    return (
+        f"What can be concluded about the {subject}, and does the conclusion hold for every prior "
+        "within the stated bounds?"
+    )
+
+
 def strength(findings: Findings) -> str:
-    """Such as "n0 = 10 to 40"."""
+    """The range of `n0`."""
     notation = findings.notation
     write = notation.rough if findings.inference.prior.kind == "sd" else notation.exact
-    return f"{notation.n0} = {span(ends(*map(write, findings.inference.n0)))}"
+    return span(ends(*map(write, findings.inference.n0)))
 
 
 def verdict(findings: Findings, quantity: Quantity) -> str:
@@ -53,14 +68,16 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
     return f"the {interval} lies {quantity.verdict} {threshold} under every prior in the set."
 
 
-def tally(findings: Findings, quantities: Sequence[Quantity]) -> str:
-    """The verdicts of too many coefficients to take one by one."""
-    counts = Counter(quantity.verdict for quantity in quantities)
-    parts = [f"for {counts[key]:,} it is {words}" for key, words in _TALLIES.items() if counts[key]]
-    return (
-        f"Each of {counted(len(quantities), 'coefficient')} has its {findings.percent} interval "
-        f"compared with its threshold: {'; '.join(parts)}."
-    )
+def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
+    """The verdicts of too many quantities to take one by one."""
+    sentences = []
+    for key, words in _TALLIES.items():
+        if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
+            sentences.append(
+                f"For {len(names):,} of {len(quantities):,}, the {findings.percent} interval "
+                f"{words}: {series(names)}."
+            )
+    return sentences
 
 
 def estimate(quantity: Quantity) -> str:
@@ -116,34 +133,46 @@ def conflicts(findings: Findings) -> list[str]:
             )
         elif affected:
             found.append(
-                f"{opening} on {series((quantity.label for quantity in affected), 4)}: each "
+                f"{opening} on {series(quantity.label for quantity in affected)}: each "
                 f"estimate lies far enough from its prior means to be surprising under {under}."
             )
-    if len(findings.bounded) > 1 and findings.joint_conflict["conflict"] != "none":
+    if len(findings.bounded) > 1 and findings.joint_conflict.conflict != "none":
         found.append(joint_conflict(findings))
     return [*found, _CAUTION] if found else []
 
 
 def joint_conflict(findings: Findings) -> str:
     joint = findings.joint_conflict
-    weakest, strongest = (
-        _in_words(probability(joint[f"p_{end}est"])) for end in ("weak", "strong")
-    )
+    weakest, strongest = (_in_words(probability(p)) for p in (joint.p_weakest, joint.p_strongest))
     tails = (
         f"tail probability {weakest}"
         if weakest == strongest
-        else f"tail probability {weakest} at the weakest and {strongest} at the strongest"
+        else f"tail probability {weakest} for the weakest prior and {strongest} for the strongest"
     )
     finding = {
         "full": "conflict with every prior in the set",
         "partial": "conflict with the strongest priors, but not the weakest",
         "none": "show no conflict with the nearest prior",
-    }[joint["conflict"]]
+    }[joint.conflict]
     return f"Taken jointly, the estimates of the bounded coefficients {finding} ({tails})."
 
 
 def conflict_statement(findings: Findings) -> str:
     return " ".join(conflicts(findings)) or NO_CONFLICT
+
+
+def scenario_changes(findings: Findings) -> list[str]:
+    """One sentence on whether the scenarios would conclude otherwise; none without scenarios."""
+    differing = [
+        f'"{harmless(name)}"'
+        for name, scenario in findings.scenarios.items()
+        if any(scenario.quantities[q.name].verdict != q.verdict for q in findings.compared)
+    ]
+    if differing:
+        noun = "scenario" + "s" * (len(differing) > 1)
+        return [f"At least one verdict is different under the {noun} {series(differing)}."]
+    names = series(f'"{harmless(name)}"' for name in findings.scenarios)
+    return [f"No verdict changes under another scenario ({names})."] if names else []
 
 
 def scenario_conflicts(findings: Findings) -> list[str]:

@@ -1,0 +1,138 @@
+"""Everything that a report shows, as text, tables and pictures for a template to arrange."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from impreg.limits import MAX_FIGURE_PANELS
+from impreg.report import description, figure_data, method, tabulation, wording
+from impreg.report.characters import flowing
+from impreg.report.drawing import Drawing
+from impreg.report.findings import Findings
+from impreg.report.quantity import Quantity
+from impreg.report.svg import PageFigure, page_figure
+from impreg.report.table import Table
+
+# What page one has room for.
+_MOST_IN_FULL = 3
+_MOST_ON_PAGE_ONE = 4
+_MOST_IN_DETAIL = 6
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`verdict` completes a sentence that starts with `name` and a colon."""
+
+    name: str
+    verdict: str
+    details: str
+
+
+@dataclass(frozen=True)
+class Content:
+    """A template's `report`. docs/reports.md describes the fields."""
+
+    title: str
+    model: str
+    date: str
+    question: str
+    setting: str
+    alerts: list[str]
+    findings: list[Finding]
+    overall: list[str]
+    conflict: str
+    has_conflict: bool
+    notes: list[str]
+    prior: list[str]
+    data: dict[str, str]
+    scenarios: list[str]
+    tables: dict[str, Table]
+    figures: dict[str, PageFigure]
+    figures_note: str
+    checks: list[str]
+    method: list[str]
+    references: Sequence[method.Reference]
+    provenance: dict[str, str]
+
+
+def content(findings: Findings) -> Content:
+    request = findings.request
+    featured = findings.bounded + findings.lincoms
+    in_full = featured if len(featured) <= _MOST_IN_FULL else []
+    source = description.source(findings)
+    data = {
+        "Rows": description.rows(findings),
+        "Error": description.sigma(findings),
+        "Reference levels": description.reference_levels(findings),
+        "Columns": description.aliased(findings),
+    }
+    return Content(
+        title=flowing(request.title or description.HEADING),
+        model=description.model(findings),
+        date=flowing(request.date or ""),
+        question=flowing(request.question or "") or wording.question(findings),
+        setting=f"{description.rows(findings)} {description.prior(findings)}",
+        alerts=description.alerts(findings),
+        findings=[_finding(findings, quantity, len(in_full)) for quantity in in_full],
+        overall=([] if in_full else wording.tally(findings, featured))
+        + wording.scenario_changes(findings),
+        conflict=wording.conflict_statement(findings),
+        has_conflict=bool(wording.conflicts(findings)),
+        notes=[flowing(text) for text in re.split(r"\n\s*\n", request.notes or "") if text.strip()],
+        prior=[
+            f"{description.prior(findings)} {description.flat(findings)}",
+            f"Source: {source}" if source else "No source was given for the prior.",
+            *description.scenarios(findings),
+        ],
+        data={term: text for term, text in data.items() if text},
+        scenarios=wording.scenario_conflicts(findings),
+        tables=_tables(findings),
+        figures={name: page_figure(each, name) for name, each in _drawings(findings).items()},
+        figures_note=_figures_note(len(featured)),
+        checks=[method.checks(findings), description.cross_check(findings)],
+        method=method.method(findings),
+        references=method.REFERENCES,
+        provenance=method.provenance(findings),
+    )
+
+
+def _finding(findings: Findings, quantity: Quantity, among: int) -> Finding:
+    details = [wording.estimate(quantity), wording.tipping_point(findings, quantity)]
+    details += [wording.sceptic(findings, quantity)] * (among == 1)
+    return Finding(quantity.title, wording.verdict(findings, quantity), " ".join(details))
+
+
+def _tables(findings: Findings) -> dict[str, Table]:
+    compared = findings.compared
+    names = {quantity.name for quantity in compared}
+    tables = {
+        "prior": tabulation.priors(findings, compared[: len(compared) - len(findings.lincoms)]),
+        "comparison": tabulation.comparison(findings, compared),
+        "flat": tabulation.flat(findings, [q for q in findings.flat if q.name not in names]),
+        "canonical": tabulation.canonical(findings),
+        "sensitivity": tabulation.sensitivity(findings),
+    }
+    return {name: table for name, table in tables.items() if table and table.rows}
+
+
+def _drawings(findings: Findings) -> dict[str, Drawing]:
+    featured = findings.bounded + findings.lincoms
+    drawings = {
+        "bounds": figure_data.bounds(findings, featured[:_MOST_ON_PAGE_ONE]),
+        "strength": figure_data.strength(findings, featured[:_MOST_IN_DETAIL]),
+        "distribution": figure_data.distribution(findings, featured[:_MOST_IN_DETAIL]),
+    }
+    if len(findings.bounded) == 2:
+        drawings["region"] = figure_data.region(findings, findings.bounded)
+    if findings.provenance.checks:
+        drawings["residuals"] = figure_data.residuals(findings)
+    if rest := featured[_MOST_ON_PAGE_ONE:MAX_FIGURE_PANELS]:
+        drawings["other_bounds"] = figure_data.bounds(findings, rest)
+    return drawings
+
+
+def _figures_note(count: int) -> str:
+    if count <= _MOST_IN_DETAIL:
+        return ""
+    drawn = f" The bounds of the first {MAX_FIGURE_PANELS} are drawn." * (count > MAX_FIGURE_PANELS)
+    return f"The next two figures show the first {_MOST_IN_DETAIL} of {count:,} quantities.{drawn}"

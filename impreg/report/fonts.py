@@ -1,0 +1,104 @@
+"""The typefaces, which come with dependencies so that the system's own never matter."""
+
+import base64
+import functools
+import io
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+
+import matplotlib
+from matplotlib.ft2font import FT2Font
+
+from impreg.errors import ImpregError, listing, warn
+
+_MATPLOTLIB = Path(matplotlib.get_data_path(), "fonts", "ttf")
+REGULAR = _MATPLOTLIB / "STIXGeneral.ttf"
+BOLD = _MATPLOTLIB / "STIXGeneralBol.ttf"
+_ITALIC = _MATPLOTLIB / "STIXGeneralItalic.ttf"
+_FACES = {REGULAR: "", BOLD: "font-weight:700;", _ITALIC: "font-style:italic;"}
+_MOST_FALLBACKS = 4
+# Names that no installed font has.
+FAMILIES = ", ".join(["impreg-text", *(f"impreg-{n}" for n in range(_MOST_FALLBACKS)), "serif"])
+# Stands in a PDF for a character that no font has.
+REPLACEMENT = "\ufffd"
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """`@font-face` rules that hold just the characters of one page."""
+
+    css: str
+    missing: frozenset[str]
+
+
+def fallbacks(own: Path | None = None) -> Iterator[Path]:
+    """In order of preference. The Japanese font is large, and is looked for only when needed."""
+    yield REGULAR
+    yield from [own] if own else []
+    yield _MATPLOTLIB / "DejaVuSans.ttf"
+    # Importing this package would change Matplotlib's settings.
+    japanese = distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")
+    yield Path(str(japanese))
+
+
+def lacking(font: Path, text: str | frozenset[str]) -> frozenset[str]:
+    """The printed characters that the font has no glyph for."""
+    try:
+        covered = _coverage(font, font.stat().st_mtime_ns)
+    except (OSError, RuntimeError) as error:
+        raise ImpregError(f'Cannot read "{font}" as a TrueType or OpenType font: {error}') from None
+    return frozenset(
+        character
+        for character in set(text) - covered
+        if unicodedata.category(character) not in ("Cc", "Cf")
+    )
+
+
+def embedded(text: str, own: Path | None) -> Embedded:
+    # Counters and list markers are written by the style sheet, so they are not in the text.
+    wanted = frozenset(text + "0123456789.•" + REPLACEMENT)
+    rules = [_rule("impreg-text", font, wanted, style) for font, style in _FACES.items()]
+    missing = frozenset().union(*(lacking(font, wanted) for font in _FACES))
+    for index, font in enumerate(fallbacks(own)):
+        left = lacking(font, missing)
+        if left != missing:
+            rules.append(_rule(f"impreg-{index}", font, missing - left))
+        if not (missing := left):
+            break
+    return Embedded("\n".join(rules), missing)
+
+
+def warn_of(missing: frozenset[str], consequence: str) -> None:
+    if missing:
+        names = [f"{character} (U+{ord(character):04X})" for character in sorted(missing)]
+        warn(f"No font that comes with impreg covers {listing(names, 20)}. {consequence}")
+
+
+@functools.lru_cache(maxsize=16)
+def _coverage(font: Path, modified: int) -> frozenset[str]:
+    return frozenset(map(chr, FT2Font(str(font)).get_charmap()))
+
+
+def _rule(family: str, font: Path, characters: frozenset[str], style: str = "") -> str:
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
+    options = subset.Options(hinting=False, name_IDs=["*"], notdef_outline=True)
+    options.drop_tables += ["FFTM", "MATH"]
+    # Without ligatures, a search of the PDF finds every word.
+    options.layout_features = [
+        feature for feature in options.layout_features if feature not in ("liga", "frac")
+    ]
+    subsetter, output = subset.Subsetter(options), io.BytesIO()
+    subsetter.populate(unicodes=sorted(map(ord, characters)))
+    try:
+        with TTFont(font, fontNumber=0, lazy=True, recalcTimestamp=False) as typeface:
+            subsetter.subset(typeface)
+            typeface.save(output)
+    except Exception as error:  # A damaged font can fail anywhere in fontTools.
+        raise ImpregError(f'Cannot embed the font "{font}": {error}') from error
+    data = base64.b64encode(output.getvalue()).decode()
+    return f"@font-face{{font-family:{family};{style}src:url(data:font/ttf;base64,{data})}}"

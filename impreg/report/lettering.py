@@ -1,0 +1,65 @@
+"""Text in Matplotlib figures: literal, in a font that has its characters, and wrapped to fit."""
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matplotlib.font_manager import FontProperties, get_font
+
+from impreg.report import fonts
+
+SIZE = 9.0
+LINE = 1.25 * SIZE / 72
+_MOST_LINES = 5
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """Lengths are in inches."""
+
+    text: str
+    font: Path
+
+    @classmethod
+    def of(cls, text: str, room: float = 99, *, bold: bool = False) -> "Lettering":
+        font = _font_for(text, bold)
+        lines = []
+        for line in text.splitlines():
+            fitted, length = [line], min(len(line), 200)
+            while length > 1 and max(_width(part, font) for part in fitted) > room:
+                length = max(length * 9 // 10, 1)
+                fitted = textwrap.wrap(line, length, max_lines=_MOST_LINES, placeholder="…") or [""]
+            lines += fitted
+        return cls("\n".join(lines), font)
+
+    @property
+    def width(self) -> float:
+        return max(_width(line, self.font) for line in self.text.split("\n"))
+
+    @property
+    def height(self) -> float:
+        return LINE * len(self.text.splitlines())
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """Keywords for Matplotlib, which would otherwise read `$a_1$` as mathematics."""
+        font = FontProperties(fname=self.font, size=SIZE)
+        return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
+
+
+def _font_for(text: str, bold: bool) -> Path:
+    if not fonts.lacking(usual := fonts.BOLD if bold else fonts.REGULAR, text):
+        return usual
+    return min(fonts.fallbacks(), key=lambda font: len(fonts.lacking(font, text)))
+
+
+def _width(text: str, font: Path) -> float:
+    """A character that the font lacks is given a full square."""
+    face, absent = get_font(font), fonts.lacking(font, text)
+    face.set_size(SIZE, 72)
+    advances = {
+        character: face.load_glyph(face.get_char_index(ord(character))).linearHoriAdvance / 65536
+        for character in set(text) - absent
+    }
+    return sum(advances.get(character, SIZE) for character in text) / 72

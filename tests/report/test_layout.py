@@ -1,0 +1,61 @@
+"""Measures every word of the laid-out pages."""
+
+import itertools
+
+import pytest
+import weasyprint
+from weasyprint.formatting_structure import boxes
+
+from impreg.report.render import render
+from impreg.report.request import ReportRequest
+from tests.report import fits
+
+
+def laid_out(case, **changes):
+    fit, options = fits.made(case)
+    page = render(fit, ReportRequest.of(**options | changes), [".html"])[".html"]
+    return weasyprint.HTML(string=page.decode()).render().pages
+
+
+def faults(page):
+    body = page._page_box
+    left, top = body.content_box_x(), body.content_box_y()
+    found = [
+        (box.position_x, box.position_y, box.position_x + box.width, box.position_y + box.height)
+        + (getattr(box, "text", "a picture"),)
+        for box in body.children[0].descendants()
+        if isinstance(box, boxes.ReplacedBox) or getattr(box, "text", "").strip()
+    ]
+    assert found
+    for x0, y0, x1, y1, text in found:
+        if (
+            x0 < left - 1
+            or x1 > left + body.width + 1
+            or y0 < top - 4
+            or y1 > top + body.height + 4
+        ):
+            yield f"{text} leaves the page"
+    for one, other in itertools.combinations(found, 2):
+        across = min(one[2], other[2]) - max(one[0], other[0])
+        down = min(one[3], other[3]) - max(one[1], other[1])
+        if across > 1 and down > 4:
+            yield f"{one[4]} overlaps {other[4]}"
+
+
+@pytest.mark.parametrize(
+    "case",
+    [fits.anorexia, fits.one, fits.three_long, fits.two_long, fits.twelve, fits.many_bounded],
+)
+def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case):
+    pages = laid_out(case, paper="Letter")
+    assert [fault for page in pages for fault in faults(page)] == []
+    tags = [{box.element_tag for box in page._page_box.descendants()} for page in pages[:2]]
+    assert "figcaption" in tags[0]
+    assert "h2" in tags[1]
+    assert "h2" not in tags[0]
+    assert (pages[0].width, pages[0].height) == (816, 1056)
+
+
+def test_the_measure_notices_a_table_that_is_too_wide(tmp_path):
+    (tmp_path / "wide.css").write_text("td { padding-left: 12em }")
+    assert any(any(faults(page)) for page in laid_out(fits.one, css=tmp_path / "wide.css"))

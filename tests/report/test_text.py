@@ -1,0 +1,129 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+import impreg
+from impreg import ImpregError, Prior
+from impreg.inference.cross_check import CrossCheck
+from impreg.report import console
+from impreg.report.notebook import notebook_html
+from impreg.report.text import brief, comparisons, detailed
+from tests.report import fits
+from tests.support import ROOT
+
+
+def prose(text):
+    return " ".join(text.split())
+
+
+def shown(case, view=brief, **options):
+    return prose(view(fits.made(case)[0], **options))
+
+
+def test_the_brief_view_of_the_birth_weight_fit():
+    text = shown(fits.birthweight)
+    assert "smoke -250 to -150 -400.3 -348.3 to -193.7 -521.8 to -104.1 below 0" in text
+    assert "smoke -250 to -150 50 to 150 -544.0 to 144.0" in text
+    assert "smoke: the 95% interval lies below 0 under every prior in the set." in text
+    assert "Reference levels: factor(race) = 1." in text
+    assert "bounds the prior mean, not the coefficient" in text
+    assert "only that the prior nearest to the data is compatible" in text
+
+
+def test_the_detailed_view_has_the_sceptic_and_every_coefficient():
+    assert "worth 470 observations" in shown(fits.birthweight, detailed)
+    text = shown(fits.many_flat, detailed)
+    assert all(name in text for name in fits.long_names(200))
+    assert "180 more not shown" in shown(fits.many_flat)
+
+
+def test_factor_columns_are_spelled_out():
+    assert "TreatFT (FT minus Cont)" in shown(fits.anorexia)
+
+
+def test_dropped_rows_and_aliased_columns_are_named():
+    text = shown(fits.aliased)
+    assert "weighted by w; 3 dropped for missing values and" in text
+    assert "(aliased): kg." in text
+
+
+@pytest.mark.parametrize("view", [brief, detailed, notebook_html])
+def test_every_view_states_conflict_and_caveats(view):
+    assert "Prior and data conflict on log(Po1)" in shown(fits.crime, view)
+    assert "treats the estimates as normally distributed" in shown(fits.estimates, view)
+    failed = CrossCheck(False, 0.5, 1e-9, "4.5.3", ("The estimates differ.",))
+    assert "FAILED" in view(fits.made(fits.crime)[0].with_cross_check(failed))
+
+
+def test_a_conflict_that_is_only_joint_is_stated():
+    prior = Prior({"a": 0, "b": 0}, 100)
+    fit = impreg.from_estimates({"a": 1.5, "b": -1.5}, [[1, 0.95], [0.95, 1]], prior, nobs=100)
+    assert set(fit.summary()["conflict"]) == {"none"}
+    text = prose(brief(fit))
+    assert "Taken jointly, the estimates of the bounded coefficients conflict with every" in text
+    assert "No prior-data conflict" not in text
+
+
+def test_each_verdict_has_its_own_words():
+    assert "TreatCBT: inconclusive" in shown(fits.anorexia, threshold=4)
+    assert "TreatCBT: the conclusion depends on the prior" in shown(fits.anorexia)
+    assert "TreatFT: the 95% interval lies above 0" in shown(fits.anorexia)
+
+
+def test_combinations_and_scenarios():
+    fit, options = fits.made(fits.anorexia)
+    text = prose(comparisons(fit, options["lincoms"], options["scenarios"]))
+    assert "FT against CBT (TreatFT - TreatCBT)" in text
+    assert "-3.34 to 9.20" in text
+    assert 'Scenario "sceptic": Prior and data' in text
+    assert comparisons(fit) == ""
+
+
+@pytest.mark.parametrize("case", fits.USUAL + fits.EXTREME)
+@pytest.mark.parametrize("view", [brief, detailed])
+def test_text_fits_a_terminal_and_has_no_holes(case, view):
+    text = view(fits.made(case)[0])
+    assert max(map(console.width, text.splitlines())) <= 100
+    assert not re.search(r"\b(nan|None|inf)\b| \n", text)
+    assert text.isascii() or case is fits.odd_names
+
+
+def test_wide_characters_keep_the_columns_in_line():
+    lines = brief(fits.made(fits.odd_names)[0]).splitlines()
+    rows = [next(line for line in lines if line.startswith(name)) for name in fits.ODD_NAMES]
+    assert len({console.width(row[: row.rindex(" to ")]) for row in rows}) == 1
+
+
+def test_control_characters_cannot_act():
+    name = "a\x1b[2J\n\u202eb"
+    text = detailed(fits.synthetic([name], Prior({name: 0}, 1, source="x\x07")))
+    assert r"a\x1b[2J\n\u202eb" in text
+    assert not set(text) & set("\x1b\u202e\x07")
+
+
+def test_the_notebook_view_escapes_names_and_styles_only_itself():
+    page = notebook_html(fits.made(fits.odd_names)[0])
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    assert "{{ 7*7 }}" in page
+    rules = re.findall(r"([^{}]+)\{", page.partition("<style>")[2].partition("</style>")[0])
+    assert all(part.strip().startswith(".impreg-fit") for r in rules for part in r.split(","))
+
+
+@pytest.mark.parametrize("options", [{"level": 95}, {"threshold": "4"}, {"threshold": {"z": 1}}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(ImpregError):
+        shown(fits.birthweight, **options)
+
+
+def test_text_and_figure_data_load_no_graphics_library():
+    script = """
+import sys
+from impreg.report import figure_data, notebook, text
+from tests.report import fits
+fit = fits.estimates()[0]
+text.detailed(fit), notebook.notebook_html(fit), figure_data.figure_data(fit, "strength")
+sys.exit(bool({"matplotlib", "weasyprint"} & set(sys.modules)))
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
