@@ -1,5 +1,6 @@
 """How a delimited file separates its cells, and a patient reader for its rows."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from impreg.errors import ImpregError
 from impreg.tables.cells import tidy
 from impreg.tables.layout import SAMPLE_ROWS, Row, is_wordy
+from impreg.tables.number_text import is_number
 
 # On a tie the earlier wins: commas and spaces are the likelier to be inside cells.
 _SEPARATORS = "\t;|, "
@@ -45,24 +47,31 @@ def find_separator(text: bytes, header: int | None) -> str:
     """The one that gives most rows the same number of cells, under a header to match."""
     if declared := _DECLARED.match(text):
         return declared[1].decode()
-    merits = {";": (False, 0)}  # for a single column, which may hold decimal commas
+    merits = {}
     for separator in _SEPARATORS:
-        try:
+        if separator == " " and any(headed for headed, _ in merits.values()):
+            break
+        # With the wrong separator, a quotation mark may seem to open a cell that never ends.
+        with contextlib.suppress(ImpregError):
             rows = first_rows(text, separator, header) if separator.encode() in text else []
-        except ImpregError:
-            continue
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        if not widths or (separator == " " and any(headed for headed, _ in merits.values())):
-            continue
-        width, count = widths.most_common(1)[0]
-        wide = next(row for row in rows if len(row.cells) >= max(width - 1, 2))
-        headed = is_wordy(wide.cells) or any(
-            is_wordy(row.cells) and len(row.cells) == width for row in rows
-        )
-        if headed or len(rows[0].cells) > 1 or count < len(rows) - 1 <= 2 * count:
-            merits[separator] = (headed and 2 * count >= len(rows), count)
-    best = max(merits.values())
-    return next(separator for separator in _SEPARATORS if merits.get(separator) == best)
+            if merit := _merit([row.cells for row in rows], separator):
+                merits[separator] = merit
+    # A single column gets a separator that leaves its commas and spaces alone.
+    return max(merits, key=merits.__getitem__, default=";")
+
+
+def _merit(rows: list[list[str]], separator: str) -> tuple[bool, int] | None:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return None
+    width, count = widths.most_common(1)[0]
+    most = 2 * count > len(rows)
+    if separator == " " and not (most and any(is_number(cell) for row in rows for cell in row)):
+        return None
+    if separator == "," and len(rows[0]) == 1 and all(is_number(",".join(row)) for row in rows[1:]):
+        return None
+    headed = any(len(row) >= max(width - 1, 2) and is_wordy(row) for row in rows)
+    return (headed and most, count) if headed or most else None
 
 
 def _spaced(line: str) -> str:

@@ -44,6 +44,8 @@ def reading(path: Path) -> Iterator[None]:
             f'Cannot read "{path}": its text is not in the encoding tried ({error}). '
             'Set the option encoding, such as "cp1252" or "shift-jis".'
         ) from None
+    except ImportError as error:
+        raise ImpregError(f'Cannot read "{path}": {error}. Install impreg again.') from error
     except (MemoryError, Warning):
         raise
     except Exception as error:

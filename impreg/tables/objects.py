@@ -1,5 +1,6 @@
 """Lists and arrays of Python objects, whose cells may each have a type of their own."""
 
+import contextlib
 import datetime
 import decimal
 import numbers
@@ -16,10 +17,10 @@ from impreg.tables.arrow import unusable
 
 def objects_to_arrow(values: Any, name: str) -> Any:
     """None, NaN and pandas' markers are missing. The other cells must be of one kind."""
-    try:
-        return pa.array(values, pa.large_string(), from_pandas=True)
-    except (pa.ArrowException, TypeError, ValueError):
-        pass
+    with contextlib.suppress(pa.ArrowException, TypeError, ValueError):
+        text = pa.array(values, pa.large_string(), from_pandas=True)
+        if text.null_count < len(text):
+            return text
     pandas = sys.modules.get("pandas")
     markers = (type(None), type(pandas.NA), type(pandas.NaT)) if pandas else (type(None),)
     cells = [None if isinstance(cell, markers) or _is_nan(cell) else cell for cell in values]

@@ -2,7 +2,7 @@
 
 import re
 import urllib.parse
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from impreg.tables.number_text import Notation
 BATCH_ROWS = 65_536
 _BATCH_CELLS = 1 << 21
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_Converter = Callable[[Path, Any], Column]
 
 
 def parquet_files(folder: Path) -> list[Path]:
@@ -51,14 +52,15 @@ class ParquetSource:
                 self._rows += reader.metadata.num_rows
         self._keys = {file: _partition_keys(file.relative_to(root)) for file in files}
         names = [name for name in self._schemas[files[0]].names if not _is_index(name)]
-        self.names = (*names, *(key for key in self._keys[files[0]] if key not in names))
+        self._key_names = [key for key in self._keys[files[0]] if key not in names]
+        self.names = (*names, *self._key_names)
         self._positions = Positions(self.names)
-        self._converters: dict[str, Any] = {}
+        self._converters: dict[str, _Converter] = {}
 
     def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
         for name in columns:
             if name not in self._converters:
-                self._positions[name]
+                self._positions[name]  # refuses an unknown or repeated name
                 self._converters[name] = self._converter(name)
         first_row = 0
         for file, batch in self._batches(columns):
@@ -80,61 +82,52 @@ class ParquetSource:
                     for batch in reader.iter_batches(rows, [group], stored):
                         yield file, batch
 
-    def _converter(self, name: str) -> Any:
-        """A function of a file and a batch that gives the column one form in all the files."""
-        if all(
-            name in keys and name not in self._schemas[file].names
-            for file, keys in self._keys.items()
-        ):
-            return self._partition_converter(name)
-        fields = {}
+    def _converter(self, name: str) -> _Converter:
+        """Gives the column one form in all the files."""
         for file, schema in self._schemas.items():
-            if name not in schema.names:
+            if name not in (self._keys[file] if name in self._key_names else schema.names):
                 raise ImpregError(f'"{file.relative_to(self._root)}" has no column "{name}".')
-            if not pa.types.is_null(schema.field(name).type):
-                fields[file] = schema.field(name)
-        naive = [may_be_dates(field.type) for field in fields.values()]
-        dates = any(naive) and all(
+        if name in self._key_names:
+            return _partition_converter({file: keys[name] for file, keys in self._keys.items()})
+        fields = {file: schema.field(name) for file, schema in self._schemas.items()}
+        fields = {file: field for file, field in fields.items() if field.type != pa.null()}
+        dates = any(may_be_dates(field.type) for field in fields.values()) and all(
             at_midnight(batch[name])
             for _, batch in self._batches([name])
             if may_be_dates(batch[name].type)
         )
-        empty = {
-            file: from_arrow(pa.nulls(0, field.type), name, dates=dates)
+        kinds = {
+            from_arrow(pa.nulls(0, field.type), name, dates=dates).kind: file
             for file, field in fields.items()
         }
-        first = next(iter(empty), None)
-        for file, column in empty.items():
-            if column.kind != empty[first or file].kind:
-                raise ImpregError(
-                    f'column "{name}" is {fields[first or file].type} in "{(first or file).name}" '
-                    f'but {fields[file].type} in "{file.name}". Give it one type.'
-                )
-        kind = empty[first].kind if first else "number"
+        if len(kinds) > 1:
+            types = (f'{fields[file].type} in "{file.name}"' for file in kinds.values())
+            raise ImpregError(f'column "{name}" is {" but ".join(types)}. Give it one type.')
 
         def convert(file: Path, batch: Any) -> Column:
             if file not in fields:
-                return all_missing(kind, batch.num_rows)
+                return all_missing(next(iter(kinds), "number"), batch.num_rows)
             return _as_polars_meant(from_arrow(batch[name], name, dates=dates), fields[file])
 
         return convert
 
-    def _partition_converter(self, name: str) -> Any:
-        values = {file: keys[name] for file, keys in self._keys.items()}
-        labels = recoded(Labels(np.arange(len(values)), ()), values.values())
-        content = infer(cell_counts(labels), None)
-        try:
-            column = values_of(labels, content, Notation(".", given=True, semicolons=False))
-        except CellError:
-            column = labels
-        places = {file: place for place, file in enumerate(values)}
 
-        def convert(file: Path, batch: Any) -> Column:
-            if isinstance(column, Labels):
-                return replace(column, codes=np.full(batch.num_rows, column.codes[places[file]]))
-            return replace(column, values=np.full(batch.num_rows, column.values[places[file]]))
+def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:
+    """A column that has one value for each file."""
+    labels = recoded(Labels(np.arange(len(values)), ()), values.values())
+    try:
+        notation = Notation(".", given=True, semicolons=False)
+        column = values_of(labels, infer(cell_counts(labels), None), notation)
+    except CellError:
+        column = labels
+    places = {file: place for place, file in enumerate(values)}
 
-        return convert
+    def convert(file: Path, batch: Any) -> Column:
+        if isinstance(column, Labels):
+            return replace(column, codes=np.full(batch.num_rows, column.codes[places[file]]))
+        return replace(column, values=np.full(batch.num_rows, column.values[places[file]]))
+
+    return convert
 
 
 def _open(file: Path) -> Any:
