@@ -2,15 +2,18 @@
 
 import contextlib
 import io
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
+from impreg.report.axis import Axis
 from impreg.report.drawing import Key, Panel, Style
 from impreg.report.lettering import LINE, Lettering
 
@@ -45,8 +48,10 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
     y_label = Lettering.of(panel.y.label, height - 0.45 - x_label.height)
     x_ticks, y_ticks = (Lettering.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
     before = y_label.height + max(y_ticks.width + 0.17, 0.45)
-    below = x_label.height + LINE + (0.14 if x_label.text else 0.07)
     after = max(x_ticks.width / 2, 0.15) + 0.02
+    # Centred under the axes, the label may reach the panel's right edge.
+    x_label = Lettering.of(panel.x.label, width - before + after - 0.05)
+    below = x_label.height + LINE + (0.14 if x_label.text else 0.07)
     across, up = figure.get_size_inches()
     inner = (left + before, bottom + below, width - before - after, height - below - 0.07)
     axes = figure.add_axes((inner[0] / across, inner[1] / up, inner[2] / across, inner[3] / up))
@@ -56,7 +61,7 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
             axes.add_artist(Polygon(corners, zorder=order / 1e4, **_area(mark.style)))
         else:
             axes.add_line(Line2D(mark.x, mark.y, zorder=order / 1e4, **_line(mark.style)))
-    axes.set_xticks(panel.x.ticks, panel.x.tick_labels, **x_ticks.style)
+    axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, inner[2]), **x_ticks.style)
     axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
     axes.set(xlim=panel.x.limits, ylim=panel.y.limits)
     axes.set_xlabel(x_label.text, labelpad=3, **x_label.style)
@@ -95,6 +100,14 @@ def draw_legend(figure: Figure, keys: Sequence[Key], columns: int) -> None:
 
 def legend_height(keys: Sequence[Key], columns: int) -> float:
     return -(-len(keys) // columns) * 0.175 + 0.06 if keys else 0
+
+
+def _thinned(axis: Axis, widest: float, length: float) -> list[str]:
+    """Every label if there is room, or else every second or third, counted from zero."""
+    gap = length * min(map(float, np.diff(axis.ticks)), default=math.inf) / np.ptp(axis.limits)
+    every = max(math.ceil((widest + 0.06) / gap), 1)
+    start = axis.ticks.index(0) if 0 in axis.ticks else 0
+    return [label * ((at - start) % every == 0) for at, label in enumerate(axis.tick_labels)]
 
 
 def _line(style: Style) -> dict[str, Any]:

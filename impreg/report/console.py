@@ -76,9 +76,9 @@ def _column(content: Table, index: int) -> list[str]:
 
 def _lines(names: Sequence[str], room: int, columns: Sequence[Sequence[str]]) -> Iterator[str]:
     for name, *cells in zip(names, *columns, strict=True):
-        long = width(name) > room
-        if long:
+        values = _GAP.join(cells).rstrip()
+        if width(name) > room:
             yield paragraph(name.strip(), "  ") if width(name) > _TABLE_WIDTH else name
-        first = " " * room if long else name + " " * (room - width(name))
-        if line := _GAP.join([first, *cells]).rstrip():
-            yield line
+            name = ""
+        if name or values:
+            yield (name + " " * (room - width(name)) + _GAP + values).rstrip()

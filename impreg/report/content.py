@@ -9,23 +9,11 @@ from impreg.report import description, figure_data, method, tabulation, wording
 from impreg.report.characters import flowing
 from impreg.report.drawing import Drawing
 from impreg.report.findings import Findings
-from impreg.report.quantity import Quantity
+from impreg.report.page_one import Finding, page_one
 from impreg.report.svg import PageFigure, page_figure
 from impreg.report.table import Table
 
-# What page one has room for.
-_MOST_IN_FULL = 3
-_MOST_ON_PAGE_ONE = 4
 _MOST_IN_DETAIL = 6
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`verdict` completes a sentence that starts with `name` and a colon."""
-
-    name: str
-    verdict: str
-    details: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +37,7 @@ class Content:
     tables: dict[str, Table]
     figures: dict[str, PageFigure]
     figures_note: str
+    strength_on_page_one: bool
     checks: list[str]
     method: list[str]
     references: Sequence[method.Reference]
@@ -57,8 +46,17 @@ class Content:
 
 def content(findings: Findings) -> Content:
     request = findings.request
-    featured = findings.bounded + findings.lincoms
-    in_full = featured if len(featured) <= _MOST_IN_FULL else []
+    featured = findings.featured
+    title = flowing(request.title or description.HEADING)
+    model, date = description.model(findings), flowing(request.date or "")
+    question = flowing(request.question or "") or wording.question(findings)
+    setting = f"{description.rows(findings)} {description.SET} {description.prior(findings)}"
+    alerts, changes = description.alerts(findings), wording.scenario_changes(findings)
+    conflict = wording.conflict_statement(findings)
+    first = page_one(
+        findings, title, [model[:200], date, question, setting, *alerts, *changes, conflict]
+    )
+    drawings = _drawings(findings, first.panels)
     source = description.source(findings)
     data = {
         "Rows": description.rows(findings),
@@ -67,39 +65,33 @@ def content(findings: Findings) -> Content:
         "Columns": description.aliased(findings),
     }
     return Content(
-        title=flowing(request.title or description.HEADING),
-        model=description.model(findings),
-        date=flowing(request.date or ""),
-        question=flowing(request.question or "") or wording.question(findings),
-        setting=f"{description.rows(findings)} {description.prior(findings)}",
-        alerts=description.alerts(findings),
-        findings=[_finding(findings, quantity, len(in_full)) for quantity in in_full],
-        overall=([] if in_full else wording.tally(findings, featured))
-        + wording.scenario_changes(findings),
-        conflict=wording.conflict_statement(findings),
+        title=title,
+        model=model,
+        date=date,
+        question=question,
+        setting=setting,
+        alerts=alerts,
+        findings=first.findings,
+        overall=first.tally + changes,
+        conflict=conflict,
         has_conflict=bool(wording.conflicts(findings)),
         notes=[flowing(text) for text in re.split(r"\n\s*\n", request.notes or "") if text.strip()],
         prior=[
             f"{description.prior(findings)} {description.flat(findings)}",
             f"Source: {source}" if source else "No source was given for the prior.",
-            *description.scenarios(findings),
+            " ".join(description.scenarios(findings)),
         ],
         data={term: text for term, text in data.items() if text},
         scenarios=wording.scenario_conflicts(findings),
         tables=_tables(findings),
-        figures={name: page_figure(each, name) for name, each in _drawings(findings).items()},
+        figures={name: page_figure(each, name) for name, each in drawings.items()},
         figures_note=_figures_note(len(featured)),
+        strength_on_page_one=first.has_strength_figure,
         checks=[method.checks(findings), description.cross_check(findings)],
         method=method.method(findings),
         references=method.REFERENCES,
         provenance=method.provenance(findings),
     )
-
-
-def _finding(findings: Findings, quantity: Quantity, among: int) -> Finding:
-    details = [wording.estimate(quantity), wording.tipping_point(findings, quantity)]
-    details += [wording.sceptic(findings, quantity)] * (among == 1)
-    return Finding(quantity.title, wording.verdict(findings, quantity), " ".join(details))
 
 
 def _tables(findings: Findings) -> dict[str, Table]:
@@ -108,6 +100,7 @@ def _tables(findings: Findings) -> dict[str, Table]:
     tables = {
         "prior": tabulation.priors(findings, compared[: len(compared) - len(findings.lincoms)]),
         "comparison": tabulation.comparison(findings, compared),
+        "imprecision": tabulation.imprecision(findings),
         "flat": tabulation.flat(findings, [q for q in findings.flat if q.name not in names]),
         "canonical": tabulation.canonical(findings),
         "sensitivity": tabulation.sensitivity(findings),
@@ -115,10 +108,10 @@ def _tables(findings: Findings) -> dict[str, Table]:
     return {name: table for name, table in tables.items() if table and table.rows}
 
 
-def _drawings(findings: Findings) -> dict[str, Drawing]:
-    featured = findings.bounded + findings.lincoms
+def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:
+    featured = findings.featured
     drawings = {
-        "bounds": figure_data.bounds(findings, featured[:_MOST_ON_PAGE_ONE]),
+        "bounds": figure_data.bounds(findings, featured[:on_page_one]),
         "strength": figure_data.strength(findings, featured[:_MOST_IN_DETAIL]),
         "distribution": figure_data.distribution(findings, featured[:_MOST_IN_DETAIL]),
     }
@@ -126,7 +119,7 @@ def _drawings(findings: Findings) -> dict[str, Drawing]:
         drawings["region"] = figure_data.region(findings, findings.bounded)
     if findings.provenance.checks:
         drawings["residuals"] = figure_data.residuals(findings)
-    if rest := featured[_MOST_ON_PAGE_ONE:MAX_FIGURE_PANELS]:
+    if rest := featured[on_page_one:MAX_FIGURE_PANELS]:
         drawings["other_bounds"] = figure_data.bounds(findings, rest)
     return drawings
 

@@ -9,6 +9,7 @@ from impreg.report.numbers import counted
 from impreg.report.wording import series, strength
 
 HEADING = "Bayesian regression with a set of priors"
+SET = "Results are ranges over a set of priors whose means lie within stated bounds."
 BOX = (
     "The stated range bounds the prior mean, not the coefficient: each prior spreads around its "
     "own mean, and the prior interval shows how far."
@@ -48,7 +49,7 @@ def sigma(findings: Findings) -> str:
     given = inference.given_sigma
     freedom = f"{counted(findings.ls_df, 'degree')} of freedom"
     if findings.from_estimates:
-        law = f"Student's t with {freedom}" if findings.ls_df < math.inf else "the normal"
+        law = f"Student t with {freedom}" if findings.ls_df < math.inf else "the normal"
         return f"Intervals use {law}."
     if isinstance(given, float):
         return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
@@ -78,11 +79,13 @@ def prior(findings: Findings) -> str:
     """Its form and strength."""
     inference = findings.inference
     n0, amount = findings.notation.n0, strength(findings)
-    worth = f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
+    worth = (
+        f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
+    )
     form = {
         "sd": f"The prior, stated by its standard deviation, is worth about {worth}.",
         "design": f"The prior is worth {worth}.",
-        "precision": f"The prior's precision is the given matrix times {n0} = {amount}.",
+        "precision": f"The prior precision is the given matrix times {n0} = {amount}.",
     }[inference.prior.kind]
     if inference.n0[0] == 0:
         form += " A strength of 0 is a flat prior, so its spread has no upper bound."
@@ -103,8 +106,9 @@ def source(findings: Findings) -> str:
 
 
 def scenarios(findings: Findings) -> list[str]:
+    notation = findings.notation
     return [
-        f'Scenario "{harmless(name)}" has {findings.notation.n0} = {strength(scenario)}.'
+        f"Scenario {notation.quoted(name)} has {notation.n0} = {strength(scenario)}."
         + (f" Source: {source(scenario)}" if source(scenario) else "")
         for name, scenario in findings.scenarios.items()
     ]
@@ -112,7 +116,7 @@ def scenarios(findings: Findings) -> list[str]:
 
 def cross_check(findings: Findings) -> str:
     check = findings.inference.evidence.cross_check
-    return harmless(str(check)) if check else "The cross-check against R's lm was not run."
+    return harmless(str(check)) if check else "The cross-check against lm in R was not run."
 
 
 def alerts(findings: Findings) -> list[str]:

@@ -16,7 +16,8 @@ from impreg.report.numbers import PLAIN, Notation
 from impreg.report.quantity import Quantity
 from impreg.report.request import ReportRequest
 
-_HALF_PAGE = (3.25, 2.05)
+# A panel's size in inches, by the number of panels in a row.
+_SIZES = {1: (4.7, 2.2), 2: (3.3, 2.0), 3: (2.2, 1.85)}
 _USUAL_PANELS = 12
 
 
@@ -62,7 +63,7 @@ def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         Key("Threshold", drawing.THRESHOLD),
     )
     parts = tuple(panels.bounds(findings, quantity) for quantity in quantities)
-    return Drawing("bounds", caption, (4.7, 0.95), 1, parts, legend)
+    return Drawing("bounds", caption, (4.7, 1.3 if len(parts) == 1 else 0.95), 1, parts, legend)
 
 
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -82,7 +83,7 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
             "Tipping point": drawing.TIPPING,
         },
     )
-    return Drawing("strength", caption, _HALF_PAGE, 2, parts, legend)
+    return Drawing("strength", caption, *_grid(parts), parts, legend)
 
 
 def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -94,7 +95,7 @@ def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
     keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
     legend = _used(parts, {**keys, "Threshold": drawing.THRESHOLD})
-    return Drawing("distribution", caption, _HALF_PAGE, 2, parts, legend)
+    return Drawing("distribution", caption, *_grid(parts), parts, legend)
 
 
 def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -123,7 +124,7 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         Key("Posterior means", drawing.POSTERIOR_SOLID),
         Key("Least squares", drawing.LS_POINT),
     )
-    return Drawing("region", caption, (4.2, 2.8), 1, (Panel("", "", x, y, tuple(marks)),), legend)
+    return Drawing("region", caption, (4.7, 2.5), 1, (Panel("", "", x, y, tuple(marks)),), legend)
 
 
 def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawing:
@@ -158,7 +159,7 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
         "either side, in groups of neighbouring fitted values: a trend suggests a missing term, "
         "and a fan unequal variances. In the second, normal errors would follow the dashed line."
     )
-    return Drawing("residuals", caption, _HALF_PAGE, 2, tuple(parts), ())
+    return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
 
 
 KINDS = {build.__name__: build for build in (bounds, strength, distribution, region, residuals)}
@@ -174,6 +175,11 @@ def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
         if not isinstance(name, str) or name not in findings.quantities:
             raise unknown_name("estimable coefficient", name, list(findings.quantities), "The fit")
     return [findings.quantities[name] for name in names]
+
+
+def _grid(parts: Sequence[Panel]) -> tuple[tuple[float, float], int]:
+    columns = 2 if len(parts) == 4 else min(len(parts), 3)
+    return _SIZES[columns], columns
 
 
 def _used(parts: Sequence[Panel], keys: Mapping[str, Style]) -> tuple[Key, ...]:

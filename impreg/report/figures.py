@@ -22,8 +22,7 @@ def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
     """
     drawing = drawing_of(inference, kind, TYPESET, **options)
     panels, (width, height) = drawing.panels, drawing.size
-    columns = min(drawing.columns, len(panels))
-    width = max(width, 4.4 / columns)
+    columns = drawing.columns
     legend_columns = 5 if columns > 1 else 3
     with canvas.own_settings():
         titles = [_titles(panel, width - _MARGIN) for panel in panels]

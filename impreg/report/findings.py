@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from scipy.special import ndtri, stdtrit
-
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference import Inference
 from impreg.inference.labelled import Columns, JointConflict
+from impreg.posterior.student import critical_value
 from impreg.report.characters import harmless
 from impreg.report.numbers import PLAIN, Notation, percent
 from impreg.report.quantity import Bounds, Quantity
@@ -119,6 +118,10 @@ class Findings:
         names = dict.fromkeys(name for each in fits for name in each.inference.bounded)
         return [self.quantities[name] for name in names] + self.lincoms
 
+    @cached_property
+    def featured(self) -> list[Quantity]:
+        return self.bounded + self.lincoms
+
     def strengths(self, quantity: Quantity) -> tuple[float, float]:
         """Its `sceptic_n0` and `tipping_n0`."""
         rows = self.lincom_summary if quantity.name in self.request.lincoms else self.sensitivity
@@ -132,11 +135,6 @@ class Findings:
         """Of least squares' reference distribution; infinite for the normal."""
         known = isinstance(self.inference.given_sigma, float)
         return math.inf if known else self.inference.df_residual
-
-    @cached_property
-    def _critical(self) -> float:
-        tail = (1 - self.level) / 2
-        return -float(stdtrit(self.ls_df, tail) if self.ls_df < math.inf else ndtri(tail))
 
     def _lincom_threshold(self, name: str) -> float:
         threshold = self.request.threshold
@@ -161,6 +159,7 @@ class Findings:
     ) -> Quantity:
         prior = Bounds.of(prior_row)
         ls, se = float(row["ls"]), float(row["ls_se"])
+        margin = critical_value(self.ls_df, self.level) * se
         return Quantity(
             name=name,
             what=self.request.lincoms.get(name, name),
@@ -170,7 +169,7 @@ class Findings:
             threshold=threshold,
             ls=ls,
             ls_se=se,
-            ls_ci=(ls - self._critical * se, ls + self._critical * se),
+            ls_ci=(ls - margin, ls + margin),
             prior=prior if math.isfinite(prior.imprecision) else None,
             posterior=Bounds.of(row),
             verdict=row["verdict"],

@@ -65,7 +65,8 @@ def embedded(text: str, own: Path | None) -> Embedded:
     for index, font in enumerate(fallbacks(own)):
         left = lacking(font, missing)
         if left != missing:
-            rules.append(_rule(f"impreg-{index}", font, missing - left))
+            # Pango sets a space in the font of the letter before it.
+            rules.append(_rule(f"impreg-{index}", font, (missing - left) | {" ", "\xa0"}))
         if not (missing := left):
             break
     return Embedded("\n".join(rules), missing)

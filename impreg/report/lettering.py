@@ -27,7 +27,7 @@ class Lettering:
         lines = []
         for line in text.splitlines():
             fitted, length = [line], min(len(line), 200)
-            while length > 1 and max(_width(part, font) for part in fitted) > room:
+            while length > 1 and max(width(part, font) for part in fitted) > room:
                 length = max(length * 9 // 10, 1)
                 fitted = textwrap.wrap(line, length, max_lines=_MOST_LINES, placeholder="…") or [""]
             lines += fitted
@@ -35,7 +35,7 @@ class Lettering:
 
     @property
     def width(self) -> float:
-        return max(_width(line, self.font) for line in self.text.split("\n"))
+        return max(width(line, self.font) for line in self.text.split("\n"))
 
     @property
     def height(self) -> float:
@@ -54,8 +54,8 @@ def _font_for(text: str, bold: bool) -> Path:
     return min(fonts.fallbacks(), key=lambda font: len(fonts.lacking(font, text)))
 
 
-def _width(text: str, font: Path) -> float:
-    """A character that the font lacks is given a full square."""
+def width(text: str, font: Path = fonts.REGULAR) -> float:
+    """In inches. A character that the font lacks is given a full square."""
     face, absent = get_font(font), fonts.lacking(font, text)
     face.set_size(SIZE, 72)
     advances = {

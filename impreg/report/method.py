@@ -62,7 +62,7 @@ def method(findings: Findings) -> list[str]:
         variance = "The error variance is updated with the coefficients, so conflict inflates it."
     elif inference.given_sigma is None:
         variance = (
-            "The error variance is learned from the residuals alone, so posteriors are Student's t "
+            "The error variance is learned from the residuals alone, so posteriors are Student’s t "
             "and a strength of 0 gives the least-squares interval."
         )
     else:
@@ -74,16 +74,16 @@ def method(findings: Findings) -> list[str]:
         + " up to the weights" * bool(findings.provenance.weights)
     )
     return [
-        "Instead of one prior, the analysis takes a set of them and applies Bayes' rule to each, "
+        "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
         "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). Each "
-        f"gives the bounded coefficients a normal distribution with {covariance}. Its mean may lie "
+        f"prior gives the bounded coefficients a normal distribution, given the error variance, with {covariance}. The mean may lie "
         f"anywhere in the stated ranges, separately for each coefficient. {variance}",
         "Every bound is the exact infimum or supremum over the set; nothing is sampled. The "
         f"credible interval is the union of the equal-tailed {findings.percent} intervals of all "
         f"the priors, so it has at least {findings.percent} posterior probability under each. It "
         "is not a confidence interval, and priors outside the set may give other conclusions.",
         f"The results assume that {assumed}. Confounding, selection and measurement error are not "
-        "addressed: a coefficient is a conditional association unless the study's design makes it "
+        "addressed: a coefficient is a conditional association unless the study’s design makes it "
         "more.",
     ]
 
@@ -91,14 +91,14 @@ def method(findings: Findings) -> list[str]:
 def checks(findings: Findings) -> str:
     found, notation = findings.provenance.checks, findings.notation
     if found is None:
-        return "No residuals were available, so the model's assumptions were not checked here."
+        return "No residuals were available, so the model’s assumptions were not checked here."
     rows = findings.inference.nobs
-    sample = f"all {rows:,}" if found.rows >= rows else f"an evenly spaced {found.rows:,} of the"
+    sample = "all" if found.rows >= rows else f"an evenly spaced {found.rows:,} of the"
     skewness, kurtosis = (
         notation.signed(f"{value:z.2f}") for value in (found.skewness, found.excess_kurtosis)
     )
     return (
-        f"In {sample} rows, the residuals have skewness {skewness} and excess kurtosis "
+        f"In {sample} {rows:,} rows, the residuals have skewness {skewness} and excess kurtosis "
         f"{kurtosis}; both would be near 0 for normal errors in a large sample."
     )
 
@@ -126,7 +126,7 @@ def provenance(findings: Findings) -> dict[str, str]:
         "Model": "; ".join([description.model(findings), *origin.made_with]),
         "Prior": specification(notation, findings.inference.prior),
         **{
-            f"Scenario “{name}”": specification(notation, prior)
+            f"Scenario {notation.quoted(name)}": specification(notation, prior)
             for name, prior in request.scenarios.items()
         },
         "Level": findings.percent,

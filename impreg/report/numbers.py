@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from impreg.report.characters import harmless
+
 Pair = tuple[float, float]
 
 _DOUBLE_DIGITS = 16
@@ -17,23 +19,28 @@ class Notation:
     infinity: str
     n0: str
     sigma: str
+    quotes: str
 
     def signed(self, text: str) -> str:
         return text.replace("-", self.minus).replace("inf", self.infinity)
 
+    def quoted(self, name: str) -> str:
+        return self.quotes[0] + harmless(name) + self.quotes[1]
+
     def exact(self, value: float) -> str:
         """A number that the user gave, as given."""
-        return self.signed(_tidy(f"{value + 0.0:,.15g}"))
+        round_and_large = abs(value) >= 1e9 and float(f"{value:.4g}") == value
+        return self.signed(_tidy(f"{value:z,.{4 if round_and_large else 15}g}"))
 
     def rough(self, value: float, digits: int = 3) -> str:
         """A few significant digits, or the whole number if that is not much longer."""
-        if 10 ** (digits - 1) <= abs(value) < 1e7:
+        if 10 ** (digits - 1) - 0.05 <= abs(value) < 1e6:
             return self.signed(f"{value:,.0f}")
-        return self.signed(_tidy(f"{value + 0.0:.{digits}g}"))
+        return self.signed(_tidy(f"{value:#.{digits}g}")) if value else "0"
 
 
-PLAIN = Notation(minus="-", infinity="Inf", n0="n0", sigma="sigma")
-TYPESET = Notation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ")
+PLAIN = Notation(minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""')
+TYPESET = Notation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes="“”")
 
 
 @dataclass(frozen=True)

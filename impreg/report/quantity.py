@@ -10,6 +10,7 @@ from impreg.report.numbers import Notation, Pair, Scale
 
 # Ranges whose widths differ by less than this are written to the same decimal place.
 _SIMILAR = 30
+_CONFLICTS: dict[str | None, str] = {"full": "; conflict", "partial": "; partial conflict"}
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,16 @@ class Quantity:
     @property
     def threshold_text(self) -> str:
         return self.notation.exact(self.threshold)
+
+    @property
+    def standing(self) -> str:
+        """The verdict in a few words, never without its conflict."""
+        words = self.verdict
+        if words in ("above", "below"):
+            words += " " + self.threshold_text
+        elif self.threshold:
+            words += f" at {self.threshold_text}"
+        return words + _CONFLICTS.get(self.conflict, "")
 
     @cached_property
     def scale(self) -> Scale:

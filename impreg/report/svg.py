@@ -10,10 +10,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from impreg.report import canvas, fonts
-from impreg.report.drawing import Drawing
-
-_LEGEND_WIDTH = 4.2
-_LEGEND_COLUMNS = 3
+from impreg.report.drawing import Drawing, Key
 
 
 @dataclass(frozen=True)
@@ -27,13 +24,14 @@ class Picture:
 class PageFigure:
     kind: str
     caption: str
+    columns: int
     pictures: tuple[Picture, ...]
-    legend: Markup
+    legend: tuple[Key, ...]
 
 
 def page_figure(drawing: Drawing, name: str) -> PageFigure:
     """`name` keeps the identifiers inside this figure apart from those of the page's others."""
-    pictures, legend = [], Markup()
+    pictures = []
     settings = {"svg.fonttype": "none", "svg.hashsalt": "impreg"}
     with canvas.own_settings(**settings):
         for index, panel in enumerate(drawing.panels):
@@ -42,12 +40,9 @@ def page_figure(drawing: Drawing, name: str) -> PageFigure:
             label = f"Plot of {drawing.kind}: {panel.title or 'means'}"
             svg = _inline(figure, f"{name}-{index}-", label)
             pictures.append(Picture(panel.title, panel.subtitle, svg))
-        if drawing.legend:
-            height = canvas.legend_height(drawing.legend, _LEGEND_COLUMNS)
-            figure = Figure(figsize=(_LEGEND_WIDTH, height))
-            canvas.draw_legend(figure, drawing.legend, _LEGEND_COLUMNS)
-            legend = _inline(figure, f"{name}-key-", "Legend")
-    return PageFigure(drawing.kind, drawing.caption, tuple(pictures), legend)
+    return PageFigure(
+        drawing.kind, drawing.caption, drawing.columns, tuple(pictures), drawing.legend
+    )
 
 
 def _inline(figure: Figure, prefix: str, label: str) -> Markup:

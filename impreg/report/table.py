@@ -1,10 +1,11 @@
 """A table of rounded numbers and words, ready for a terminal or a page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # Nothing, one value, or the two ends of a range.
 Cell = tuple[str, ...]
 
+_LONGEST_BESIDE = 32
 _EMS = {".": 0.25, ",": 0.25, "−": 0.75, "<": 0.75, ">": 0.75, "∞": 0.95}
 
 
@@ -30,12 +31,15 @@ class Table:
 
     @property
     def groups(self) -> list[list[Row]]:
-        """The rows that belong together on a page."""
+        """The rows that belong together on a page. A long name takes a row of its own."""
         groups: list[list[Row]] = []
         for row in self.rows:
             if not row.nested:
                 groups.append([])
-            groups[-1].append(row)
+            if row.cells and len(row.name) > _LONGEST_BESIDE:
+                groups[-1] += [replace(row, cells=()), replace(row, name="")]
+            else:
+                groups[-1].append(row)
         return groups
 
     @property

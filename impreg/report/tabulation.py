@@ -1,5 +1,6 @@
 """The tables that the console, the notebook and the reports share."""
 
+import math
 from collections.abc import Sequence
 
 from impreg.report import description
@@ -21,7 +22,7 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
                 (quantity.ls_scale(quantity.ls),),
                 quantity.scale.pair(quantity.posterior.mean),
                 quantity.scale.pair(quantity.posterior.ci),
-                _verdict(quantity),
+                (quantity.standing,),
             ),
             strong=quantity.conflict is not None,
         )
@@ -50,12 +51,12 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     rows = []
     for quantity in quantities:
         scale, prior = quantity.ls_scale, quantity.prior
-        ls = ((scale(quantity.ls),), (), _sd(quantity, (quantity.ls_se,) * 2))
+        ls = ((scale(quantity.ls),), _sd(quantity, (quantity.ls_se,) * 2))
         rows += [
             Row(quantity.title),
             Row(
                 "Prior",
-                (*_cells(quantity, prior), ()) if prior else (("flat",), *[()] * 5),
+                (*_cells(quantity, prior), ()) if prior else (("flat",), *[()] * 4),
                 nested=True,
             ),
             Row("Least squares", (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
@@ -67,16 +68,30 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
             for other in [scenario.quantities[quantity.name]]
         ]
     interval = f"{findings.percent} interval"
-    headings = ("Mean", "Imprecision", "Sd", interval, _exceeding(quantities), "Verdict")
+    headings = ("Mean", "Sd", interval, _exceeding(quantities), "Verdict")
     note = (
-        "Ranges are over all priors in the set. Imprecision is the width of the mean's range, with "
-        "its change from the prior in brackets. Least squares shows its standard error and "
+        "Ranges are over all priors in the set. Least squares shows its standard error and "
         "confidence interval."
     )
     note += " Each named scenario shows the posterior under its own prior." * bool(
         findings.scenarios
     )
-    return Table("Prior against posterior", headings, 5, tuple(rows), note)
+    return Table("Prior against posterior", headings, 4, tuple(rows), note)
+
+
+def imprecision(findings: Findings) -> Table:
+    """How far the data narrowed the range of means."""
+    rows = [
+        Row(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
+        for each in findings.featured
+        if each.prior
+    ]
+    note = (
+        "The width of the range of means. It can grow when the strength is a range and the estimate "
+        "lies outside the prior means, or through correlation with other bounded coefficients."
+    )
+    headings = ("Prior width", "Posterior width", "Change")
+    return Table("Imprecision before and after the data", headings, 3, tuple(rows), note)
 
 
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
@@ -89,7 +104,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
                 quantity.scale.pair(quantity.posterior.mean),
                 quantity.scale.pair(quantity.posterior.ci),
                 probabilities(quantity.posterior.prob),
-                _verdict(quantity),
+                (quantity.standing,),
             ),
         )
         for quantity in quantities
@@ -102,7 +117,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
 
 def sensitivity(findings: Findings) -> Table:
     rows = []
-    for quantity in [*findings.bounded, *findings.lincoms]:
+    for quantity in findings.featured:
         cells: list[Cell] = [(findings.notation.rough(n0),) for n0 in findings.strengths(quantity)]
         if quantity.conflict:
             row = findings.sensitivity[quantity.name]
@@ -139,7 +154,9 @@ def canonical(findings: Findings) -> Table | None:
         "coordinate ranges, for display only: translated back, they would give far wider bounds."
     )
     headings = ("Prior, y0", "Posterior, y1")
-    return Table("Ranges of Walter's canonical parameter", headings, 2, tuple(rows), note)
+    return Table(
+        "Ranges of the canonical parameter of Walter (2007)", headings, 2, tuple(rows), note
+    )
 
 
 def _prior_mean(quantity: Quantity) -> Cell:
@@ -150,18 +167,20 @@ def _prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
     prior = quantity.prior
     if prior is None:
         return _prior_mean(quantity), (), ()
-    return _prior_mean(quantity), _sd(quantity, prior.sd), quantity.scale_of(prior).pair(prior.ci)
+    short = [float(f"{sd:.6g}") for sd in prior.sd]
+    typed = all(math.isclose(*pair) for pair in zip(short, prior.sd, strict=True))
+    sd = ends(*map(quantity.notation.exact, short)) if typed else _sd(quantity, prior.sd)
+    return _prior_mean(quantity), sd, quantity.scale_of(prior).pair(prior.ci)
 
 
 def _sd(quantity: Quantity, bounds: tuple[float, float]) -> Cell:
     return ends(*(quantity.notation.rough(value) for value in bounds))
 
 
-def _cells(quantity: Quantity, bounds: Bounds, change: str = "") -> tuple[Cell, ...]:
+def _cells(quantity: Quantity, bounds: Bounds) -> tuple[Cell, ...]:
     scale = quantity.scale_of(bounds)
     return (
         scale.pair(bounds.mean),
-        (quantity.notation.rough(bounds.imprecision) + change,),
         _sd(quantity, bounds.sd),
         scale.pair(bounds.ci),
         probabilities(bounds.prob),
@@ -169,25 +188,20 @@ def _cells(quantity: Quantity, bounds: Bounds, change: str = "") -> tuple[Cell, 
 
 
 def _posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
-    before = quantity.prior.imprecision if quantity.prior else 0
-    change = f" ({_change(quantity, quantity.posterior.imprecision / before)})" if before else ""
-    return (*_cells(beside, quantity.posterior, change), _verdict(quantity))
+    return (*_cells(beside, quantity.posterior), (quantity.standing,))
 
 
-def _change(quantity: Quantity, ratio: float) -> str:
+def _width(quantity: Quantity, bounds: Bounds) -> Cell:
+    return (quantity.notation.rough(bounds.imprecision),)
+
+
+def _change(quantity: Quantity) -> Cell:
+    if not quantity.prior or not quantity.prior.imprecision:
+        return ()
+    ratio = quantity.posterior.imprecision / quantity.prior.imprecision
     if ratio == 0 or 0.01 < ratio < 10:
-        return quantity.notation.signed(f"{ratio - 1:+z.0%}")
-    return f"{quantity.notation.rough(ratio, 2)} times"
-
-
-def _verdict(quantity: Quantity) -> Cell:
-    words = quantity.verdict
-    if words in ("above", "below"):
-        words += " " + quantity.threshold_text
-    elif quantity.threshold:
-        words += f" at {quantity.threshold_text}"
-    conflict = {"full": "; conflict", "partial": "; partial conflict"}
-    return (words + conflict.get(quantity.conflict or "", ""),)
+        return (quantity.notation.signed(f"{ratio - 1:+z.0%}"),)
+    return (f"{quantity.notation.rough(ratio, 2)} times",)
 
 
 def _exceeding(quantities: Sequence[Quantity]) -> str:

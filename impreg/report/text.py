@@ -12,7 +12,6 @@ from impreg.report.request import ReportRequest
 from impreg.report.table import Table
 
 
-
 def brief(inference: Inference, level: float = 0.95, threshold: Threshold = 0) -> str:
     """What `print(fit)` shows."""
     findings = Findings(inference, ReportRequest(level=level, threshold=threshold))
@@ -30,6 +29,7 @@ def detailed(inference: Inference, level: float = 0.95, threshold: Threshold = 0
             tabulation.flat(findings, findings.flat),
             outline.coding(findings, []),
             outline.prior(findings),
+            tabulation.imprecision(findings),
             tabulation.sensitivity(findings),
             *_sentences(findings, findings.bounded),
             [wording.conflict_statement(findings)],

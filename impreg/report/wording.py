@@ -4,9 +4,8 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from impreg.report.characters import harmless
 from impreg.report.findings import Findings
-from impreg.report.numbers import Pair, ends, probabilities, probability, span
+from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
 from impreg.report.quantity import Quantity
 
 NO_CONFLICT = (
@@ -95,7 +94,7 @@ def tipping_point(findings: Findings, quantity: Quantity) -> str:
     if tipping == 0:
         rests = quantity.verdict != "inconclusive"
         return f"With next to no prior weight the interval includes {threshold}" + (
-            ", so it takes the prior to exclude it." if rests else " too."
+            ", so only the prior can exclude it." if rests else " as well."
         )
     if math.isinf(tipping):
         return f"With these prior means, no prior strength brings the interval to {threshold}."
@@ -111,7 +110,7 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
     if not 0 < worth < math.inf:
         return ""
     return (
-        f"A sceptic's prior centred on {quantity.threshold_text} would have to be worth "
+        f"A sceptical prior centred on {quantity.threshold_text} would have to be worth "
         f"{findings.notation.rough(worth)} observations for its interval to reach that value."
     )
 
@@ -161,25 +160,35 @@ def conflict_statement(findings: Findings) -> str:
     return " ".join(conflicts(findings)) or NO_CONFLICT
 
 
+def before_data(quantity: Quantity) -> str:
+    if quantity.prior is None:
+        return ""
+    return (
+        f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}, with a prior "
+        f"interval of {span(quantity.scale_of(quantity.prior).pair(quantity.prior.ci))}."
+    )
+
+
 def scenario_changes(findings: Findings) -> list[str]:
     """One sentence on whether the scenarios would conclude otherwise; none without scenarios."""
-    differing = [
-        f'"{harmless(name)}"'
+    quoted = findings.notation.quoted
+    changes = [
+        f"{other.label} in the scenario {quoted(name)} ({other.standing})"
         for name, scenario in findings.scenarios.items()
-        if any(scenario.quantities[q.name].verdict != q.verdict for q in findings.compared)
+        for quantity in findings.compared
+        if (other := scenario.quantities[quantity.name]).verdict != quantity.verdict
     ]
-    if differing:
-        noun = "scenario" + "s" * (len(differing) > 1)
-        return [f"At least one verdict is different under the {noun} {series(differing)}."]
-    names = series(f'"{harmless(name)}"' for name in findings.scenarios)
+    if changes:
+        return [f"The verdict changes for {series(changes, 150)}."]
+    names = series(map(quoted, findings.scenarios))
     return [f"No verdict changes under another scenario ({names})."] if names else []
 
 
 def scenario_conflicts(findings: Findings) -> list[str]:
     """A sentence or more for each scenario."""
     return [
-        f'Scenario "{harmless(name)}": '
-        + (" ".join(conflicts(scenario)[:-1]) or "no prior-data conflict was detected.")
+        f"Scenario {findings.notation.quoted(name)}. "
+        + (" ".join(conflicts(scenario)[:-1]) or "No prior-data conflict was detected.")
         for name, scenario in findings.scenarios.items()
     ]
 

@@ -26,7 +26,7 @@ def synthetic(names, prior, scales=1.0, centre=0.0, noise=1.0, **options):
 
 
 def long_names(count):
-    return [f"w{index:03}_".ljust(60, "mW_long_name") for index in range(count)]
+    return [f"w{index:03}_{'mW_long_name' * 5}"[:60] for index in range(count)]
 
 
 def birthweight():

@@ -21,8 +21,13 @@ def faults(page):
     body = page._page_box
     left, top = body.content_box_x(), body.content_box_y()
     found = [
-        (box.position_x, box.position_y, box.position_x + box.width, box.position_y + box.height)
-        + (getattr(box, "text", "a picture"),)
+        (
+            box.position_x,
+            box.position_y,
+            box.position_x + box.width,
+            box.position_y + box.height,
+            getattr(box, "text", "a picture"),
+        )
         for box in body.children[0].descendants()
         if isinstance(box, boxes.ReplacedBox) or getattr(box, "text", "").strip()
     ]

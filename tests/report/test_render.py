@@ -42,7 +42,7 @@ def test_page_one_has_the_finding(birthweight):
     text = pdf_text(birthweight[".pdf"], slice(1))
     for expected in ("Smoking in pregnancy", "−521.8 to −104.1", "470 observations", "Figure 1"):
         assert expected in text
-    assert "against R's lm was not run" in pdf_text(birthweight[".pdf"])
+    assert "against lm in R was not run" in pdf_text(birthweight[".pdf"])
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_page_one_has_the_finding(birthweight):
     [
         (fits.anorexia, ["sceptic", "FT against CBT", "exact set of posterior means", "pounds"]),
         (fits.crime, ["Prior and data conflict on log(Po1)", "0.453 to 1.358"]),
-        (fits.walter, ["canonical parameter", "(−50%)", "σ = 1"]),
+        (fits.walter, ["canonical parameter", "−50%", "σ = 1"]),
         (fits.estimates, ["as normally distributed", "No residuals were available"]),
         (fits.inverse_gamma, ["shape 2 and scale 3", "Precision: (2; 0.5)", "90% interval"]),
         (fits.aliased, ["(aliased): kg", "−∞", "Weighted residual"]),

@@ -24,7 +24,7 @@ def shown(case, view=brief, **options):
 
 def test_the_brief_view_of_the_birth_weight_fit():
     text = shown(fits.birthweight)
-    assert "smoke -250 to -150 -400.3 -348.3 to -193.7 -521.8 to -104.1 below 0" in text
+    assert "smoke -250 to -150 -399.8 -348.3 to -193.7 -521.8 to -104.1 below 0" in text
     assert "smoke -250 to -150 50 to 150 -544.0 to 144.0" in text
     assert "smoke: the 95% interval lies below 0 under every prior in the set." in text
     assert "Reference levels: factor(race) = 1." in text
@@ -77,7 +77,7 @@ def test_combinations_and_scenarios():
     text = prose(comparisons(fit, options["lincoms"], options["scenarios"]))
     assert "FT against CBT (TreatFT - TreatCBT)" in text
     assert "-3.34 to 9.20" in text
-    assert 'Scenario "sceptic": Prior and data' in text
+    assert 'Scenario "sceptic". Prior and data' in text
     assert comparisons(fit) == ""
 
 
