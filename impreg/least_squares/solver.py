@@ -18,6 +18,7 @@ from impreg.least_squares.cross_products import (
     trusted_factor,
 )
 from impreg.least_squares.householder import Triangle, triangulate
+from impreg.least_squares.refinement import gains_from_refinement, refine
 from impreg.least_squares.solution import LeastSquares, solve_factor, uncentred
 from impreg.limits import MAX_MAGNITUDE
 from impreg.parallel import serial_blas
@@ -32,7 +33,10 @@ def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Count
         if not counts.used:
             raise _no_rows(counts)
         _check_magnitudes(frames.design, triangle, anchor)
-        return solve_factor(triangle.factor, anchor, counts.used, tol), counts
+        solved = solve_factor(triangle.factor, anchor, counts.used, tol)
+        if solved.estimable.all() and gains_from_refinement(triangle.factor, counts.used):
+            solved = solve_factor(*refine(frames, triangle.factor, anchor), counts.used, tol)
+        return solved, counts
 
 
 def _reduce(frames: Frames) -> tuple[Triangle, Anchor]:

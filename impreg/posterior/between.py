@@ -13,7 +13,7 @@ from impreg.posterior.search import Grid, maximise, parabola_ceiling
 def probability_between(family: Family, above: float, below: float) -> tuple[float, float]:
     """For the first quantity. The scale must not depend on the prior mean."""
     half = (below - above) / 2
-    middle = above + half - family.quantities.estimate[0]
+    middle = above + half
 
     def probability(distance: Floats, scale: Floats) -> Floats:
         near, far = (half - distance) / scale, (-half - distance) / scale
@@ -25,8 +25,8 @@ def probability_between(family: Family, above: float, below: float) -> tuple[flo
         bend = family.mean_bend(rows, family.mode_bends(grid.n0))
         values = []
         for sign in (-1.0, 1.0):
-            shift, scale = family.best_posterior(Goals(rows, rows + sign, rows + 0.0), grid.n0)
-            values.append(sign * (shift - middle))
+            mean, scale = family.best_posterior(Goals(rows, rows + sign, rows + 0.0), grid.n0)
+            values.append(sign * (mean - middle))
         ceilings = [parabola_ceiling(value, bend, grid.step) for value in values]
         return np.array(values), np.array(ceilings), scale
 

@@ -29,12 +29,12 @@ class ConjugateFamily(Family):
         shape = len(goals.row), n0.shape[1]
         each = goals.select(np.repeat(np.arange(shape[0]), shape[1]))
         strengths = np.broadcast_to(n0, shape).ravel()
-        shift, scale = np.empty(len(strengths)), np.empty(len(strengths))
+        mean, scale = np.empty(len(strengths)), np.empty(len(strengths))
         cells = 2 ** len(self._ranged) + self._to_modes.size + len(self._centre)
         for batch in split(len(strengths), max(1, _BATCH_CELLS // cells)):
             some = each.select(np.arange(batch.start, batch.stop))
-            _, shift[batch], scale[batch] = self._solve(some, strengths[batch])
-        return shift.reshape(shape), scale.reshape(shape)
+            _, mean[batch], scale[batch] = self._solve(some, strengths[batch])
+        return mean.reshape(shape), scale.reshape(shape)
 
     def best_prior_mean(self, sign: float, t: float, n0: float) -> Floats:
         goals = Goals(np.zeros(1, dtype=int), np.array([sign]), np.array([t]))
@@ -61,11 +61,11 @@ class ConjugateFamily(Family):
         return largest * (rate / 2 + rate**2 / 4)
 
     def _solve(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats, Floats]:
-        """For one strength a goal: the best offset from the box's centre, its shift and scale."""
+        """For one strength a goal: the best offset from the box's centre, its mean and scale."""
         weights = self.model.prior_share(n0)
-        weighted = self.quantities.modes[goals.row] * weights
-        slope = goals.sign[:, None] * (weighted @ self._to_modes)
-        spread = np.sqrt(self.variance(goals.row, n0[:, None])[:, 0] / self.df)
+        gradient = self.quantities.modes[goals.row] * weights @ self._to_modes
+        centre, variance = self.central_mean(goals.row, n0[:, None])
+        slope, spread = goals.sign[:, None] * gradient, np.sqrt(variance[:, 0] / self.df)
         tau = goals.t * spread
         away = np.where(slope > 0, self._radius, -self._radius)
         if (convex := tau > 0).any():
@@ -84,7 +84,7 @@ class ConjugateFamily(Family):
             )
         modes = self._centre + away @ self._to_modes.T
         scale = spread * np.sqrt(self._floor + np.sum(weights * modes**2, axis=1))
-        return away, np.sum(weighted * modes, axis=1), scale
+        return away, centre[:, 0] + np.sum(gradient * away, axis=1), scale
 
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:

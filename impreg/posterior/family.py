@@ -67,15 +67,13 @@ class Family:
         goals, shape = self._goals(sign, t, n0)
         strengths = np.broadcast_to(np.asarray(n0, dtype=float), shape)
         points = strengths.reshape(-1, 1)[: 1 if np.ndim(n0) == 0 else None]
-        shift, scale = self.best_posterior(goals, points)
-        return Attained(
-            self.quantities.estimate + shift.reshape(shape), scale.reshape(shape), strengths
-        )
+        mean, scale = self.best_posterior(goals, points)
+        return Attained(mean.reshape(shape), scale.reshape(shape), strengths)
 
     def first_touch(self, sign: Floats, t: float, target: Floats) -> Floats:
         """The least n0 ≥ 0 at which `sign·(mean − target) + t·scale` can reach zero."""
         goals, _ = self._goals(sign, t)
-        start = sign * (self.quantities.estimate - target)
+        start = -sign * target
 
         def survey(grid: Grid) -> tuple[Floats, Floats]:
             values, ceilings = self._survey(goals, grid)
@@ -93,15 +91,25 @@ class Family:
         return Axis(low, high, float(self.model.spectrum.eigenvalues.max()))
 
     def best_posterior(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats]:
-        """At each of (cells or 1, points) strengths: the mean less the estimate, and the scale."""
-        pull = over_modes(self._pulls, goals.row, self.model.prior_share(n0))
+        """At each of (cells or 1, points) strengths: the best posterior's mean and scale."""
+        centre, variance = self.central_mean(goals.row, n0)
         if len(n0) == 1:  # several goals share each quantity
             every_row = np.arange(len(self.quantities.estimate))
             spread = (np.abs(self.gradient(every_row, n0)) @ self.model.radius)[goals.row]
         else:
             spread = np.abs(self.gradient(goals.row, n0)) @ self.model.radius
-        scale = self.sigma * np.sqrt(self.variance(goals.row, n0))
-        return pull + goals.sign[:, None] * spread, scale
+        return centre + goals.sign[:, None] * spread, self.sigma * np.sqrt(variance)
+
+    def central_mean(self, rows: Integers, n0: Floats) -> tuple[Floats, Floats]:
+        """The posterior mean for the centre of the box, and the variance over σ²."""
+        pull = over_modes(self._pulls, rows, self.model.prior_share(n0))
+        mean, variance = self.quantities.estimate[rows, None] + pull, self.variance(rows, n0)
+        # Where the prior all but replaces the estimate, starting from the estimate would cancel.
+        replaced = variance < 1e-6 * self._first_variance[rows, None]
+        if replaced.any():
+            back = over_modes(self._pulls, rows, self.model.data_share(n0))
+            mean = np.where(replaced, self.limit[rows, None] - back, mean)
+        return mean, variance
 
     def gradient(self, rows: Integers, n0: Floats) -> Floats:
         """Of the posterior mean in the prior mean, shaped (cells, points, s)."""
@@ -129,11 +137,11 @@ class Family:
     def _survey(self, all_goals: Goals, grid: Grid) -> tuple[Floats, Floats]:
         goals = all_goals.select(grid.problems)
         sign, t = goals.sign[:, None], goals.t[:, None]
-        shift, scale = self.best_posterior(goals, grid.n0)
+        mean, scale = self.best_posterior(goals, grid.n0)
         bends = self.mode_bends(grid.n0)
         bend = np.abs(sign) * self.mean_bend(goals.row, bends)
         bend += np.abs(t) * self.scale_bend(goals.row, grid.n0, bends)
-        values = sign * shift + t * scale
+        values = sign * mean + t * scale
         return values, parabola_ceiling(values, bend, grid.step)
 
     def _goals(
@@ -148,6 +156,17 @@ class Family:
         """How far each mode's prior mean can be from its estimate."""
         to_modes = self.model.spectrum.to_modes
         return np.abs(to_modes @ self.model.disagreement) + np.abs(to_modes) @ self.model.radius
+
+    @cached_property
+    def limit(self) -> Floats:
+        """The posterior mean under an overwhelming prior at the centre of the box."""
+        model, loading = self.model, self.quantities.loading
+        flat_part = self.quantities.estimate - loading @ model.bounded_estimates
+        return flat_part + loading @ (model.priors.lower + model.radius)
+
+    @cached_property
+    def _first_variance(self) -> Floats:
+        return self.quantities.unit_errors() ** 2
 
     @cached_property
     def _pulls(self) -> Floats:

@@ -42,9 +42,9 @@ class ProportionalFamily(Family):
     def at_strength(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike) -> Attained:
         strength = np.multiply(n0, self._rate)
         share = 1 / (1 + strength)
-        shift = strength * share * (self._pull + np.multiply(sign, self._spread))
-        scale = self.sigma * np.sqrt(self._v0 + share * self._v1)
-        return Attained(self.quantities.estimate + shift, scale, np.asarray(n0))
+        prior_end = self.limit + np.multiply(sign, self._spread)
+        mean = share * self.quantities.estimate + strength * share * prior_end
+        return Attained(mean, self.sigma * np.sqrt(self._v0 + share * self._v1), np.asarray(n0))
 
     def first_touch(self, sign: Floats, t: float, target: Floats) -> Floats:
         """The larger root in r = 1 − w of (end + δ·r)² = τ²·(v0 + r·v1)."""
