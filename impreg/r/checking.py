@@ -45,7 +45,7 @@ def cross_check(
             raise ImpregError(
                 "The fit's weights are not a column of the data. Give them as weights=."
             ) from None
-    # A saved fit may be anyone's, so R gets only a formula that our own parser accepts and rewrites.
+    # A saved fit may be anyone's, so R gets only a formula that our parser accepted and rewrote.
     frames = model_frames(provenance.formula, table, weights)
     rows = to_pandas(table, list(dict.fromkeys(frames.columns.values())))
     places = {column: place for place, column in enumerate(table.names)}

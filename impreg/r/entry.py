@@ -12,7 +12,7 @@ import msgspec
 from impreg import fitting
 from impreg.arrays import Reals
 from impreg.errors import ImpregError, ImpregWarning, unknown_name
-from impreg.fit import Fit
+from impreg.fitted import Fit
 from impreg.inference import InverseGamma, Prior, storage
 from impreg.limits import MAX_COLUMNS
 from impreg.r.comparison import compare
@@ -35,6 +35,8 @@ def answer(name: str, *arguments: Any) -> dict[str, Any]:
     """
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ImpregWarning)
+        # R's NA is a signalling NaN, which NumPy remarks on whenever it computes with one.
+        warnings.filterwarnings("ignore", "invalid value encountered", RuntimeWarning)
         try:
             outcome = {"value": _OFFERED[name](*arguments)}
         except ImpregError as error:
@@ -61,10 +63,9 @@ def fit(
 
 @_offered
 def from_estimates(
-    estimates: Fields, cov: Reals, prior: Fields, nobs: float, df: float | None
+    estimates: Fields, cov: Reals, prior: Fields, nobs: int, df: float | None
 ) -> Fields:
-    count: Any = int(nobs) if nobs.is_integer() else nobs
-    return _made(fitting.from_estimates(estimates, cov, Prior(**prior), nobs=count, df=df))
+    return _made(fitting.from_estimates(estimates, cov, Prior(**prior), nobs=nobs, df=df))
 
 
 @_offered
@@ -102,11 +103,6 @@ def check_prior(prior: Fields) -> None:
 
 
 @_offered
-def prior_text(prior: Fields) -> str:
-    return str(Prior(**prior))
-
-
-@_offered
 def prior_from_interval(intervals: Fields, level: float, weight: Any, source: str | None) -> Fields:
     return prior_for_r(Prior.from_interval(intervals, level=level, weight=weight, source=source))
 
@@ -124,9 +120,9 @@ def extreme_prior(fit: Fit, *arguments: Any) -> Fields:
 @_offered
 def attribute(fit: Fit, name: str) -> Any:
     value = getattr(fit, name)
-    return (
-        {"shape": value.shape, "scale": value.scale} if isinstance(value, InverseGamma) else value
-    )
+    if isinstance(value, InverseGamma):
+        return {"shape": value.shape, "scale": value.scale}
+    return list(value) if isinstance(value, tuple) else value
 
 
 @_offered
@@ -137,18 +133,23 @@ def check_names(fit: Fit, names: Sequence[str]) -> None:
 
 
 @_offered
-def table(fit: Fit, method: str, *arguments: Any) -> Fields:
-    if method == "summary":
-        return table_for_r(fit.summary_columns(*arguments), fit.names)
-    frame = getattr(fit, method)(*arguments)
-    return table_for_r(frame, frame.index)
+def table(fit: Fit, name: str, level: float, threshold: Any) -> Fields:
+    return table_for_r(getattr(fit, f"{name}_columns")(level, threshold), fit.names)
+
+
+@_offered
+def lincom(fit: Fit, *arguments: Any) -> Fields:
+    return table_for_r(fit.lincom_columns(*arguments))
+
+
+@_offered
+def canonical(fit: Fit) -> Fields:
+    return table_for_r(fit.canonical(), fit.names)
 
 
 @_offered
 def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
-    values = getattr(fit, method)(*arguments)
-    pairs = values._asdict().items() if isinstance(values, tuple) else values.items()  # type: ignore[attr-defined]
-    return {name: value if isinstance(value, str) else float(value) for name, value in pairs}
+    return getattr(fit, method)(*arguments)._asdict()
 
 
 @_offered

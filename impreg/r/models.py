@@ -3,7 +3,7 @@
 import os
 
 from impreg.errors import ImpregError, shown
-from impreg.fit import Fit
+from impreg.fitted import Fit
 from impreg.inference import InverseGamma, Prior
 from impreg.limits import MAX_COLUMNS
 from impreg.output import as_path

@@ -56,7 +56,7 @@ def _started() -> tuple[ModuleType, Any]:
     r.initr()
     folder = resources.files("impreg.r_code")
     texts = [folder.joinpath(name).read_text(encoding="utf-8") for name in _SOURCES]
-    return r, r.evalr(_LOADER, r.baseenv)(r.StrSexpVector(texts))
+    return r, r.evalr(_LOADER, envir=r.baseenv)(r.StrSexpVector(texts))
 
 
 def _to_r(r: ModuleType, value: Any) -> Any:
@@ -89,7 +89,6 @@ def _from_r(r: ModuleType, value: Any) -> Any:
 
 def _arrays(columns: Any) -> dict[str, Any]:
     """Copies, since R may collect its own as soon as another thread has its turn."""
-    return {
-        name: np.array(column.memoryview())
-        for name, column in zip(columns.names, columns, strict=True)
-    }
+    views = (np.asarray(column.memoryview()) for column in columns)
+    with np.errstate(invalid="ignore"):  # the product also quiets R's NA, a signalling NaN
+        return {name: view * 1 for name, view in zip(columns.names, views, strict=True)}

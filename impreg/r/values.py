@@ -10,11 +10,11 @@ from impreg.inference import InverseGamma, Prior
 
 def prior_for_r(prior: Prior) -> dict[str, Any]:
     def ranges(stated: Mapping[str, tuple[float, float]]) -> dict[str, list[float]]:
-        return {name: list(ends) for name, ends in stated.items()}
+        return {name: sorted(set(ends)) for name, ends in stated.items()}
 
     return {
         "mean": ranges(prior.mean),
-        "n0": prior.n0 and list(prior.n0),
+        "n0": prior.n0 and sorted(set(prior.n0)),
         "sd": ranges(prior.sd) if prior.sd else None,
         "precision": None if prior.precision is None else np.array(prior.precision),
         "source": prior.source,

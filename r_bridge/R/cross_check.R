@@ -28,7 +28,10 @@ cross_check <- function(fit, data = NULL) {
 #' @rdname cross_check
 #' @export
 with_cross_check <- function(fit, data = NULL) {
-  frame <- fitted_frame(fit, data)
+  checked_on(fit, fitted_frame(fit, data))
+}
+
+checked_on <- function(fit, frame) {
   model <- refusing("lm failed", run_lm(frame, fit$contrasts, fit$tol))
   revised_fit(fit, ask_fit(fit, "cross_checked", export_lm(model)))
 }

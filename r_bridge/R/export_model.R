@@ -83,7 +83,7 @@ describe_call <- function(terms, frame, call) {
   } else if (is.call(call$weights)) {
     shown(call$weights)
   } else {
-    "(weights)"
+    "an array"
   }
   list(
     producer = "r",

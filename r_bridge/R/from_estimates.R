@@ -37,23 +37,18 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
   if (!is.numeric(estimates) || is.matrix(estimates)) {
     refuse("coef() of the model is not a vector. Give its estimates to from_estimates().")
   }
-  if (anyNA(estimates)) {
-    refuse(
-      "The model could not estimate ", quoted(names(which(is.na(estimates)))), ". ",
-      "Fit it again without its collinear terms."
-    )
-  }
-  # Some models also cover their cut points or scale, which coef() leaves out.
-  if (all(names(estimates) %in% intersect(rownames(vcov), colnames(vcov)))) {
-    vcov <- vcov[names(estimates), names(estimates), drop = FALSE]
-  }
   fit_estimates(estimates, vcov, "vcov", rows, df, prior, call)
 }
 
 fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call) {
   estimates <- as_mapping(estimates, "estimates", as_number, "c(x = 1.8)")
+  estimated <- names(estimates)[!is.na(estimates)]
+  # A model's covariance may also cover aliased columns, cut points or a scale.
+  if (all(estimated %in% intersect(rownames(cov), colnames(cov)))) {
+    cov <- cov[estimated, estimated, drop = FALSE]
+  }
   answer <- ask_python(
-    "from_estimates", estimates, as_square(cov, argument, names(estimates)), unclass(prior),
+    "from_estimates", estimates, as_square(cov, argument, estimated), unclass(prior),
     as_number(nobs, "nobs"), as_optional(df, as_number, "df")
   )
   new_fit(answer, call)

@@ -126,7 +126,7 @@ fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data
     rows <- c(rows, NROW(try(eval(terms[[2L]], data, environment(terms)), silent = TRUE)))
   }
   model <- list(
-    terms = lean_terms(terms, call$offset, columns, rows), variables = exported$used,
+    terms = lean_terms(terms, call, columns, rows), variables = exported$used,
     columns = columns, xlevels = exported$xlevels, contrasts = exported$contrasts, tol = tol
   )
   new_fit(answer, call, model, list(frame = frame))

@@ -17,7 +17,7 @@ lean_call <- function(call) {
 
 # Terms whose environment has only the local constants and functions that prediction needs.
 # `columns` came from the data, and any other variable with `rows` values is data too.
-lean_terms <- function(terms, offset, columns, rows) {
+lean_terms <- function(terms, call, columns, rows) {
   home <- environment(terms)
   if (is.null(home) || identical(home, topenv(home))) {
     return(terms)
@@ -30,12 +30,13 @@ lean_terms <- function(terms, offset, columns, rows) {
       value <- if (!is.null(scope)) tryCatch(get(name, scope), error = function(error) NULL)
       if (is.null(value) || is_data(value)) next
       neighbour <- is.function(value) && identical(environment(value), home)
-      if (neighbour) environment(value) <- lean
+      if (neighbour) value <- utils::removeSource(`environment<-`(value, lean))
       lean[[name]] <- value
       if (neighbour) keep(free_names(value), function(value) FALSE)
     }
   }
-  named <- c(all.names(attr(terms, "predvars")), all.names(offset))
+  predvars <- attr(terms, "predvars")
+  named <- c(all.names(predvars), all.names(call$offset), all.names(call$na.action))
   keep(setdiff(named, columns), function(value) !is.function(value) && NROW(value) %in% rows)
   environment(terms) <- lean
   terms

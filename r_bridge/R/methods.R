@@ -5,7 +5,7 @@
 #' package takes it for least squares.
 #'
 #' `model.frame()` returns the rows that were fitted. A saved fit holds none, so after [readRDS()]
-#' it evaluates the fit's call again.
+#' it evaluates the fit's call again, and refuses if that finds other data.
 #'
 #' @param object,x,formula A fit made by [impreg()].
 #' @param parm The coefficients, by name or position. The default is all of them.
@@ -72,8 +72,7 @@ sigma.impreg <- function(object, ...) {
 #' @importFrom stats df.residual
 #' @export
 df.residual.impreg <- function(object, ...) {
-  df <- ask_fit(object, "attribute", "df_residual")
-  if (is.null(df)) Inf else df
+  ask_fit(object, "attribute", "df_residual")
 }
 
 #' @rdname impreg-methods
@@ -107,11 +106,22 @@ fitted_frame <- function(fit, data = NULL) {
   }
   formula <- stats::formula(fit)
   call <- full_call(fit)
-  if (is.null(data)) {
-    lead <- "A saved fit holds no rows, so give the data. Looking for them failed"
-    data <- refusing(lead, eval(call$data, environment(formula)))
+  home <- environment(formula)
+  if (!is.null(data)) {
+    return(build_frame(formula, data, call, home))
   }
-  build_frame(formula, data, call, environment(formula))
+  # The name may by now stand for other data, so lm() must find the fit's estimates in them.
+  found <- try(silent = TRUE, {
+    frame <- build_frame(formula, eval(call$data, home), call, home)
+    ask_fit(suppressWarnings(checked_on(fit, frame)), "cross_check_of")$passed
+  })
+  if (!isTRUE(found)) {
+    refuse(
+      "A saved fit holds no rows, and its call no longer finds those that were fitted. ",
+      "Give them, as in predict(fit, data) or cross_check(fit, data)."
+    )
+  }
+  frame
 }
 
 complete_rows <- function(frame) {

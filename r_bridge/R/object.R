@@ -18,8 +18,9 @@ revised_fit <- function(fit, answer, call = full_call(fit)) {
 }
 
 # R serialises a weak reference as an empty one, so neither rows nor Python objects are saved.
+# It would copy a list, rows and all, but not an environment.
 start_session <- function(session, live) {
-  session$live <- rlang::new_weakref(session, live)
+  session$live <- rlang::new_weakref(session, list2env(live, parent = emptyenv()))
   live
 }
 
@@ -35,9 +36,9 @@ session_of <- function(fit) {
   }
   live <- rlang::wref_value(fit$session$live)
   if (is.null(live)) {
-    live <- start_session(fit$session, list(python = ask_python("restore", fit$json)))
+    return(start_session(fit$session, list(python = ask_python("restore", fit$json))))
   }
-  live
+  as.list(live)
 }
 
 ask_fit <- function(fit, name, ...) {

@@ -45,7 +45,8 @@ draw_figure <- function(figure) {
   device <- graphics::par("din")
   cex <- min(0.9, device[1L] / columns / 3.6, device[2L] / rows / 1.9)
   # A panel keeps roughly its shape on a tall device.
-  tallest <- 1.5 * rows * device[1L] / columns * figure$size[[2L]] / figure$size[[1L]]
+  shape <- figure$size[[2L]] / figure$size[[1L]]
+  tallest <- rows * max(1.5 * shape * device[1L] / columns, 2 * cex)
   key <- if (length(figure$legend)) 0.6 * cex else 0
   spare <- max(0, device[2L] - key - tallest) / 2
   graphics::par(
@@ -68,7 +69,10 @@ draw_panel <- function(panel) {
   graphics::plot.window(unlist(panel$x$limits), unlist(panel$y$limits), xaxs = "i", yaxs = "i")
   for (mark in panel$marks) draw_mark(unlist(mark$x), unlist(mark$y), mark$style)
   graphics::axis(1L, unlist(panel$x$ticks), unlist(panel$x$tick_labels), col = "grey40")
-  graphics::axis(2L, unlist(panel$y$ticks), unlist(panel$y$tick_labels), col = "grey40")
+  graphics::axis(
+    2L, unlist(panel$y$ticks), unlist(panel$y$tick_labels),
+    col = "grey40", gap.axis = -1
+  )
   graphics::box(bty = "l", col = "grey40")
   graphics::title(xlab = panel$x$label, line = 0.8 + lines_of(panel$x$label))
   graphics::title(ylab = panel$y$label, line = ticks)
@@ -114,8 +118,8 @@ draw_legend <- function(keys, top) {
     )
     draw_mark(across(starts[position] + unit * shape$x), up(top + unit * (shape$y - 1)), style)
     graphics::text(
-      across(starts[position] + 1.25 * unit), up(top - unit), labels[position],
-      adj = 0, cex = shrink
+      across(starts[position] + 1.25 * unit), up(top - 1.2 * unit), labels[position],
+      adj = c(0, 0), cex = shrink
     )
   }
 }

@@ -48,7 +48,7 @@ prior_from_interval <- function(intervals, level = 0.95, weight = 1, source = NU
 
 #' @export
 print.impreg_prior <- function(x, ...) {
-  writeLines(ask_python("prior_text", unclass(x)))
+  print(as.call(c(quote(impreg_prior), Filter(Negate(is.null), unclass(x)))))
   invisible(x)
 }
 

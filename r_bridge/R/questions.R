@@ -23,9 +23,8 @@
 #' extreme_prior(fit, "grouptrt2", "ci_lower")
 #' @export
 lincom <- function(fit, what, level = 0.95, threshold = 0) {
-  list2DF(ask_fit(
-    fit, "named_values", "lincom", as_quantity(what), as_number(level, "level"),
-    as_threshold(threshold)
+  import_table(ask_fit(
+    fit, "lincom", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
   ))
 }
 

@@ -56,5 +56,5 @@ joint_conflict <- function(fit, level = 0.95) {
 #' @rdname prior_sensitivity
 #' @export
 canonical <- function(fit) {
-  import_table(ask_fit(fit, "table", "canonical"))
+  import_table(ask_fit(fit, "canonical"))
 }

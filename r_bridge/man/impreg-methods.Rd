@@ -52,7 +52,7 @@ package takes it for least squares.
 }
 \details{
 \code{model.frame()} returns the rows that were fitted. A saved fit holds none, so after \code{\link[=readRDS]{readRDS()}}
-it evaluates the fit's call again.
+it evaluates the fit's call again, and refuses if that finds other data.
 }
 \examples{
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))

@@ -21,7 +21,7 @@ expect_refusal <- function(code, message) {
 expect_close <- function(actual, expected, tolerance = 1e-9) {
   actual <- as.vector(as.matrix(actual))
   expected <- as.vector(as.matrix(expected))
-  testthat::expect_identical(is.na(actual), is.na(expected))
-  scale <- pmax(abs(expected), 1e-4 * max(abs(expected), na.rm = TRUE))
-  testthat::expect_lt(max(abs(actual - expected) / scale, na.rm = TRUE), tolerance)
+  scale <- pmax(abs(expected), 1e-3 * median(abs(expected), na.rm = TRUE))
+  gap <- max(abs(actual - expected) / scale, na.rm = TRUE)
+  testthat::expect_lt(if (identical(is.na(actual), is.na(expected))) gap else Inf, tolerance)
 }

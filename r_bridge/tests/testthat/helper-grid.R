@@ -34,7 +34,7 @@ model_grid <- alist(
   one_factor = lm(weight ~ group, PlantGrowth),
   factor_call = lm(mpg ~ factor(cyl) + wt, mtcars),
   releveled = lm(weight ~ relevel(feed, "soybean"), chickwts),
-  cut_levels = lm(mpg ~ cut(hp, 3), mtcars),
+  cut_levels = lm(mpg ~ cut(hp, c(0, 100, 200, 400)), mtcars),
   cell_means = lm(breaks ~ 0 + tension + wool, warpbreaks),
   slopes_without_intercept = lm(Sepal.Length ~ 0 + Petal.Width:Species, iris),
   later_factor_without_intercept = lm(mpg ~ 0 + hp + wt:factor(am) + hp:factor(cyl), mtcars),

@@ -7,6 +7,12 @@ test_that("a model's estimates with n0 = 0 give its Wald intervals", {
   expect_refusal(cross_check(fit), "from estimates")
 })
 
+test_that("an aliased estimate stays missing", {
+  model <- lm(mpg ~ qsec + wt + I(2 * wt), mtcars)
+  fit <- impreg(model, vcov = vcov, df = 29, mean = c(qsec = 0), n0 = 0)
+  expect_close(confint(fit), confint(model))
+})
+
 test_that("clustered errors are used as given", {
   skip_if_not_installed("sandwich")
   model <- lm(weight ~ Time + Diet, ChickWeight)

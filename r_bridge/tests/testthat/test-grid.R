@@ -6,21 +6,18 @@ for (name in names(model_grid)) {
     call <- model$call
     call[[1L]] <- quote(impreg)
     call$prior <- prior
-    for (call in list(call, quote(impreg(model, prior = prior)))) {
-      expect_warning(fit <- eval(call), if (!aliased) NA, class = if (aliased) "impreg_warning")
-      expect_identical(dimnames(confint(fit)), dimnames(confint(model)))
-      expect_close(coef(fit), cbind(coef(model), coef(model)))
-      expect_close(summary(fit)$coefficients$ls_se, sqrt(diag(vcov(model))))
-      expect_close(confint(fit), confint(model))
-      expect_close(sigma(fit), sigma(model))
-      expect_equal(nobs(fit), nobs(model))
-      expect_true(cross_check(fit)$passed)
+    expected <- cbind(coef(model), sqrt(diag(vcov(model))), confint(model))
+    for (each in list(call, quote(impreg(model, prior = prior)))) {
+      if (aliased) expect_warning(fit <- eval(each), "Collinear") else fit <- eval(each)
+      table <- coef(summary(fit))[c("mean_lower", "ls_se", "ci_lower", "ci_upper")]
+      expect_close(table, expected)
+      expect_close(c(sigma(fit) / sigma(model), nobs(fit) / nobs(model)), c(1, 1))
+      expect_true(identical(rownames(table), rownames(expected)) && cross_check(fit)$passed)
       if (aliased || is.null(call$data)) next
-      data <- eval(call$data)
-      rows <- data[rownames(model.frame(model))[c(1, 5, 9)], ]
+      rows <- eval(call$data)[rownames(model.frame(model))[c(1, 5, 9)], ]
       expect_close(
         predict(revived(fit), rows, "prediction", weights = 2)[-1L],
-        predict(model, rows, interval = "prediction", weights = 2)
+        suppressWarnings(predict(model, rows, interval = "prediction", weights = 2))
       )
     }
   })

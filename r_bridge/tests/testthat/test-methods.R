@@ -27,6 +27,7 @@ test_that("the methods of lm work, and vcov explains itself", {
   expect_equal(formula(fit), formula(model), ignore_attr = TRUE)
   expect_identical(labels(terms(fit)), c("wt", "hp"))
   expect_equal(df.residual(fit), 29)
+  expect_equal(confint(update(fit, n0 = 0), level = 0.9), confint(model, level = 0.9))
   expect_identical(confint(fit, 2), confint(fit, "wt"))
   expect_refusal(confint(fit, "wtt"), "Did you mean")
   expect_refusal(confint(fit, 7), "parm")

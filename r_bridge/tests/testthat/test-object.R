@@ -20,6 +20,13 @@ test_that("a saved fit holds neither its rows nor its caller's variables", {
   }
 })
 
+test_that("a saved fit does not take other data of the same name for its own", {
+  fit <- revived(car_fit())
+  expect_identical(nrow(model.frame(fit)), 32L)
+  environment(fit$terms)$mtcars <- within(mtcars, mpg <- rev(mpg))
+  expect_refusal(predict(fit), "no longer finds")
+})
+
 test_that("a fit saved in format 1 still answers", {
   fit <- readRDS(test_path("fixtures", "format-1.rds"))
   fresh <- impreg(mpg ~ poly(hp, 2) + wt + factor(cyl), mtcars, list(wt = c(-6, -2)), c(2, 10))
