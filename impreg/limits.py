@@ -15,3 +15,6 @@ MAX_FIGURE_PANELS = 200
 # Squares of values within this factor of 1, and their ratios, stay inside double precision.
 MAX_MAGNITUDE = 1e60
 MAX_ROW_BYTES = 64 << 20  # one row of a delimited file
+MAX_SHEET_CELLS = 100_000_000
+MAX_ANALYSIS_BYTES = 10_000_000
+MAX_SAVED_BYTES = 1_000_000_000

@@ -10,7 +10,6 @@ from impreg.errors import ImpregError
 from impreg.limits import MAX_ROW_BYTES
 
 BLOCK_BYTES = 4 << 20
-_ENCODINGS = ("utf-8", "cp1252")
 ENCODING_FIX = 'Set the option encoding, such as "cp1252", "utf-16" or "shift-jis".'
 
 
@@ -48,8 +47,10 @@ class TextFile:
         end = len(sample)
         while len(sample) == BLOCK_BYTES and end and sample[end - 1] > 127:
             end -= 2  # so as not to cut a character in half
-        found = UnicodeDammit(sample[:end], user_encodings=_ENCODINGS).original_encoding or "utf-8"
-        if not found.startswith(("utf", *_ENCODINGS)):
+        # Latin-1 decodes any bytes at all, so getting it means that nothing else did.
+        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252", "latin-1"))
+        found = guess.original_encoding or "utf-8"
+        if found == "latin-1":
             raise ImpregError(f"it is neither UTF-8 nor Windows text. {ENCODING_FIX}")
         return found
 
@@ -81,6 +82,17 @@ def whole_rows(pieces: Iterable[bytes], skip: int, separator: str) -> Iterator[t
 
 def count_lines(text: bytes) -> int:
     return text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
+
+
+def runaway_quote(text: bytes, separator: str) -> int | None:
+    """The lines before a quoted cell that runs over line ends and then closes in mid-cell.
+
+    Those are two stray quotation marks, which would swallow the rows between them.
+    """
+    edge = re.escape(separator.encode()) + rb"\r\n"
+    one_line, many_lines = rb'"(?:[^"\r\n]++|"")*+"', rb'"(?:[^"]++|"")*+" *(?![^%b])' % edge
+    sound = re.match(rb'(?:[^"]++|(?<=[^ %b])"|%b|%b)*+' % (edge, one_line, many_lines), text)
+    return count_lines(text[: sound.end()]) if sound and sound.end() < len(text) else None
 
 
 def _check_quotes(text: bytes, separator: str) -> None:

@@ -20,10 +20,17 @@ import pyarrow.csv
 
 from impreg.errors import ImpregError, shown
 from impreg.tables import blocks
-from impreg.tables.blocks import ENCODING_FIX, OpenQuote, TextFile, count_lines, whole_rows
+from impreg.tables.blocks import (
+    ENCODING_FIX,
+    OpenQuote,
+    TextFile,
+    count_lines,
+    runaway_quote,
+    whole_rows,
+)
 from impreg.tables.dialect import find_separator, first_rows, read_rows
 from impreg.tables.layout import FOOTER_FIX, TAIL_ROWS, Row, check_footer, find_layout
-from impreg.tables.number_text import NO_VALUE
+from impreg.tables.number_text import NO_VALUE, Notation
 from impreg.tables.table import ReadOptions
 from impreg.tables.written import Cells, WrittenSource
 
@@ -42,8 +49,15 @@ class DelimitedSource(WrittenSource):
         if b"\0" in text[:8] or text.startswith((b"PK\3\4", b"\x1f", b"PAR1")):
             raise ImpregError(f"it is not plain text. Check its extension. {ENCODING_FIX}")
         self._separator = options.separator or find_separator(text, options.header)
-        layout = find_layout(first_rows(text, self._separator, options.header), options.header)
-        super().__init__(layout, options, semicolons=self._separator == ";")
+        rows = first_rows(text, self._separator, options.header)
+        # Between commas, one cell too many may be a decimal comma; R would have quoted a row name.
+        row_names = self._separator != "," or b'\n"' in text
+        layout = find_layout(rows, options.header, row_names=row_names)
+        sample = (cell for row in layout.body for cell in row.cells)
+        semicolons = self._separator == ";" and layout.width > 1
+        super().__init__(
+            layout, options, Notation.of(sample, options.decimal, semicolons=semicolons)
+        )
         ends = re.finditer(rb"\r\n|\r|\n|\Z", start)
         self._skip = next(itertools.islice(ends, layout.header_line - 1, None)).end()
         self._kept = pieces if len(pieces) < 2 else None
@@ -74,10 +88,7 @@ class DelimitedSource(WrittenSource):
                 yield self._without_footer(block, index) if last else block
                 index += 1
         except OpenQuote as error:
-            line = self._lines_before(index) + error.lines + 1
-            raise ImpregError(
-                f"line {line:,} opens a quotation mark that is never closed."
-            ) from None
+            raise self._quote_error(index, error.lines) from None
 
     def _lines_before(self, index: int) -> int:
         """Counted only for a message, by reading the file again."""
@@ -138,7 +149,10 @@ class DelimitedSource(WrittenSource):
         self, index: int, block: bytes, parsed: Future[Any], places: Sequence[int]
     ) -> Cells:
         line = functools.partial(self._line_of, index, block)
-        if (table := parsed.result()) is not None:
+        table = parsed.result()
+        if b'"' in block and (table is None or block.count(b"\n") > table.num_rows):
+            self._check_long_cells(index, block)
+        if table is not None:
             return Cells({place: table[str(place)] for place in places}, table.num_rows, line)
         rows = list(read_rows(block, self._separator))
         for number, row in enumerate(rows):
@@ -148,6 +162,14 @@ class DelimitedSource(WrittenSource):
             place: pa.array([row.cells[place] for row in rows], pa.string()) for place in places
         }
         return Cells(arrays, len(rows), line)
+
+    def _check_long_cells(self, index: int, block: bytes) -> None:
+        if (lines := runaway_quote(block, self._separator)) is not None:
+            raise self._quote_error(index, lines)
+
+    def _quote_error(self, index: int, lines: int) -> ImpregError:
+        line = self._lines_before(index) + lines + 1
+        return ImpregError(f"line {line:,} opens a quotation mark that is never closed.")
 
     def _line_of(self, index: int, block: bytes, row: int) -> int:
         rows = read_rows(block, self._separator, self._lines_before(index))

@@ -47,7 +47,7 @@ def find_separator(text: bytes, header: int | None) -> str:
     """The one that gives most rows the same number of cells, under a header to match."""
     if declared := _DECLARED.match(text):
         return declared[1].decode()
-    merits = {}
+    merits: dict[str, tuple[bool, int]] = {}
     for separator in _SEPARATORS:
         if separator == " " and any(headed for headed, _ in merits.values()):
             break

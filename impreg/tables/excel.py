@@ -1,6 +1,8 @@
 """One sheet of a workbook, read as the cells that a delimited file would hold."""
 
-from collections.abc import Generator, Sequence
+import decimal
+import functools
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,25 +15,31 @@ from impreg.arrays import Integers
 from impreg.errors import ImpregError, listing, unknown_name
 from impreg.tables.cells import tidy
 from impreg.tables.layout import SAMPLE_ROWS, TAIL_ROWS, Row, check_footer, find_layout
-from impreg.tables.number_text import is_number
+from impreg.tables.number_text import Notation, is_number
+from impreg.tables.sheet_size import check_sheet_sizes
 from impreg.tables.table import ReadOptions
 from impreg.tables.written import Cells, WrittenSource
 
 
 class ExcelSource(WrittenSource):
     def __init__(self, path: Path, options: ReadOptions) -> None:
+        check_sheet_sizes(path)
         book = fastexcel.read_excel(path.read_bytes())
         self._sheet = _choose_sheet(book, options.sheet)
         filled = self._sheet.filled[self._sheet.filled >= (options.header or 1) - 1]
         layout = find_layout(self._sheet.rows(filled[:SAMPLE_ROWS]), options.header)
-        super().__init__(layout, options)
         body = filled[filled >= layout.header_line]
+        sample = self._sheet.typed_cells(body[:SAMPLE_ROWS])
+        super().__init__(layout, options, Notation.of(sample, options.decimal))
         if options.footer is None:
             check_footer(self._sheet.rows(body[-TAIL_ROWS:]), ".", whole=len(body) <= TAIL_ROWS)
         self._body = body[: max(len(body) - (options.footer or 0), 0)]
 
     def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
-        arrays = {place: self._sheet.exact(place, self._body) for place in places}
+        arrays = {
+            place: self._sheet.column(place, self._body, numeric=place in numeric)
+            for place in places
+        }
         yield Cells(arrays, len(self._body), lambda row: int(self._body[row]) + 1)
 
 
@@ -41,7 +49,6 @@ class _Sheet:
         sheet = self._load("string")
         self.visible = sheet.visible == "visible"
         self._text = sheet.to_arrow()
-        self._floats: Any = None
         filled = np.zeros(self._text.num_rows, bool)
         for column in self._text.columns:
             blank = pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True)
@@ -55,14 +62,34 @@ class _Sheet:
             for index, cells in zip(indices, zip(*columns, strict=True), strict=True)
         ]
 
-    def exact(self, place: int, indices: Integers) -> Any:
-        """A column's text, with all the digits of its numbers: fastexcel prints nine decimals."""
-        if self._floats is None:
-            self._floats = self._load("float").to_arrow()
-        text, floats = (table.column(place).take(indices) for table in (self._text, self._floats))
-        rounded = pc.match_substring_regex(text, r"^-?(0|[1-9]\d*)(\.\d+)?$")
-        differs = pc.not_equal(pc.if_else(rounded, text, None).cast(pa.float64()), floats)
-        return pc.if_else(differs.fill_null(False), floats.cast(pa.string()), text)
+    def typed_cells(self, indices: Integers) -> Iterator[str]:
+        """The cells that are stored as text. Only these can show a decimal mark."""
+        for place, column in enumerate(self._text.columns):
+            typed = column.take(indices).filter(self._stored_numbers(place, indices).is_null())
+            yield from map(tidy, typed.drop_null().to_pylist())
+
+    def column(self, place: int, indices: Integers, *, numeric: bool) -> Any:
+        """Stored numbers keep all their digits, where fastexcel's text has nine decimals."""
+        text = self._text.column(place).take(indices)
+        numbers = self._stored_numbers(place, indices)
+        if not numeric:
+            return pc.coalesce(numbers.cast(pa.string()), text.cast(pa.string()))
+        if numbers.null_count == text.null_count:
+            return numbers
+        written = pa.array(map(_without_mark, numbers.to_pylist()), pa.string())
+        return pc.coalesce(written, text.cast(pa.string()))
+
+    def _stored_numbers(self, place: int, indices: Integers) -> Any:
+        text, floats, truths = (
+            table.column(place).take(indices) for table in (self._text, *self._other_readings)
+        )
+        # As floats, fastexcel also parses text and logicals; as logicals, it takes no text.
+        stored = pc.and_(truths.is_valid(), pc.match_substring_regex(text, r"^-?[\d.]+$"))
+        return pc.if_else(stored, floats, None)
+
+    @functools.cached_property
+    def _other_readings(self) -> list[Any]:
+        return [self._load(dtype).to_arrow() for dtype in ("float", "boolean")]
 
     def looks_like_data(self) -> bool:
         rows = [row.cells for row in self.rows(self.filled[:SAMPLE_ROWS])]
@@ -90,3 +117,11 @@ def _choose_sheet(book: Any, wanted: str | int | None) -> _Sheet:
             "Set the option sheet to one of them."
         )
     return tables[0]
+
+
+def _without_mark(number: float | None) -> str | None:
+    """1.234 as 1234e-3, which means the same whatever mark the cells beside it were typed with."""
+    if number is None:
+        return None
+    sign, digits, exponent = decimal.Decimal(repr(number)).as_tuple()
+    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"

@@ -1,6 +1,5 @@
 """Where the table is among a file's rows: below any title, and above any totals."""
 
-import itertools
 import math
 import re
 from collections import Counter
@@ -42,9 +41,9 @@ class Layout:
     body: Sequence[Row]
 
 
-def find_layout(rows: Sequence[Row], header_line: int | None) -> Layout:
-    """The layout that a file's first rows show."""
-    if not rows:
+def find_layout(rows: Sequence[Row], header_line: int | None, *, row_names: bool = False) -> Layout:
+    """The layout that a file's first rows show. `row_names` allows them without a header cell."""
+    if not rows and header_line is None:
         raise ImpregError("it is empty.")
     if header_line is None:
         index = _header_index(rows)
@@ -58,7 +57,7 @@ def find_layout(rows: Sequence[Row], header_line: int | None) -> Layout:
             f"line {line} holds numbers where the columns' names should be. Add a header row, "
             "or set the option header to the line that holds the names."
         )
-    if _has_unheaded_row_names(header, body):
+    if row_names and _has_unheaded_row_names(header, body):
         header = ["", *header]
     filled = {place for row in body for place, cell in enumerate(row.cells) if cell}
     first = min(filled | {place for place, name in enumerate(header) if name})
@@ -88,9 +87,13 @@ def check_footer(
     for line, cells in tail[split:]:
         for place, cell in enumerate(cells):
             # A word that comes twice in its column is just another level.
-            if _SUMMARY.fullmatch(cell) and _column(tail, place).count(cell) == 1:
+            match = _SUMMARY.fullmatch(cell)
+            if match and (match[1] or _column(tail, place).count(cell) == 1):
                 raise _summary_error(lines_before() + line, f"has {shown(cell)}")
-    if whole and sum(_is_sum(tail, place, mark) for place in range(len(tail[-1].cells))) >= 2:
+    last = tail[-1].cells
+    sums = sum(_is_sum(tail, place, mark) for place in range(len(last))) if whole else 0
+    # One sum may be chance, unless the row also lacks the label that all the others have.
+    if sums >= 2 or (sums and not last[0] and all(_column(tail[:-1], 0))):
         raise _summary_error(lines_before() + tail[-1].line, "holds the sums of the rows above it")
 
 
@@ -110,7 +113,7 @@ def _is_sum(rows: Sequence[Row], place: int, mark: str) -> bool:
     if not total:
         return False
     parts = [value for cell in _column(rows[:-1], place) if (value := parse_number(cell, mark))]
-    return len(parts) >= 4 and math.isclose(sum(parts), total, rel_tol=1e-9)
+    return len(parts) >= 3 and math.isclose(sum(parts), total, rel_tol=1e-9)
 
 
 def _header_index(rows: Sequence[Row]) -> int:
@@ -147,7 +150,5 @@ def _has_unheaded_row_names(header: Sequence[str], body: Sequence[Row]) -> bool:
     names = _column(body, 0)
     if len(set(names)) < len(names) or not any(_column(body, len(header))):
         return False
-    if all(name.isdecimal() for name in names):
-        return all(float(one) < float(two) for one, two in itertools.pairwise(names))
-    # Other numbers are more likely data whose header is short of a name.
-    return not all(map(is_number, names))
+    # Fractions are more likely data whose header is short of a name.
+    return all(name.isdecimal() for name in names) or not all(map(is_number, names))

@@ -15,7 +15,7 @@ from impreg.tables.table import FileRecord, T
 from impreg.tables.vectors import Pending, Vector, belongs_to, length, rows_of, storage, to_vector
 
 _SMALL_COPY = 1 << 20  # bytes
-_COPIED_SHARE = 10
+_COPIED_SHARE = 20  # a fit holds up to three chunks at once
 
 
 class MemoryTable:

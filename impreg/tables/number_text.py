@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 ALWAYS_MISSING = ("", "NA", "#N/A")
 # These may be levels of a factor, but among numbers, dates or logicals they can only mean missing.
 OFTEN_MISSING = ("N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
 NO_VALUE = frozenset((*ALWAYS_MISSING, *OFTEN_MISSING, ".", "na", "Na", "NAN", "n.a.", "N.A."))
+_SAMPLE_CELLS = 20_000
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -57,8 +59,10 @@ class Notation:
     semicolons: bool
 
     @classmethod
-    def of(cls, rows: Iterable[list[str]], decimal: str | None, *, semicolons: bool) -> "Notation":
-        marks = [decimal] if decimal else list(marks_shown(cell for row in rows for cell in row))
+    def of(
+        cls, cells: Iterable[str], decimal: str | None, *, semicolons: bool = False
+    ) -> "Notation":
+        marks = [decimal] if decimal else list(marks_shown(islice(cells, _SAMPLE_CELLS)))
         return cls(marks[0] if len(marks) == 1 else None, decimal is not None, semicolons)
 
     @property

@@ -21,6 +21,9 @@ def objects_to_arrow(values: Any, name: str) -> Any:
         text = pa.array(values, pa.large_string(), from_pandas=True)
         if text.null_count < len(text):
             return text
+    if set(map(type, values)) <= {float, int, type(None)}:
+        with contextlib.suppress(OverflowError):
+            return pa.array(np.array(values, dtype=float))
     pandas = sys.modules.get("pandas")
     markers = (type(None), type(pandas.NA), type(pandas.NaT)) if pandas else (type(None),)
     cells = [None if isinstance(cell, markers) or _is_nan(cell) else cell for cell in values]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from impreg.errors import ImpregError
 from impreg.tables.arrow import from_arrow, is_text
@@ -39,12 +40,11 @@ class Cells:
 class WrittenSource(abc.ABC):
     share_read = 0.0
 
-    def __init__(self, layout: Layout, options: ReadOptions, *, semicolons: bool = False) -> None:
+    def __init__(self, layout: Layout, options: ReadOptions, notation: Notation) -> None:
         self.names = layout.names
         self.layout = layout
         self.options = options
-        sample = (row.cells for row in layout.body)
-        self.notation = Notation.of(sample, options.decimal, semicolons=semicolons)
+        self.notation = notation
         self._positions = Positions(self.names)
         self._verbatim = {resolve_name(self.names, name, from_file=True) for name in options.text}
         self._contents = dict.fromkeys(self._verbatim, Content("text"))
@@ -76,15 +76,29 @@ class WrittenSource(abc.ABC):
 
     def _column(self, name: str, array: Any, check: LevelCheck) -> Column:
         content = self._contents[name]
-        if is_text(array.type) and content.kind == "number" and self.notation.usual == ".":
-            with contextlib.suppress(pa.ArrowInvalid):
-                array = array.cast(pa.float64())
+        if is_text(array.type):
+            array = self._cast(array, content)
         if not is_text(array.type):
             return from_arrow(array, name)
         column = values_of(distinct_cells(array, self.options.missing), content, self.notation)
         if isinstance(column, Labels) and name not in self._verbatim:
             check(column)
         return column
+
+    def _cast(self, text: Any, content: Content) -> Any:
+        """Plain numbers and ISO times, at Arrow's speed. Anything else stays text."""
+        if content.kind == "time":
+            types = [pa.timestamp("us"), pa.timestamp("us", "UTC")]
+        elif content.kind == "number" and self.notation.usual == ".":
+            types = [pa.float64()]
+        else:
+            return text
+        trimmed = pc.utf8_trim_whitespace(text)
+        absent = pc.is_in(trimmed, pa.array([*NO_VALUE, *self.options.missing]))
+        for type_ in types:
+            with contextlib.suppress(pa.ArrowInvalid):
+                return pc.if_else(absent, None, trimmed).cast(type_)
+        return text
 
     def _infer(self, places: Mapping[str, int]) -> None:
         """Read as far as it takes to know what each column holds: most often, the first rows."""

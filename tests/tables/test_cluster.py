@@ -69,7 +69,7 @@ def test_partitions_whose_types_mislead():
 
 def test_an_error_on_a_worker_names_the_row_of_the_whole_table():
     table = TABLE.assign(y=TABLE.y.mask(TABLE.index == 5500, float("inf")))
-    with pytest.raises(ImpregError, match="5,?501"):
+    with pytest.raises(ImpregError, match=r"5,?501"):
         fitted("y ~ x", spread(table))
 
 

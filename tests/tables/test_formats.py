@@ -42,6 +42,12 @@ def test_excel_keeps_every_digit(tmp_path):
     assert read(workbook(tmp_path, data=ROWS)) == EXPECTED
 
 
+def test_a_decimal_mark_applies_only_to_numbers_stored_as_text(tmp_path):
+    path = workbook(tmp_path, data=[["a", "b"], [1.234, 1.234], [2, "2,5"], [3, "1.000"]])
+    expected = {"a": ("number", [1.234, 2, 3]), "b": ("number", [1.234, 2.5, 1000])}
+    assert read(path) == read(path, decimal=",") == expected
+
+
 def test_excel_with_a_title_margins_and_notes(tmp_path):
     rows = [[], [None, "Results"], [], *([None, *row] for row in ROWS)]
     assert read(workbook(tmp_path, notes=[["Read me"], ["By", "us"]], data=rows)) == EXPECTED
@@ -56,11 +62,23 @@ def test_excel_faults_give_the_sheets_own_row(tmp_path):
     assert read(path, footer=1) == EXPECTED
 
 
+def test_a_stray_cell_far_from_the_table(tmp_path):
+    path = workbook(tmp_path, data=ROWS)
+    book = openpyxl.load_workbook(path)
+    book["data"]["XFD1048576"].number_format = "0.0"
+    book.save(path)
+    assert read(path) == EXPECTED
+    book["data"]["XFD1048576"] = "oops"
+    book.save(path)
+    with pytest.raises(ImpregError, match="column XFD and row 1,048,576"):
+        read(path)
+
+
 def test_several_sheets_need_a_choice(tmp_path):
     path = workbook(tmp_path, old=ROWS[:3], new=ROWS)
-    with pytest.raises(ImpregError, match='"old", "new". Set the option sheet'):
+    with pytest.raises(ImpregError, match=r'"old", "new". Set the option sheet'):
         read(path)
-    with pytest.raises(ImpregError, match='No sheet "neww". Did you mean "new"'):
+    with pytest.raises(ImpregError, match=r'No sheet "neww". Did you mean "new"'):
         read(path, sheet="neww")
     assert read(path, sheet="new") == read(path, sheet=3) == read(path, sheet="3") == EXPECTED
 
@@ -106,9 +124,9 @@ def test_a_folder_of_parquet(tmp_path):
     }
     assert read(tmp_path, ["n"]) == {"n": ("number", [2, 10, 11])}
     pq.write_table(pa.table({"x": [1]}), tmp_path / "z.parquet")
-    with pytest.raises(ImpregError, match='int64 in "z.parquet"'):
+    with pytest.raises(ImpregError, match=r'int64 in "z.parquet"'):
         read(tmp_path, ["x"])
-    with pytest.raises(ImpregError, match='"z.parquet" has no column "n"'):
+    with pytest.raises(ImpregError, match=r'"z.parquet" has no column "n"'):
         read(tmp_path, ["n"])
 
 

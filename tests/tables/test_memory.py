@@ -169,7 +169,7 @@ def test_names_resolve_to_the_one_close_spelling():
     assert (resolve_column(table, "age"), resolve_column(table, "BMI")) == (" Age ", "BMI")
     with pytest.raises(ImpregError, match="could be any"):
         resolve_column(table, "Bmi")
-    with pytest.raises(ImpregError, match='No column "bmii". Did you mean'):
+    with pytest.raises(ImpregError, match=r'No column "bmii". Did you mean'):
         resolve_column(table, "bmii")
 
 
