@@ -97,6 +97,8 @@ def _structural_problems(names: Sequence[str], aliased: Any, rows: int, lm: _Lm)
 
 
 def _by_name(names: Sequence[str], lm: _Lm, values: Sequence[float]) -> Floats:
+    if tuple(names) == lm.names:  # two columns may share a name
+        return np.array(values)
     known = dict(zip(lm.names, values, strict=True))
     return np.array([known.get(name, np.nan) for name in names])
 

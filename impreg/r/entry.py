@@ -50,7 +50,12 @@ def _offered(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _made(fit: Fit) -> dict[str, Any]:
-    return {"fit": fit, "json": storage.dumps(fit).decode()}
+    return {
+        "fit": fit,
+        "json": storage.dumps(fit).decode(),
+        "prior": prior_for_r(fit.prior),
+        "n0": fit.n0._asdict(),
+    }
 
 
 @_offered
@@ -108,11 +113,6 @@ def prior_from_interval(intervals: Fields, level: float, weight: Any, source: st
 
 
 @_offered
-def prior_of(fit: Fit) -> Fields:
-    return prior_for_r(fit.prior)
-
-
-@_offered
 def extreme_prior(fit: Fit, *arguments: Any) -> Fields:
     return prior_for_r(fit.extreme_prior(*arguments))
 
@@ -122,7 +122,7 @@ def attribute(fit: Fit, name: str) -> Any:
     value = getattr(fit, name)
     if isinstance(value, InverseGamma):
         return {"shape": value.shape, "scale": value.scale}
-    return list(value) if isinstance(value, tuple) else value
+    return value
 
 
 @_offered
@@ -153,8 +153,8 @@ def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
 
 
 @_offered
-def predict(fit: Fit, columns: Fields, rows: int, interval: str, level: float) -> Fields:
-    frames = exported_frame(fit.evidence.design, columns, rows)
+def predict(fit: Fit, columns: Fields, interval: str, level: float) -> Fields:
+    frames = exported_frame(fit.evidence.design, columns, columns["rows"].item())
     return table_for_r(fit.predict_frames(frames, interval, level))
 
 

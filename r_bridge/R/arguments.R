@@ -12,6 +12,7 @@ as_text <- function(value, argument) {
   if (!is.character(value) || length(value) != 1L || is.na(value)) {
     refuse(argument, " must be one string; got ", shown(value), ".")
   }
+  check_encoding(value, argument)
   as.character(value)
 }
 
@@ -45,6 +46,7 @@ as_mapping <- function(values, argument, convert, example) {
   if (!rlang::is_vector(values) || !rlang::is_named(values)) {
     refuse(argument, " needs a name for each value, as in ", example, "; got ", shown(values), ".")
   }
+  check_encoding(names, paste("A name in", argument))
   if (anyDuplicated(names)) {
     refuse(argument, " names ", quoted(names[anyDuplicated(names)]), " twice. Keep one.")
   }
@@ -67,7 +69,9 @@ as_quantity <- function(what, argument = "what") {
 
 # A square matrix in the order of `names`, which its own names decide if it has them.
 as_square <- function(matrix, argument, names) {
-  if (is.data.frame(matrix) || isS4(matrix) || length(matrix) == 1L) matrix <- as.matrix(matrix)
+  single <- is.numeric(matrix) && length(matrix) == 1L && !is.matrix(matrix)
+  if (single) matrix <- as.matrix(unname(matrix))
+  if (is.data.frame(matrix) || inherits(matrix, "Matrix")) matrix <- as.matrix(matrix)
   if (!is.matrix(matrix) || !is.numeric(matrix)) {
     refuse(argument, " must be a numeric matrix; got ", shown(matrix), ".")
   }
@@ -88,8 +92,7 @@ as_square <- function(matrix, argument, names) {
 # A misspelt argument would otherwise be swallowed by `...`, and its default used.
 check_no_more <- function(...) {
   if (...length()) {
-    extra <- match.call(expand.dots = FALSE)$...
-    name <- c(names(extra), "")[1L]
+    name <- c(stats::na.omit(...names()), "")[1L]
     refuse("Unused argument", if (nzchar(name)) paste("", quoted(name)), ". See the help page.")
   }
 }

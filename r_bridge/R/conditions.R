@@ -16,6 +16,12 @@ refusing <- function(lead, code) {
   })
 }
 
+check_encoding <- function(text, what) {
+  if (!all(validEnc(text))) {
+    refuse(what, " is not valid text: ", shown(text[!validEnc(text)][1L]), ". See iconv().")
+  }
+}
+
 quoted <- function(names) {
   paste0('"', names, '"', collapse = ", ")
 }

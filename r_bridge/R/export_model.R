@@ -14,7 +14,10 @@ export_model <- function(frame, contrasts, call, most_columns) {
   text <- vapply(values, is.character, NA) & seq_along(values) > 1L
   values[text] <- lapply(values[text], factor)
   pattern <- term_pattern(terms, values)
-  used <- used_variables(pattern)
+  used <- unname(which(rowSums(pattern) > 0L))
+  if (!length(used) && !attr(terms, "intercept")) {
+    refuse("The formula has no coefficients. Add a term or the intercept, as in y ~ 1.")
+  }
   labels <- rownames(pattern)[used]
   predvars <- as.list(attr(terms, "predvars"))[-1L]
   check_contrasts(contrasts, names(values))
@@ -63,10 +66,6 @@ term_pattern <- function(terms, values) {
   pattern
 }
 
-used_variables <- function(pattern) {
-  unname(which(rowSums(pattern) > 0L))
-}
-
 describe_terms <- function(pattern) {
   lapply(seq_len(ncol(pattern)), function(term) {
     parts <- lapply(unname(which(pattern[, term] > 0L)), function(variable) {
@@ -101,29 +100,23 @@ written_formula <- function(call, terms) {
 }
 
 export_columns <- function(frame, values, used) {
-  response <- values[[1L]]
-  if (NCOL(response) != 1L) {
-    refuse(
-      "The response ", quoted(names(values)[1L]), " has ", NCOL(response), " columns. ",
-      "Fit one at a time."
-    )
-  }
   variables <- seq_len(length(attr(attr(frame, "terms"), "variables")) - 1L)
   unused <- setdiff(variables, c(1L, used, attr(attr(frame, "terms"), "offset")))
   c(
-    list(response = export_numbers(drop(response), names(values)[1L])),
-    export_rows(values[used], stats::model.weights(frame), stats::model.offset(frame)),
+    list(response = export_column(values[[1L]], names(values)[1L])),
+    export_rows(values[used], stats::model.weights(frame), frame),
     if (length(unused)) list(excluded = !stats::complete.cases(frame[unused]))
   )
 }
 
 # What fitting and prediction both hand over. The variables are named by their position.
-export_rows <- function(variables, weights, offset) {
+export_rows <- function(variables, weights, frame) {
+  offset <- refusing("An offset must hold numbers", stats::model.offset(frame))
   columns <- Map(export_values, variables, names(variables))
   c(
     stats::setNames(columns, seq_along(columns) - 1L),
-    if (!is.null(weights)) list(weights = export_numbers(drop(weights), "weights")),
-    if (!is.null(offset)) list(offset = export_numbers(drop(offset), "offset"))
+    if (!is.null(weights)) list(weights = export_column(weights, "weights")),
+    if (!is.null(offset)) list(offset = export_column(offset, "offset"))
   )
 }
 

@@ -37,6 +37,7 @@ factor_coding <- function(values, name, contrasts, most_columns) {
       "Leave it out of the formula."
     )
   }
+  check_encoding(levels, paste("A level of", quoted(name)))
   if (is.null(given)) given <- attr(values, "contrasts")
   if (is.null(given)) given <- getOption("contrasts")[[1L + is.ordered(values)]]
   # Python refuses a factor that is too wide, so its square matrix is never built.
@@ -55,8 +56,9 @@ contrast_matrix <- function(levels, given) {
     stats::contrasts(coded) <- given
   }
   matrix <- as.matrix(stats::contrasts(coded))
+  if (!all(is.finite(matrix))) stop("its contrasts must be finite numbers.")
   treatment <- identical(colnames(matrix), levels[-1L]) &&
-    isTRUE(all(matrix == diag(length(levels))[, -1L]))
+    all(matrix == diag(length(levels))[, -1L])
   if (!treatment) matrix
 }
 
@@ -91,6 +93,13 @@ export_values <- function(values, name) {
   } else {
     export_numbers(values, name)
   }
+}
+
+export_column <- function(values, name) {
+  if (NCOL(values) != 1L) {
+    refuse(quoted(name), " has ", NCOL(values), " columns, but must be a single one.")
+  }
+  export_numbers(drop(values), name)
 }
 
 # Plain vectors are returned untouched, so that Python can read R's own memory.

@@ -23,7 +23,9 @@
 #'   the model, such as `sandwich::vcovHC`.
 #' @param df With `vcov`, the degrees of freedom of Student's t. The default is the normal.
 #' @param tol The tolerance for finding collinear columns, as in [lm.fit()]. An `lm` brings its own.
-#' @return An object of class `impreg`. See [summary.impreg()], [impreg-methods],
+#' @return An object of class `impreg`, whose `prior` is the [impreg_prior()] and whose `n0` is the
+#'   range of strengths in force, also when `sd` was given.
+#' @seealso [summary.impreg()], [impreg-methods],
 #'   [predict.impreg()], [lincom()], [prior_sensitivity()], [plot.impreg()] and [write_report()].
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
@@ -40,22 +42,23 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
                    contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7) {
   call <- match.call()
   if (missing(formula)) refuse("formula is missing. Give one such as y ~ x, or a fitted lm.")
+  is_formula <- is.language(formula) || is.character(formula)
+  if (!is_formula) check_absent(call, c(row_arguments, "tol"), "unless a formula comes first")
   prior <- chosen_prior(
     prior, list(mean = mean, n0 = n0, sd = sd, precision = precision, source = source)
   )
   if (!is.null(vcov)) {
-    check_absent(call, c(row_arguments, "sigma", "tol"), "with vcov")
+    if (!is.null(sigma)) check_absent(call, "sigma", "with vcov")
     return(fit_model_estimates(formula, vcov, df, prior, call))
   }
   if (!is.null(df)) check_absent(call, "df", "without vcov")
-  if (!is.language(formula) && !is.character(formula)) {
-    check_absent(call, c(row_arguments, "tol"), "with a fitted model or a model frame")
+  if (!is_formula) {
     return(fit_model(formula, prior, sigma, call))
   }
   caller <- parent.frame()
   formula <- refusing("Cannot read the formula", stats::as.formula(formula, caller))
   call$formula <- formula
-  data <- if (!missing(data)) data
+  data <- if (!missing(data)) refusing("Cannot evaluate data", data)
   frame <- build_frame(formula, data, call, caller)
   fit_frame(frame, contrasts, prior, sigma, as_number(tol, "tol"), call, data = data)
 }

@@ -1,8 +1,8 @@
 #' The usual methods of a fitted model
 #'
 #' A set of priors gives a range wherever `lm` gives a number. There is no single covariance matrix,
-#' so `vcov()` stops and explains that. The object does not inherit from `lm`, so that no other
-#' package takes it for least squares.
+#' so `vcov()` stops and explains that, as do `fitted()` and `residuals()`. The object does not
+#' inherit from `lm`, so that no other package takes it for least squares.
 #'
 #' `model.frame()` returns the rows that were fitted. A saved fit holds none, so after [readRDS()]
 #' it evaluates the fit's call again, and refuses if that finds other data.
@@ -53,6 +53,21 @@ vcov.impreg <- function(object, ...) {
     "ranges too. See sd_lower and sd_upper in summary(), or lincom() for a combination."
   )
 }
+
+#' @rdname impreg-methods
+#' @importFrom stats fitted
+#' @export
+fitted.impreg <- function(object, ...) {
+  refuse(
+    "There is no single set of fitted values or residuals. See predict() for their bounds, ",
+    'or plot(fit, "residuals") for those of least squares.'
+  )
+}
+
+#' @rdname impreg-methods
+#' @importFrom stats residuals
+#' @export
+residuals.impreg <- fitted.impreg
 
 #' @rdname impreg-methods
 #' @importFrom stats nobs

@@ -6,15 +6,17 @@ format_version <- 1L
 new_fit <- function(answer, call, model = list(), live = list()) {
   session <- new.env(parent = emptyenv())
   start_session(session, c(list(python = answer$fit, call = call), live))
-  fit <- list(format = format_version, json = answer$json, call = lean_call(call))
-  structure(c(fit, model, list(session = session)), class = "impreg")
+  fit <- list(
+    format = format_version, json = answer$json, call = lean_call(call), n0 = unlist(answer$n0),
+    prior = structure(answer$prior, class = "impreg_prior"), session = session
+  )
+  structure(c(fit, model[setdiff(names(model), names(fit))]), class = "impreg")
 }
 
 # The same model and rows, with other answers.
 revised_fit <- function(fit, answer, call = full_call(fit)) {
   live <- session_of(fit)
-  model <- unclass(fit)[setdiff(names(fit), c("format", "json", "call", "session"))]
-  new_fit(answer, call, model, live[setdiff(names(live), c("python", "call"))])
+  new_fit(answer, call, unclass(fit), live[setdiff(names(live), c("python", "call"))])
 }
 
 # R serialises a weak reference as an empty one, so neither rows nor Python objects are saved.

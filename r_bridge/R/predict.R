@@ -1,11 +1,12 @@
 #' Bounds on predictions
 #'
 #' @param object A fit made by [impreg()] or read by [load_fit()].
-#' @param newdata A data frame. The default is the rows that were fitted.
+#' @param newdata A data frame. The default is the rows that were fitted. A fit from estimates has
+#'   no formula, so it needs a column for each coefficient.
 #' @param interval `"confidence"` for the mean response, `"prediction"` for a new observation.
 #' @param level The interval's level.
 #' @param weights The new observations' precisions, for a prediction interval: a number, a vector,
-#'   a column's name or a one-sided formula.
+#'   a column's name or a one-sided formula. The default is 1 for `newdata`, else the fit's own.
 #' @param ... Not used.
 #' @return A data frame of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, with one row for
 #'   each row of `newdata`. A row with a missing value gives missing bounds, and a level that the
@@ -69,10 +70,8 @@ new_weights <- function(weights, data, rows = nrow(data)) {
 
 predict_frame <- function(fit, frame, weights, interval, level) {
   variables <- Map(as_fitted, unclass(frame)[fit$variables], fit$variables, list(fit))
-  columns <- export_rows(variables, weights, stats::model.offset(frame))
-  bounds <- import_table(
-    ask_fit(fit, "predict", share_columns(columns), nrow(frame), interval, level)
-  )
+  columns <- c(export_rows(variables, weights, frame), rows = nrow(frame))
+  bounds <- import_table(ask_fit(fit, "predict", share_columns(columns), interval, level))
   with_row_names(bounds, frame)
 }
 

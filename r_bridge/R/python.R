@@ -63,7 +63,7 @@ share_columns <- function(columns) {
 # A table from Python is its row names, if it has any, and a named list of columns.
 import_table <- function(table) {
   frame <- list2DF(lapply(table$columns, import_values))
-  if (!is.null(table$index)) rownames(frame) <- as.character(table$index)
+  if (!is.null(table$index)) rownames(frame) <- make.unique(as.character(table$index))
   frame
 }
 

@@ -36,10 +36,9 @@ tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ..
 #' @rdname tidy.impreg
 #' @export
 glance.impreg <- function(x, conf.level = 0.95, ...) {
-  n0 <- ask_fit(x, "attribute", "n0")
   joint <- joint_conflict(x, conf.level)
   as_tidy(data.frame(
-    sigma = sigma(x), n0_lower = n0[[1L]], n0_upper = n0[[2L]],
+    sigma = sigma(x), n0_lower = x$n0[[1L]], n0_upper = x$n0[[2L]],
     conflict_p_weakest = joint$p_weakest, conflict_p_strongest = joint$p_strongest,
     conflict = joint$conflict, df.residual = df.residual(x), nobs = nobs(x)
   ))

@@ -48,7 +48,7 @@ revised_prior <- function(fit, stated) {
   if (!is.null(stated[["prior"]])) {
     return(chosen_prior(stated[["prior"]], stated[names(stated) != "prior"]))
   }
-  fields <- ask_fit(fit, "prior_of")
+  fields <- unclass(fit$prior)
   if (!is.null(stated$n0)) fields$sd <- NULL
   if (!is.null(stated$sd)) fields[c("n0", "precision")] <- NULL
   # A kept matrix must follow its coefficients if the new means come in another order.

@@ -5,6 +5,8 @@
 \alias{coef.impreg}
 \alias{confint.impreg}
 \alias{vcov.impreg}
+\alias{fitted.impreg}
+\alias{residuals.impreg}
 \alias{nobs.impreg}
 \alias{sigma.impreg}
 \alias{df.residual.impreg}
@@ -18,6 +20,10 @@
 \method{confint}{impreg}(object, parm, level = 0.95, ...)
 
 \method{vcov}{impreg}(object, ...)
+
+\method{fitted}{impreg}(object, ...)
+
+\method{residuals}{impreg}(object, ...)
 
 \method{nobs}{impreg}(object, ...)
 
@@ -47,8 +53,8 @@ The others return what they do for an \code{lm}.
 }
 \description{
 A set of priors gives a range wherever \code{lm} gives a number. There is no single covariance matrix,
-so \code{vcov()} stops and explains that. The object does not inherit from \code{lm}, so that no other
-package takes it for least squares.
+so \code{vcov()} stops and explains that, as do \code{fitted()} and \code{residuals()}. The object does not
+inherit from \code{lm}, so that no other package takes it for least squares.
 }
 \details{
 \code{model.frame()} returns the rows that were fitted. A saved fit holds none, so after \code{\link[=readRDS]{readRDS()}}

@@ -56,8 +56,8 @@ the model, such as \code{sandwich::vcovHC}.}
 \item{tol}{The tolerance for finding collinear columns, as in \code{\link[=lm.fit]{lm.fit()}}. An \code{lm} brings its own.}
 }
 \value{
-An object of class \code{impreg}. See \code{\link[=summary.impreg]{summary.impreg()}}, \link{impreg-methods},
-\code{\link[=predict.impreg]{predict.impreg()}}, \code{\link[=lincom]{lincom()}}, \code{\link[=prior_sensitivity]{prior_sensitivity()}}, \code{\link[=plot.impreg]{plot.impreg()}} and \code{\link[=write_report]{write_report()}}.
+An object of class \code{impreg}, whose \code{prior} is the \code{\link[=impreg_prior]{impreg_prior()}} and whose \code{n0} is the
+range of strengths in force, also when \code{sd} was given.
 }
 \description{
 Fits the model that \code{\link[=lm]{lm()}} would fit, under every normal prior whose means and strength lie in
@@ -81,4 +81,8 @@ impreg(lm(mpg ~ wt + hp, mtcars), mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 
 logistic <- glm(am ~ wt, binomial, mtcars)
 impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+}
+\seealso{
+\code{\link[=summary.impreg]{summary.impreg()}}, \link{impreg-methods},
+\code{\link[=predict.impreg]{predict.impreg()}}, \code{\link[=lincom]{lincom()}}, \code{\link[=prior_sensitivity]{prior_sensitivity()}}, \code{\link[=plot.impreg]{plot.impreg()}} and \code{\link[=write_report]{write_report()}}.
 }

@@ -16,14 +16,15 @@
 \arguments{
 \item{object}{A fit made by \code{\link[=impreg]{impreg()}} or read by \code{\link[=load_fit]{load_fit()}}.}
 
-\item{newdata}{A data frame. The default is the rows that were fitted.}
+\item{newdata}{A data frame. The default is the rows that were fitted. A fit from estimates has
+no formula, so it needs a column for each coefficient.}
 
 \item{interval}{\code{"confidence"} for the mean response, \code{"prediction"} for a new observation.}
 
 \item{level}{The interval's level.}
 
 \item{weights}{The new observations' precisions, for a prediction interval: a number, a vector,
-a column's name or a one-sided formula.}
+a column's name or a one-sided formula. The default is 1 for \code{newdata}, else the fit's own.}
 
 \item{...}{Not used.}
 }

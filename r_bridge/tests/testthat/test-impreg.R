@@ -7,6 +7,8 @@ test_that("the birth-weight analysis has its known bounds", {
   expect_equal(round(unname(confint(fit)["smoke", ]), 1), c(-521.8, -104.1))
   expect_equal(round(prior_sensitivity(fit)["smoke", "sceptic_n0"]), 470)
   expect_false(inherits(fit, "lm"))
+  expect_equal(fit$n0[["upper"]] / fit$n0[["lower"]], 9)
+  expect_identical(coef(with_prior(fit, fit$prior)), coef(fit))
 })
 
 test_that("local variables and functions are found, as lm finds them", {
@@ -81,6 +83,13 @@ test_that("bad input gives one clean error", {
   expect_refusal(fit(mpg ~ wt + I(1 / am)), "nfinite")
   expect_refusal(fit(mpg ~ wt, mtcars[0, ]), "rows")
   expect_refusal(fit(3), "data")
+  expect_refusal(fit(mpg ~ wt, absent), "absent")
+  expect_refusal(fit(mpg ~ 0), "no coefficients")
+  expect_refusal(fit(mpg ~ wt + offset(cbind(hp, hp))), "offset.*2 columns")
+  expect_refusal(fit(mpg ~ wt + offset(letters[cyl])), "offset")
+  broken <- c("a", "\xe9")
+  Encoding(broken) <- "UTF-8"
+  expect_refusal(fit(mpg ~ wt + factor(am, labels = broken)), "not valid text")
   expect_refusal(impreg(mpg ~ wt, mtcars, list(wt = 0), 1, weights = -hp), "egative")
   expect_refusal(impreg(mpg ~ wt, mtcars, list(wt = 0), 1, weights = letters[cyl]), "weights")
   expect_refusal(car_fit(sigma = NA), "sigma")

@@ -32,6 +32,7 @@ test_that("the methods of lm work, and vcov explains itself", {
   expect_refusal(confint(fit, "wtt"), "Did you mean")
   expect_refusal(confint(fit, 7), "parm")
   expect_refusal(vcov(fit), "no single")
+  expect_refusal(residuals(fit), "no single")
   expect_refusal(summary(fit, levl = 0.9), "levl")
   expect_refusal(summary(fit, level = 95), "level")
   fit <- impreg(mpg ~ wt + cyl + engine, gappy, list(wt = 0), 1)

@@ -5,6 +5,8 @@ test_that("there is one row for each new row, missing where it is", {
   expect_identical(rownames(bounds), c("a", "b", "c"))
   expect_identical(dim(predict(fit, data.frame(x = 2))), c(1L, 4L))
   expect_identical(dim(predict(fit, data.frame(x = numeric()))), c(0L, 4L))
+  constant <- impreg(mpg ~ 1, mtcars, list(`(Intercept)` = 0), 0)
+  expect_equal(predict(constant, mtcars[1:2, ])$mean_upper, rep(mean(mtcars$mpg), 2))
 })
 
 test_that("without newdata the fitted rows are predicted, as na.action says", {
