@@ -49,7 +49,7 @@ class Fit(Inference):
 
     def save(self, path: PathLike) -> None:
         """Write the fit as versioned JSON, which `impreg.load` reads."""
-        write_files({as_path(path): storage.dumps(self) + b"\n"}, self.evidence.inputs)
+        write_files({as_path(path): storage.dumps(self)}, self.evidence.inputs)
 
     def write_report(self, path: PathLike, **options: Any) -> None:
         """Write a `.pdf` or `.html` report, which carries this fit.

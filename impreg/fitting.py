@@ -104,11 +104,15 @@ def from_estimates(
 def load(path: PathLike) -> Fit:
     """Open what `Fit.save` wrote, or the fit inside a PDF or HTML report."""
     content = read_file(as_path(path))
-    if content.lstrip().startswith((b"%PDF", b"<")):
+    if is_report(content):
         from impreg.report.record import read_record
 
         content = bytes(read_record(content).fit)
     return Fit(*storage.loads(content))
+
+
+def is_report(content: bytes) -> bool:
+    return content[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"%PDF", b"<"))
 
 
 def _weights_name(weights: Any) -> str | None:

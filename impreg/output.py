@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and never over an input."""
+"""Reading small files, and writing files whole or not at all and never over an input."""
 
 import os
 import secrets
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from impreg.errors import ImpregError, shown
+from impreg.limits import MAX_SAVED_BYTES
 
 PathLike = str | os.PathLike[str]
 
@@ -18,10 +19,14 @@ def as_path(path: object, argument: str = "path") -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, most_bytes: int = MAX_SAVED_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise ImpregError(f'Cannot read "{path}": it is not an ordinary file.')
+        if path.stat().st_size > most_bytes:
+            raise ImpregError(
+                f'"{path}" is past the limit of {most_bytes // 10**6:,} MB for its kind.'
+            )
         return path.read_bytes()
     except OSError as error:
         raise ImpregError(f'Cannot read "{path}": {error.strerror}.') from None

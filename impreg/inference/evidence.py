@@ -69,6 +69,7 @@ def gather_evidence(
         provenance,
         rows_missing=provenance.rows_missing + counts.missing,
         rows_zero_weight=counts.zero_weight,
+        tol=float(tol),
         checks=checks,
         values_sha256=checksum,
     )

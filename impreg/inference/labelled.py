@@ -1,5 +1,6 @@
 """Putting names on results. pandas is loaded only here, so R and the command line can skip it."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -49,3 +50,12 @@ def first_row(columns: Mapping[str, Reals], what: object) -> "pd.Series[Any]":
 
     row = {name: values.item(0) for name, values in columns.items()}
     return pd.Series(row, name=what if isinstance(what, str) else None)
+
+
+def plain_value(cell: Any) -> float | str | None:
+    """For strict JSON, which has no NaN or infinity: those become None, "inf" and "-inf"."""
+    if cell is None or isinstance(cell, str):
+        return cell and str(cell)
+    if math.isnan(cell):
+        return None
+    return float(cell) if math.isfinite(cell) else str(float(cell))

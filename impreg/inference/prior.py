@@ -108,7 +108,9 @@ class Prior:
             return "sd"
         return "design" if self.precision is None else "precision"
 
-    def _arguments(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, Any]:
+        """As plain data, such that `Prior(**prior.arguments())` is the same prior."""
+
         def plain(ends: Range) -> Stated:
             return ends.lower if ends.lower == ends.upper else (ends.lower, ends.upper)
 
@@ -123,7 +125,7 @@ class Prior:
 
     def __repr__(self) -> str:
         return (
-            f"Prior({', '.join(f'{name}={value!r}' for name, value in self._arguments().items())})"
+            f"Prior({', '.join(f'{name}={value!r}' for name, value in self.arguments().items())})"
         )
 
     def __eq__(self, other: object) -> bool:
@@ -133,7 +135,7 @@ class Prior:
         return hash(repr(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._arguments()
+        return self.arguments()
 
     def __setstate__(self, arguments: dict[str, Any]) -> None:
         Prior.__init__(self, **arguments)

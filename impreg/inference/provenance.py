@@ -41,6 +41,7 @@ class Provenance(Plain, frozen=True):
     formula: str | None = None
     weights: str | None = None
     made_with: tuple[str, ...] = ()
+    tol: float = 1e-7
     file: FileRecord | None = None
     values_sha256: str | None = None
     rows_missing: int = 0

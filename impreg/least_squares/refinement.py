@@ -19,7 +19,9 @@ _MOST_CELLS = 50_000  # extended precision is slow
 def gains_from_refinement(factor: Floats, rows: int) -> bool:
     columns = factor[:-1, :-1]
     is_ill_conditioned = (np.diag(columns) ** 2 < 1e-3 * np.sum(columns**2, axis=0)).any()
-    return bool(_HAS_EXTENDED_PRECISION and rows * len(factor) <= _MOST_CELLS and is_ill_conditioned)
+    return bool(
+        _HAS_EXTENDED_PRECISION and rows * len(factor) <= _MOST_CELLS and is_ill_conditioned
+    )
 
 
 def refine(frames: Frames, factor: Floats, anchor: Anchor) -> tuple[Floats, Anchor]:
@@ -37,7 +39,9 @@ def refine(frames: Frames, factor: Floats, anchor: Anchor) -> tuple[Floats, Anch
 def _residual_products(anchor: Anchor, frame: ModelFrame) -> Reals:
     frame = take_rows(frame, used_rows(frame))
     columns = design_matrix(frame).astype(np.longdouble) - anchor.centre
-    response = np.asarray(frame.response, np.longdouble) - (0 if frame.offset is None else frame.offset)
+    response = np.asarray(frame.response, np.longdouble) - (
+        0 if frame.offset is None else frame.offset
+    )
     residuals = response - anchor.level - columns @ anchor.slopes
     weighted = residuals if frame.weights is None else residuals * frame.weights
     return np.append(weighted @ columns, weighted @ residuals)

@@ -1,0 +1,120 @@
+"""The commands that make, show and check whole analyses. Each docstring is its line of help."""
+
+import dataclasses
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from impreg import fitting
+from impreg.cli import as_json, flags
+from impreg.fitted import Fit
+from impreg.report import text
+from impreg.report.request import ReportRequest
+from impreg.workflow.analysis import Analysis, write_outputs
+
+
+def fit(options: Namespace) -> int:
+    """Fit a model to a data file."""
+    analysis = Analysis(
+        options.data,
+        options.formula,
+        flags.prior(options),
+        flags.request(options),
+        flags.sigma(options),
+        options.weights,
+        options.tol,
+        flags.reading(options),
+        options.cross_check,
+        flags.outputs(options),
+    )
+    return _finish(analysis.fit(), analysis.request, analysis.outputs, (), options.json)
+
+
+def init(options: Namespace) -> int:
+    """Write a commented analysis file for a data file."""
+    from impreg.workflow.starter import write_starter
+
+    write_starter(options.data, options.output, flags.reading(options))
+    print(
+        f"Wrote {options.output}. State the model and prior in it, then use impreg run.",
+        file=sys.stderr,
+    )
+    return 0
+
+
+def run(options: Namespace) -> int:
+    """Run an analysis file, and write its outputs."""
+    from impreg.workflow.analysis_file import read_analysis
+
+    analysis = read_analysis(options.file)
+    if options.cross_check:
+        analysis = dataclasses.replace(analysis, cross_check=True)
+    return _finish(
+        analysis.fit(), analysis.request, analysis.outputs, analysis.inputs, options.json
+    )
+
+
+def verify(options: Namespace) -> int:
+    """Recompute a report from its data, and name anything that differs."""
+    from impreg.workflow import verification
+
+    outcome = verification.verify(options.fit, options.data)
+    for mark, sentences in (("ok", outcome.agreements), ("DIFFERS", outcome.differences)):
+        for sentence in sentences:
+            print(f"{mark:8}" + sentence.replace("\n", "\n" + " " * 8))
+    print(f"{options.fit} is {'NOT ' * bool(outcome.differences)}verified.")
+    return int(bool(outcome.differences))
+
+
+def from_estimates(options: Namespace) -> int:
+    """Fit from another model's estimates and their covariance."""
+    from impreg.workflow.estimates_file import read_estimates
+
+    estimates, cov = read_estimates(options.table)
+    made = fitting.from_estimates(
+        estimates, cov, flags.prior(options), nobs=options.nobs, df=options.df
+    )
+    return _finish(
+        made, flags.request(options), flags.outputs(options), [options.table], options.json
+    )
+
+
+def summary(options: Namespace) -> int:
+    """Show a saved fit, under its own prior or another."""
+    loaded = fitting.load(options.fit)
+    if flags.has_prior(options):
+        loaded = loaded.with_prior(flags.prior(options))
+    return _finish(
+        loaded, flags.request(options), flags.outputs(options), [options.fit], options.json
+    )
+
+
+def doctor(options: Namespace) -> int:
+    """Say what works on this machine, and how to get the rest."""
+    from impreg.workflow.diagnosis import diagnose
+
+    for feature, works, detail in diagnose():
+        print(f"{'ok' if works else 'missing':9}{feature}: {detail}")
+    return 0
+
+
+def _finish(
+    made: Fit, request: ReportRequest, outputs: Sequence[Path], inputs: Sequence[Path], json: bool
+) -> int:
+    """The results are worked out before any file is touched, and printed once all are written."""
+    if json:
+        shown = as_json.encoded(as_json.results(made, request))
+    else:
+        asked = request.level, request.threshold
+        parts = (
+            text.detailed(made, *asked),
+            text.comparisons(made, request.lincoms, request.scenarios, *asked),
+        )
+        shown = "\n\n".join(filter(None, parts))
+    write_outputs(made, request, outputs, inputs)
+    print(shown, flush=True)
+    for path in outputs:
+        print(f"Wrote {path}", file=sys.stderr)
+    check = made.evidence.cross_check
+    return int(check is not None and not check.passed)

@@ -1,0 +1,53 @@
+"""Results as strict JSON: missing values are null, and infinities "inf" and "-inf"."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from impreg.inference import Inference
+from impreg.inference.labelled import plain_value
+from impreg.report.findings import Findings
+from impreg.report.request import ReportRequest
+
+
+def encoded(content: object) -> str:
+    return json.dumps(content, indent=2, allow_nan=False)
+
+
+def rows(table: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {"term": name, **{key: plain_value(cell) for key, cell in row.items()}}
+        for name, row in table.items()
+    ]
+
+
+def results(fit: Inference, request: ReportRequest) -> dict[str, Any]:
+    findings, provenance, df = Findings(fit, request), fit.evidence.provenance, fit.df_residual
+    return {
+        "formula": fit.formula,
+        "nobs": fit.nobs,
+        "rows_missing": provenance.rows_missing,
+        "rows_zero_weight": provenance.rows_zero_weight,
+        "df_residual": df if isinstance(df, int) else plain_value(df),
+        "sigma": fit.sigma,
+        "reference_levels": fit.reference_levels,
+        "level": request.level,
+        "threshold": request.threshold,
+        **_under_one_prior(findings),
+        "scenarios": {name: _under_one_prior(each) for name, each in findings.scenarios.items()},
+        "cross_check": msgspec.to_builtins(fit.evidence.cross_check),
+    }
+
+
+def _under_one_prior(findings: Findings) -> dict[str, Any]:
+    return {
+        "prior": findings.inference.prior.arguments(),
+        "n0": findings.inference.n0,
+        "summary": rows(findings.summary),
+        "prior_summary": rows(findings.prior_summary),
+        "prior_sensitivity": rows(findings.sensitivity),
+        "joint_conflict": findings.joint_conflict._asdict(),
+        "lincoms": rows(findings.lincom_summary),
+    }

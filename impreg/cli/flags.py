@@ -1,0 +1,153 @@
+"""Groups of flags that several commands share, each with the function that reads it back."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from impreg.cli import values
+from impreg.errors import ImpregError
+from impreg.inference import InverseGamma, Prior
+from impreg.inference.sigma import Sigma
+from impreg.output import as_path
+from impreg.report.request import ReportRequest
+from impreg.tables import ReadOptions
+from impreg.workflow.priors import PRIOR_KEYS, stated_prior
+
+_NAMED: dict[str, Any] = {"action": "append", "type": values.named_range, "metavar": "NAME=RANGE"}
+_RANGE: dict[str, Any] = {"type": values.number_range, "metavar": "RANGE"}
+_NUMBER: dict[str, Any] = {"type": values.number, "metavar": "NUMBER"}
+
+
+def add_prior(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the prior", "A RANGE is a number or LOWER:UPPER.").add_argument
+    add("--mean", **_NAMED, help="where a coefficient is expected; repeat it for each")
+    add("--sd", **_NAMED, help="give or take how much, for each coefficient with a mean")
+    add("--n0", **_RANGE, help="instead of --sd: how many observations the prior is worth")
+    add("--precision", type=values.matrix, metavar="A,B;B,C", help="with --n0: of one observation")
+    add("--interval", **_NAMED, help="instead of --mean: an earlier study's confidence interval")
+    add("--interval-level", **_NUMBER, help="that interval's level (0.95)")
+    add("--interval-weight", **_RANGE, help="how far that study is trusted (1)")
+    add("--source", metavar="TEXT", help="where the prior comes from, for the report")
+
+
+def has_prior(options: Namespace) -> bool:
+    return any(getattr(options, key) is not None for key in PRIOR_KEYS)
+
+
+def prior(options: Namespace) -> Prior:
+    if not has_prior(options):
+        raise ImpregError("State a prior, such as: --mean smoke=-250:-150 --sd smoke=50:150")
+    stated = {key: getattr(options, key) for key in PRIOR_KEYS}
+    named = {key: values.mapping(stated[key], f"--{key}") for key in ("mean", "sd", "interval")}
+    return stated_prior(**stated | named)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the model")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--sigma", **_NUMBER, help="the error sd, if it is known")
+    add(
+        "--inverse-gamma",
+        nargs=2,
+        type=values.number,
+        metavar=("SHAPE", "SCALE"),
+        help="a prior on the error variance",
+    )
+    group.add_argument("--weights", metavar="COLUMN", help="precisions, as in lm")
+    group.add_argument("--tol", **_NUMBER, default=1e-7, help="for collinear columns, as in lm")
+    add_cross_check(group)
+
+
+def add_cross_check(group: Any) -> None:
+    group.add_argument("--cross-check", action="store_true", help="compare with R's lm")
+
+
+def sigma(options: Namespace) -> Sigma:
+    return InverseGamma(*options.inverse_gamma) if options.inverse_gamma else options.sigma
+
+
+def add_level(group: Any) -> None:
+    group.add_argument("--level", **_NUMBER, default=0.95, help="of the intervals (0.95)")
+
+
+def add_threshold(group: Any) -> None:
+    group.add_argument(
+        "--threshold",
+        action="append",
+        type=values.threshold,
+        metavar="[NAME=]NUMBER",
+        help="the value that verdicts and probabilities are about (0)",
+    )
+
+
+def threshold(options: Namespace) -> float | dict[str, float]:
+    named = values.mapping(options.threshold, "--threshold") or {"": 0.0}
+    if "" in named and len(named) > 1:
+        raise ImpregError("Give --threshold once as a number, or only as NAME=NUMBER.")
+    return named.get("", named)
+
+
+def add_json(group: Any) -> None:
+    group.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+
+def add_results(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the results")
+    add_level(group)
+    add_threshold(group)
+    add_json(group)
+    add = group.add_argument
+    add(
+        "--lincom",
+        action="append",
+        type=values.quantity,
+        metavar="A=1,B=-1",
+        help="also show a linear combination",
+    )
+    add("--report", action="append", metavar="FILE", help="write a .pdf or .html report")
+    add("--save", metavar="FILE", help="write the fit as .json")
+    add("--title", metavar="TEXT", help="of the report")
+    add("--paper", metavar="SIZE", help="A4 or Letter")
+
+
+def request(options: Namespace) -> ReportRequest:
+    return ReportRequest.of(
+        level=options.level,
+        threshold=threshold(options),
+        lincoms={values.label(what): what for what in options.lincom or ()},
+        title=options.title,
+        paper=options.paper,
+    )
+
+
+def outputs(options: Namespace) -> tuple[Path, ...]:
+    reports = [as_path(name, "--report") for name in options.report or ()]
+    saved = [as_path(options.save, "--save")] if options.save is not None else []
+    for flag, paths, suffixes in (
+        ("--report", reports, (".pdf", ".html")),
+        ("--save", saved, (".json",)),
+    ):
+        for path in paths:
+            if path.suffix.lower() not in suffixes:
+                raise ImpregError(f'{flag} must end in {" or ".join(suffixes)}; got "{path}".')
+    return (*reports, *saved)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "reading the file", "Needed only where it is ambiguous."
+    ).add_argument
+    add("--sheet", type=values.sheet, help="of a workbook: a name, or a number from 1")
+    add("--encoding", metavar="NAME", help="such as cp1252 or shift-jis")
+    add("--missing", action="append", metavar="WORD", help="a further cell that means missing")
+    add("--text", action="append", metavar="COLUMN", help="read a column as text")
+    add("--separator", metavar="CHARACTER", help='between cells, or "tab"')
+    add("--decimal", metavar="CHARACTER", help='"." or ","')
+    add("--date-order", metavar="ORDER", help="dmy, mdy or ymd")
+    add("--header", type=int, metavar="LINE", help="the line that holds the names, from 1")
+    add("--footer", type=int, metavar="ROWS", help="how many rows at the end are not data")
+
+
+def reading(options: Namespace) -> dict[str, Any]:
+    given = {key: getattr(options, key) for key in ReadOptions.__struct_fields__}
+    return {key: value for key, value in given.items() if value is not None}

@@ -1,0 +1,155 @@
+"""The commands and their arguments."""
+
+import argparse
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from impreg.cli import analyses, flags, questions, values
+from impreg.errors import ImpregError
+from impreg.output import as_path
+from impreg.version import VERSION
+
+_FIT_EXAMPLE = """\
+impreg fit birthwt.csv "bwt ~ smoke + lwt + factor(race)" \\
+      --mean smoke=-250:-150 --sd smoke=50:150 --report out.pdf"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ImpregError(f"{message}. See {self.prog} --help.")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="impreg",
+        **_help(
+            "Bayesian linear regression when the prior is only known within bounds.", _FIT_EXAMPLE
+        ),
+    )
+    parser.add_argument("--version", action="version", version=f"impreg {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(
+        command: Callable[[argparse.Namespace], int], example: str, *positionals: str
+    ) -> argparse.ArgumentParser:
+        summary = str(command.__doc__)
+        name = command.__name__.replace("_", "-")
+        each = commands.add_parser(
+            name, help=summary[0].lower() + summary[1:-1], **_help(summary, example)
+        )
+        each.set_defaults(command=command)
+        for positional in positionals:
+            each.add_argument(positional.lower(), metavar=positional, **_POSITIONALS[positional])
+        return each
+
+    _add_analyses(add)
+    _add_questions(add)
+    return parser.parse_args(_with_negatives_attached(arguments) or ["--help"])
+
+
+_POSITIONALS: dict[str, dict[str, Any]] = {
+    "DATA": {"type": as_path, "help": "a CSV, TSV, Excel, Parquet, RDS, Stata or SPSS file"},
+    "FORMULA": {"help": "the model, as in R"},
+    "FILE": {"type": as_path, "help": "an analysis file in TOML"},
+    "FIT": {"type": as_path, "help": "a saved fit (.json) or a report (.pdf, .html)"},
+    "TABLE": {"type": as_path, "help": "columns term and estimate, then the covariance by term"},
+    "WHAT": {"type": values.quantity, "help": "a coefficient, or a combination A=1,B=-1"},
+    "Q": {"type": values.number, "help": "a probability"},
+    "BOUND": {"help": "a column of the summary, such as ci_upper"},
+}
+
+Add = Callable[..., argparse.ArgumentParser]
+
+
+def _add_analyses(add: Add) -> None:
+    fit = add(analyses.fit, _FIT_EXAMPLE, "DATA", "FORMULA")
+    for add_flags in (flags.add_prior, flags.add_model, flags.add_results, flags.add_reading):
+        add_flags(fit)
+
+    init = add(analyses.init, "impreg init birthwt.csv", "DATA")
+    init.add_argument(
+        "-o",
+        "--output",
+        type=as_path,
+        default="analysis.toml",
+        metavar="FILE",
+        help="the file to write (analysis.toml)",
+    )
+    flags.add_reading(init)
+
+    run = add(analyses.run, "impreg run analysis.toml", "FILE")
+    flags.add_cross_check(run)
+    flags.add_json(run)
+
+    verify = add(analyses.verify, "impreg verify out.pdf --data birthwt.csv", "FIT")
+    verify.add_argument("--data", type=as_path, help="by default, the recorded name beside FIT")
+
+    example = "impreg from-estimates table.csv --nobs 189 --mean smoke=0:1 --sd smoke=0.5"
+    estimates = add(analyses.from_estimates, example, "TABLE")
+    estimates.add_argument("--nobs", type=int, required=True, help="the observations behind them")
+    estimates.add_argument(
+        "--df", type=values.number, help="for Student's t in place of the normal"
+    )
+    summary = add(analyses.summary, "impreg summary out.pdf --mean smoke=0 --sd smoke=100", "FIT")
+    for each in (estimates, summary):
+        flags.add_prior(each)
+        flags.add_results(each)
+    add(analyses.doctor, "impreg doctor")
+
+
+def _add_questions(add: Add) -> None:
+    lincom = add(questions.lincom, "impreg lincom out.pdf TreatFT=1,TreatCBT=-1", "FIT", "WHAT")
+    probability = add(
+        questions.probability, "impreg probability out.pdf smoke --below -200", "FIT", "WHAT"
+    )
+    probability.add_argument("--above", type=values.number, default=-math.inf, metavar="NUMBER")
+    probability.add_argument("--below", type=values.number, default=math.inf, metavar="NUMBER")
+    quantile = add(questions.quantile, "impreg quantile out.pdf smoke 0.9", "FIT", "WHAT", "Q")
+    extreme = add(
+        questions.extreme_prior,
+        "impreg extreme-prior out.pdf smoke ci_upper",
+        "FIT",
+        "WHAT",
+        "BOUND",
+    )
+    for each in (lincom, extreme):
+        flags.add_level(each)
+        flags.add_threshold(each)
+    for each in (lincom, probability, quantile, extreme):
+        flags.add_json(each)
+
+    predict = add(
+        questions.predict, "impreg predict out.pdf new.csv > predicted.csv", "FIT", "DATA"
+    )
+    predict.add_argument(
+        "--interval",
+        choices=("confidence", "prediction"),
+        default="confidence",
+        help="for the mean, or for a new observation",
+    )
+    predict.add_argument("--weights", metavar="COLUMN", help="of the new observations")
+    flags.add_level(predict)
+    flags.add_reading(predict)
+
+
+def _help(description: str, example: str) -> dict[str, Any]:
+    return {
+        "description": description,
+        "epilog": f"example:\n  {example}",
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "allow_abbrev": False,
+    }
+
+
+def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
+    """argparse would take a value such as -1e-3 or -5:2 for a flag."""
+    joined: list[str] = []
+    for argument in arguments:
+        follows_flag = joined and re.fullmatch(r"--[a-z][\w-]*", joined[-1])
+        if follows_flag and joined[-1] != "--inverse-gamma" and re.match(r"-([\d.]|inf)", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

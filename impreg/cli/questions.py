@@ -1,0 +1,56 @@
+"""The commands that ask a saved fit one question. Each docstring is its line of help."""
+
+import sys
+from argparse import Namespace
+
+from impreg.cli import as_json, flags, values
+from impreg.fitting import load
+from impreg.inference.arguments import Range
+from impreg.report import text
+
+
+def lincom(options: Namespace) -> int:
+    """Bound a linear combination of coefficients."""
+    fit, asked = load(options.fit), (options.level, flags.threshold(options))
+    name = values.label(options.what)
+    if options.json:
+        print(as_json.encoded(as_json.rows({name: dict(fit.lincom(options.what, *asked))})[0]))
+    else:
+        print(text.comparisons(fit, {name: options.what}, None, *asked))
+    return 0
+
+
+def probability(options: Namespace) -> int:
+    """Bound the posterior probability of a range of values."""
+    return _show(load(options.fit).probability(options.what, options.above, options.below), options)
+
+
+def quantile(options: Namespace) -> int:
+    """Bound a posterior quantile."""
+    return _show(load(options.fit).quantile(options.what, options.q), options)
+
+
+def extreme_prior(options: Namespace) -> int:
+    """Find the single prior that attains a bound."""
+    asked = options.what, options.bound, options.level, flags.threshold(options)
+    prior = load(options.fit).extreme_prior(*asked)
+    print(as_json.encoded(prior.arguments()) if options.json else prior)
+    return 0
+
+
+def predict(options: Namespace) -> int:
+    """Bound the predictions for new rows, as CSV."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    asked = options.data, options.interval, options.level, options.weights
+    predicted = load(options.fit).predict(*asked, **flags.reading(options))
+    print(",".join(predicted.columns), flush=True)
+    table = pa.Table.from_pandas(predicted, preserve_index=False)
+    csv.write_csv(table, sys.stdout.buffer, csv.WriteOptions(include_header=False))
+    return 0
+
+
+def _show(bounds: Range, options: Namespace) -> int:
+    print(as_json.encoded(bounds._asdict()) if options.json else "{:.6g} to {:.6g}".format(*bounds))
+    return 0

@@ -1,0 +1,80 @@
+"""Reading the values of flags: ranges, named ranges, matrices and linear combinations."""
+
+import re
+from argparse import ArgumentTypeError
+from collections.abc import Iterable
+from typing import TypeVar
+
+from impreg.errors import ImpregError
+
+T = TypeVar("T")
+
+Stated = float | tuple[float, float]
+
+
+def number(text: str) -> float:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        raise ArgumentTypeError(f'"{text}" is not a number') from None
+
+
+def number_range(text: str) -> Stated:
+    ends = text.split(":")
+    if len(ends) > 2 or "," in text or not all(ends):
+        raise ArgumentTypeError(f'"{text}" is neither a number nor LOWER:UPPER')
+    return number(text) if len(ends) == 1 else (number(ends[0]), number(ends[1]))
+
+
+def named_range(text: str) -> tuple[str, Stated]:
+    name, _, value = text.rpartition("=")  # the name may hold = and : itself
+    if not name:
+        raise ArgumentTypeError(f'"{text}" is neither NAME=NUMBER nor NAME=LOWER:UPPER')
+    return name.strip(), number_range(value)
+
+
+def threshold(text: str) -> tuple[str, float]:
+    name, _, value = text.rpartition("=")
+    return name.strip(), number(value)
+
+
+def matrix(text: str) -> list[list[float]]:
+    return [[number(entry) for entry in row.split(",")] for row in text.split(";")]
+
+
+def sheet(text: str) -> str | int:
+    return int(text) if text.isdecimal() and len(text) < 4 else text  # "2024" is a name
+
+
+def quantity(text: str) -> str | dict[str, float]:
+    """A coefficient's name, or NAME=WEIGHT,NAME=WEIGHT. R puts spaces round an = in a name."""
+    pieces = re.split(r"(?<![\s=<>!])=([-+−]?[\d.]+(?:[eE][-+]?\d+)?)(?:,|$)", text)
+    if len(pieces) == 1:
+        return text
+    if pieces[-1]:
+        raise ArgumentTypeError(f'"{pieces[-1]}" has no weight; write NAME=WEIGHT,NAME=WEIGHT')
+    pairs = zip(map(str.strip, pieces[:-1:2]), map(number, pieces[1::2]), strict=True)
+    try:
+        return mapping(pairs, "the combination") or {}
+    except ImpregError as error:
+        raise ArgumentTypeError(str(error).rstrip(".")) from None
+
+
+def label(what: str | dict[str, float]) -> str:
+    """Such as "a - 0.5 b"."""
+    if isinstance(what, str):
+        return what
+    terms = [
+        f"{'-' if weight < 0 else '+'} {'' if abs(weight) == 1 else f'{abs(weight):g} '}{name}"
+        for name, weight in what.items()
+    ]
+    return " ".join(terms).removeprefix("+ ")
+
+
+def mapping(pairs: Iterable[tuple[str, T]] | None, flag: str) -> dict[str, T] | None:
+    named: dict[str, T] = {}
+    for name, value in pairs or ():
+        if name in named:
+            raise ImpregError(f'{flag} names "{name}" twice.' if name else f"{flag} is repeated.")
+        named[name] = value
+    return named or None

@@ -1,0 +1,1 @@
+"""Whole analyses: stated in one file, run to their outputs, and verified afterwards."""

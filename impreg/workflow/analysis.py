@@ -1,0 +1,69 @@
+"""One analysis, from its data to its outputs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from impreg import fitting
+from impreg.errors import ImpregError
+from impreg.fitted import Fit
+from impreg.inference import Prior, storage
+from impreg.inference.sigma import Sigma
+from impreg.output import check_target, write_files
+from impreg.report.request import ReportRequest
+
+_REPORTS, _SAVED_FIT = (".pdf", ".html"), ".json"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`reading` holds the options for the data file. `inputs` are other files that were read."""
+
+    data: Path
+    formula: str
+    prior: Prior
+    request: ReportRequest
+    sigma: Sigma = None
+    weights: str | None = None
+    tol: float = 1e-7
+    reading: dict[str, Any] = field(default_factory=dict)
+    cross_check: bool = False
+    outputs: tuple[Path, ...] = ()
+    inputs: tuple[Path, ...] = ()
+
+    def fit(self) -> Fit:
+        """Everything that can be refused without the rows is refused first."""
+        check_outputs(self.outputs, (self.data, *self.inputs, *self.request.inputs))
+        if self.cross_check:
+            from impreg import r
+
+            r.r_version()
+        options = {"sigma": self.sigma, "weights": self.weights, "tol": self.tol, **self.reading}
+        fit = fitting.fit(self.formula, self.data, self.prior, **options)
+        return fit.with_cross_check(r.cross_check(fit, self.data)) if self.cross_check else fit
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
+    inputs = tuple(inputs)
+    for target in outputs:
+        check_target(target, inputs)
+        if target.suffix.lower() not in (*_REPORTS, _SAVED_FIT):
+            raise ImpregError(
+                f'An output must end in .pdf or .html (a report) or .json (the fit); got "{target}".'
+            )
+
+
+def write_outputs(
+    fit: Fit, request: ReportRequest, outputs: Sequence[Path], inputs: Iterable[Path] = ()
+) -> None:
+    """All of them or none."""
+    inputs = (*inputs, *fit.evidence.inputs, *request.inputs)
+    check_outputs(outputs, inputs)
+    suffixes = {target.suffix.lower() for target in outputs}
+    contents = {_SAVED_FIT: storage.dumps(fit)} if _SAVED_FIT in suffixes else {}
+    if reports := [suffix for suffix in _REPORTS if suffix in suffixes]:
+        from impreg.report.render import render
+
+        contents |= render(fit, request, reports)
+    write_files({target: contents[target.suffix.lower()] for target in outputs}, inputs)

@@ -1,0 +1,38 @@
+"""Estimates and their covariance, from a table in a file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from impreg.arrays import Floats
+from impreg.errors import ImpregError
+from impreg.tables import open_table, resolve_column, to_pandas
+
+
+def read_estimates(path: Path) -> tuple[dict[str, float], Floats]:
+    """A row for each `term`, with its `estimate` and a covariance column for every term.
+
+    A table of one row may give `se` instead. For several, that would hide their correlation.
+    """
+    table = open_table(path)
+
+    def column(name: str) -> Floats:
+        found = resolve_column(table, name)
+        try:
+            return to_pandas(table, [found])[found].to_numpy(dtype=float)
+        except (TypeError, ValueError):
+            raise ImpregError(f'The column "{found}" of "{path}" must hold numbers.') from None
+
+    label = resolve_column(table, "term")
+    terms = [str(term) for term in to_pandas(table, [label])[label]]
+    if len(set(terms)) < len(terms) or not terms:
+        raise ImpregError(f'"{path}" must have one row for each term.')
+    estimates = dict(zip(terms, column("estimate").tolist(), strict=True))
+    if "se" in map(str.casefold, table.names) and not set(terms) <= set(table.names):
+        if len(terms) > 1:
+            raise ImpregError(
+                "Standard errors alone hide how the estimates are correlated. Give a covariance "
+                "column for each term, or keep only the row of the term that has the prior."
+            )
+        return estimates, column("se")[None] * np.abs(column("se"))
+    return estimates, np.column_stack([column(term) for term in terms])

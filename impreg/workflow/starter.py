@@ -1,0 +1,71 @@
+"""A commented analysis file to start from."""
+
+import json
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from impreg.errors import ImpregError
+from impreg.fitted import read_options
+from impreg.formula.deparse import deparse
+from impreg.formula.nodes import Name
+from impreg.output import write_files
+from impreg.tables import Table, open_table
+from impreg.tables.columns import Labels
+from impreg.workflow.analysis_file import FORMAT_VERSION
+
+_MOST_COLUMNS = 60
+
+
+def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
+    """The starter runs as it is: with `n0 = 0` it gives least squares, and assumes nothing."""
+    if os.path.lexists(target):
+        raise ImpregError(f'"{target}" exists already. Name another file with --output.')
+    table = open_table(data, read_options(reading))
+    columns = dict(_described(table))
+    numeric = [name for name, kind in columns.items() if kind == "number"]
+    if not numeric:
+        raise ImpregError(f'"{data}" has no column of numbers to be the response.')
+    response, *others = (deparse(Name(name)) for name in reversed(numeric))
+    listed = [f"{_quoted(name)}: {kind}" for name, kind in columns.items()]
+    listed += [f"and {len(table.names) - len(columns):,} more"] * (len(table.names) > len(columns))
+    template = resources.files("impreg.templates").joinpath("analysis.toml").read_text("utf-8")
+    text = Template(template).substitute(
+        version=FORMAT_VERSION,
+        data=_quoted(Path(os.path.relpath(data, target.parent)).as_posix()),
+        columns=textwrap.indent("\n".join(listed), "#   ", lambda _: True),
+        formula=_quoted(f"{response} ~ {others[0] if others else 1}"),
+        coefficient=_quoted(others[0] if others else "(Intercept)"),
+        report=_quoted(f"{target.stem}.pdf"),
+        reading="".join(f"{key} = {_quoted(value)}\n" for key, value in reading.items()),
+    )
+    write_files({target: text.encode(errors="replace")}, [data])
+
+
+def _described(table: Table) -> Iterator[tuple[str, str]]:
+    for name in table.names[:_MOST_COLUMNS]:
+        try:
+            column = table.head([name]).columns[name]
+        except ImpregError:
+            yield name, "needs attention; a fit that uses it will say why"
+            continue
+        if isinstance(column, Labels):
+            levels = sorted(column.levels) if column.kind == "text" else column.levels
+            yield name, ", ".join(map(_quoted, levels[:5])) + ", …" * (len(levels) > 5)
+        else:
+            present = column.values[~np.isnan(column.values)]
+            varies = present.size and present.min() < present.max()
+            yield name, column.kind if varies else "constant or empty"
+
+
+def _quoted(value: object) -> str:
+    """JSON's spelling of a string, number or list is TOML's too, once no line break is left raw."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
