@@ -18,6 +18,9 @@ class Axis:
     ticks: tuple[float, ...]
     tick_labels: tuple[str, ...]
 
+    def meets(self, values: tuple[float, ...]) -> bool:
+        return min(values) <= self.limits[1] and max(values) >= self.limits[0]
+
     def clipped(self, value: float) -> float:
         return min(max(value, self.limits[0]), self.limits[1])
 

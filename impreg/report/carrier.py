@@ -15,6 +15,7 @@ _NO_RECORD = (
     "This is not a report as impreg wrote it: it carries no record. Printing or converting a "
     "report drops the record, so use the original file."
 )
+_SILENT = logging.NullHandler()
 
 # Makes the record, given the digest of the content.
 Recorder = Callable[[str], bytes]
@@ -64,24 +65,19 @@ def _opened_pdf(data: bytes) -> tuple[bytes, str]:
     raise ImpregError(_NO_RECORD)
 
 
-_SILENT = logging.NullHandler()
-
-
 def _pages_digest(document: Any) -> str:
     """Of each page's drawing instructions, however the file compresses or numbers them."""
-    digests = [
-        _sha256(data)
-        for page in document.pages
-        for data in (page.get_contents().get_data(), *_notes(page))
-    ]
+    digests = [_sha256(data) for page in document.pages for data in _marks(page)]
     # WeasyPrint keeps every group of every page in one dictionary of resources.
     groups = document.pages[0]["/Resources"].get("/XObject", {})
     digests += [_sha256(groups[name].get_object().get_data()) for name in sorted(groups)]
     return _sha256(" ".join(digests).encode())
 
 
-def _notes(page: Any) -> Iterator[bytes]:
-    """Annotations can be laid over a number, so their kinds count too."""
+def _marks(page: Any) -> Iterator[bytes]:
+    contents = page.get_contents()
+    yield b"" if contents is None else contents.get_data()
+    # An annotation can be laid over a number.
     for annotation in page.annotations or ():
         yield str(annotation.get_object()["/Subtype"]).encode()
 

@@ -45,12 +45,13 @@ def table(content: Table) -> str:
         for name, has_cells in zip(names, filled, strict=True)
     )
     blocks: list[list[list[str]]] = [[]]
-    for index in range(len(content.headings)):
+    for index in range(content.numeric):
         column = _column(content, index)
         used = room + sum(len(_GAP) + width(other[0]) for other in [*blocks[-1], column])
         if used > _TABLE_WIDTH and blocks[-1]:
             blocks.append([])
         blocks[-1].append(column)
+    blocks[-1] += [_column(content, i) for i in range(content.numeric, len(content.headings))]
     return "\n\n".join("\n".join(_lines(names, room, block)) for block in blocks)
 
 
@@ -81,4 +82,9 @@ def _lines(names: Sequence[str], room: int, columns: Sequence[Sequence[str]]) ->
             yield paragraph(name.strip(), "  ") if width(name) > _TABLE_WIDTH else name
             name = ""
         if name or values:
-            yield (name + " " * (room - width(name)) + _GAP + values).rstrip()
+            line = (name + " " * (room - width(name)) + _GAP + values).rstrip()
+            if width(line) > _TABLE_WIDTH:  # The words go under their numbers.
+                words = cells[-1].strip()
+                yield line.removesuffix(words).rstrip()
+                line = words.rjust(_TABLE_WIDTH)
+            yield line

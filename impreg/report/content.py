@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report import description, figure_data, method, tabulation, wording
 from impreg.report.characters import flowing
 from impreg.report.drawing import Drawing
 from impreg.report.findings import Findings
+from impreg.report.method import Reference
 from impreg.report.page_one import Finding, page_one
 from impreg.report.svg import PageFigure, page_figure
 from impreg.report.table import Table
@@ -40,7 +41,7 @@ class Content:
     strength_on_page_one: bool
     checks: list[str]
     method: list[str]
-    references: Sequence[method.Reference]
+    references: Sequence[Reference]
     provenance: dict[str, str]
 
 
@@ -60,7 +61,7 @@ def content(findings: Findings) -> Content:
     source = description.source(findings)
     data = {
         "Rows": description.rows(findings),
-        "Error": description.sigma(findings),
+        "Errors": description.sigma(findings),
         "Reference levels": description.reference_levels(findings),
         "Columns": description.aliased(findings),
     }
@@ -120,6 +121,8 @@ def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:
     if findings.provenance.checks:
         drawings["residuals"] = figure_data.residuals(findings)
     if rest := featured[on_page_one:MAX_FIGURE_PANELS]:
+        first = drawings["bounds"]
+        drawings["bounds"] = replace(first, caption=f"{first.caption} The appendix has the rest.")
         drawings["other_bounds"] = figure_data.bounds(findings, rest)
     return drawings
 

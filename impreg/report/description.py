@@ -16,7 +16,7 @@ BOX = (
 )
 FROM_ESTIMATES = (
     "This fit starts from estimates and their covariance, not from rows of data. It treats the "
-    "estimates as normally distributed, and least squares here means those estimates."
+    "estimates as normally distributed."
 )
 
 
@@ -58,7 +58,8 @@ def sigma(findings: Findings) -> str:
         return residual
     return (
         f"The error variance has an inverse-gamma prior with shape {notation.exact(given.shape)} "
-        f"and scale {notation.exact(given.scale)}." + (f" {residual}" if findings.ls_df > 0 else "")
+        f"and scale {notation.exact(given.scale)}."
+        + ("" if inference.evidence.least_squares.exact else f" {residual}")
     )
 
 
@@ -85,7 +86,8 @@ def prior(findings: Findings) -> str:
     form = {
         "sd": f"The prior, stated by its standard deviation, is worth about {worth}.",
         "design": f"The prior is worth {worth}.",
-        "precision": f"The prior precision is the given matrix times {n0} = {amount}.",
+        "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
+        "error variance.",
     }[inference.prior.kind]
     if inference.n0[0] == 0:
         form += " A strength of 0 is a flat prior, so its spread has no upper bound."
@@ -97,7 +99,7 @@ def flat(findings: Findings) -> str:
     if count == 0:
         return ""
     if count == 1:
-        return f"{findings.flat[0].label} has a flat prior."
+        return f"The prior on {findings.flat[0].label} is flat."
     return f"The other {count:,} coefficients have flat priors."
 
 

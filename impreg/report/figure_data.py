@@ -53,16 +53,19 @@ def drawing_of(
 
 def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     caption = (
-        "Prior, least squares and posterior, each quantity on its own scale. Thick bars span the "
-        f"means over the set of priors, and thin lines the {findings.percent} intervals; a line "
-        "that reaches the edge goes on beyond it. The dashed line is the threshold, if in range."
-    )
-    legend = (
-        Key("Range of means", drawing.POSTERIOR_MEAN),
-        Key(f"{findings.percent} interval", drawing.POSTERIOR_INTERVAL),
-        Key("Threshold", drawing.THRESHOLD),
+        f"Prior, {findings.estimate} and posterior, each quantity on its own scale. Thick bars "
+        f"span the means over the set of priors, and thin lines the {findings.percent} intervals; "
+        "a line that reaches the edge goes on beyond it."
     )
     parts = tuple(panels.bounds(findings, quantity) for quantity in quantities)
+    legend = _used(
+        parts,
+        {
+            "Range of means": drawing.POSTERIOR_MEAN,
+            f"{findings.percent} interval": drawing.POSTERIOR_INTERVAL,
+            "Threshold": drawing.THRESHOLD,
+        },
+    )
     return Drawing("bounds", caption, (4.7, 1.3 if len(parts) == 1 else 0.95), 1, parts, legend)
 
 
@@ -122,7 +125,7 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     legend = (
         Key("Prior means", drawing.PRIOR_AREA),
         Key("Posterior means", drawing.POSTERIOR_SOLID),
-        Key("Least squares", drawing.LS_POINT),
+        Key(findings.baseline, drawing.LS_POINT),
     )
     return Drawing("region", caption, (4.7, 2.5), 1, (Panel("", "", x, y, tuple(marks)),), legend)
 
@@ -183,5 +186,11 @@ def _grid(parts: Sequence[Panel]) -> tuple[tuple[float, float], int]:
 
 
 def _used(parts: Sequence[Panel], keys: Mapping[str, Style]) -> tuple[Key, ...]:
-    styles = {each.style for panel in parts for each in panel.marks}
+    """The keys to marks that can be seen: a far threshold is off the axes."""
+    styles = {
+        each.style
+        for panel in parts
+        for each in panel.marks
+        if panel.x.meets(each.x) and panel.y.meets(each.y)
+    }
     return tuple(Key(label, style) for label, style in keys.items() if style in styles)

@@ -9,6 +9,7 @@ from typing import Any
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference import Inference
 from impreg.inference.labelled import Columns, JointConflict
+from impreg.inference.sigma import estimated_noise
 from impreg.posterior.student import critical_value
 from impreg.report.characters import harmless
 from impreg.report.numbers import PLAIN, Notation, percent
@@ -29,6 +30,12 @@ class Findings:
         self.percent = percent(request.level)
         self.provenance = inference.evidence.provenance
         self.from_estimates = self.provenance.producer == "estimates"
+        # What the posterior is compared with, as a heading and within a sentence.
+        self.baseline, self.estimate = (
+            ("Estimate", "given estimate")
+            if self.from_estimates
+            else ("Least squares", "least-squares estimate")
+        )
         names = inference.names
         for name in request.labels:
             if name not in names and name != inference.evidence.design.response:
@@ -133,8 +140,7 @@ class Findings:
     @cached_property
     def ls_df(self) -> float:
         """Of least squares' reference distribution; infinite for the normal."""
-        known = isinstance(self.inference.given_sigma, float)
-        return math.inf if known else self.inference.df_residual
+        return estimated_noise(self.inference.evidence, self.inference.given_sigma).df
 
     def _lincom_threshold(self, name: str) -> float:
         threshold = self.request.threshold

@@ -58,6 +58,8 @@ def lacking(font: Path, text: str | frozenset[str]) -> frozenset[str]:
 
 
 def embedded(text: str, own: Path | None) -> Embedded:
+    if own:
+        lacking(own, "")  # A wrong path is refused even if the font is not needed.
     # Counters and list markers are written by the style sheet, so they are not in the text.
     wanted = frozenset(text + "0123456789.•" + REPLACEMENT)
     rules = [_rule("impreg-text", font, wanted, style) for font, style in _FACES.items()]

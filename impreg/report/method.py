@@ -50,7 +50,7 @@ REFERENCES = (
 def method(findings: Findings) -> list[str]:
     inference = findings.inference
     covariance = {
-        "design": "a covariance proportional to that of their least-squares estimates, as in the "
+        "design": "a covariance proportional to that of their estimates, as in the "
         "g-prior of Zellner (1986)",
         "sd": "independent components of the stated standard deviations, which move together over "
         "their ranges",
@@ -76,8 +76,9 @@ def method(findings: Findings) -> list[str]:
     return [
         "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
         "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). Each "
-        f"prior gives the bounded coefficients a normal distribution, given the error variance, with {covariance}. The mean may lie "
-        f"anywhere in the stated ranges, separately for each coefficient. {variance}",
+        "prior gives the bounded coefficients, for a given error variance, a normal distribution "
+        f"with {covariance}. The mean may lie anywhere in the stated ranges, separately for each "
+        f"coefficient. {variance}",
         "Every bound is the exact infimum or supremum over the set; nothing is sampled. The "
         f"credible interval is the union of the equal-tailed {findings.percent} intervals of all "
         f"the priors, so it has at least {findings.percent} posterior probability under each. It "
@@ -152,7 +153,7 @@ def specification(notation: Notation, prior: Prior) -> str:
 def _listed(notation: Notation, ranges: Mapping[str, Pair]) -> str:
     if len(ranges) > _MOST_LISTED:
         return f"{len(ranges):,} entries, {_IN_RECORD}"
-    return "; ".join(f"{name} {_exact(notation, pair)}" for name, pair in ranges.items())
+    return "; ".join(f"{name} = {_exact(notation, pair)}" for name, pair in ranges.items())
 
 
 def _exact(notation: Notation, bounds: Pair) -> str:

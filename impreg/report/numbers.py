@@ -85,7 +85,7 @@ class Scale:
 
 def stated(notation: Notation, bounds: Pair) -> tuple[str, ...]:
     """A range of the prior: as typed, or rounded where it is the long result of a calculation."""
-    if all(float(f"{value:.8g}") == value for value in bounds):
+    if all(float(f"{value:.13g}") == value for value in bounds):
         return ends(*map(notation.exact, bounds))
     size = max(map(abs, bounds))
     return Scale.of(notation, bounds, min(bounds[1] - bounds[0], size) or size / 1000).pair(bounds)

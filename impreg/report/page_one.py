@@ -14,7 +14,7 @@ _MOST_PANELS = 5
 # In points, as templates/print.css and the figures' sizes have them.
 _TEXT_SIZE, _LINE_HEIGHT, _TEXT_WIDTH = 10.2, 1.36, 476
 _PAGE_HEIGHT = {"A4": 728, "Letter": 678}
-_HEADINGS_AND_CAPTION, _PANEL, _LONE_PANEL, _STRENGTH_FIGURE = 145, 74, 100, 236
+_HEADINGS_AND_CAPTION, _PANEL, _LONE_PANEL, _STRENGTH_FIGURE = 152, 74, 100, 236
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class PageOne:
 
 def page_one(findings: Findings, title: str, paragraphs: Iterable[str]) -> PageOne:
     """`paragraphs` are the others on the page. If nothing fits, the summary is the shortest."""
-    room = _PAGE_HEIGHT[findings.request.paper] - _HEADINGS_AND_CAPTION
-    room -= _height([title], 2.0) + _height(paragraphs)
+    taken = _HEADINGS_AND_CAPTION + _height([title], 2.0) + _height(paragraphs)
+    room = _PAGE_HEIGHT[findings.request.paper] - taken
     for choice in _choices(findings):
         texts = [f"{each.name}: {each.verdict}" for each in choice.findings]
         needed = _height(texts, 1.06) + _height([each.details for each in choice.findings])
@@ -66,7 +66,7 @@ def _worded(findings: Findings, quantities: Sequence[Quantity], depth: int) -> l
     for quantity in quantities:
         details = [
             wording.before_data(quantity) * (depth >= 3),
-            wording.estimate(quantity),
+            wording.estimate(findings, quantity),
             wording.tipping_point(findings, quantity) * (depth >= 2),
             wording.sceptic(findings, quantity) * (depth >= 4),
         ]

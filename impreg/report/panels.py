@@ -18,16 +18,15 @@ _WIDEST = 12
 
 def bounds(findings: Findings, quantity: Quantity) -> Panel:
     x = _value_axis(findings, quantity)
-    stages = ("Posterior", "Estimate" if findings.from_estimates else "Least squares", "Prior")
+    stages = ("Posterior", findings.baseline, "Prior")
     rows = 3 if quantity.prior else 2
     y = Axis("", (-0.6, rows - 0.4), tuple(map(float, range(rows))), stages[:rows])
     marks = [mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits)]
     if quantity.prior:
         marks.append(_bar(drawing.PRIOR_INTERVAL, x, quantity.prior.ci, 2))
         marks.append(_bar(drawing.PRIOR_MEAN, x, quantity.prior.mean, 2))
-    if all(map(math.isfinite, quantity.ls_ci)):
-        marks.append(_bar(drawing.LS_INTERVAL, x, quantity.ls_ci, 1))
     marks += [
+        _bar(drawing.LS_INTERVAL, x, quantity.ls_ci, 1),
         mark(drawing.LS_POINT, [quantity.ls], [1]),
         _bar(drawing.POSTERIOR_INTERVAL, x, quantity.posterior.ci, 0),
         _bar(drawing.POSTERIOR_MEAN, x, quantity.posterior.mean, 0),
@@ -68,17 +67,16 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
         quantity.posterior.ci[0] - spread, quantity.posterior.ci[1] + spread, _POINTS
     )
     grid = np.union1d(np.linspace(*x.limits, _POINTS), near.clip(*x.limits))
-    stages = [("prior", drawing.PRIOR_AREA)] if quantity.prior else []
-    marks = [
-        band(style, grid, *findings.inference.distribution_band(quantity.what, grid, stage))
-        for stage, style in [*stages, ("posterior", drawing.POSTERIOR_AREA)]
-    ]
+    cumulative, marks = findings.inference.distribution_band, []
+    if quantity.prior:
+        marks.append(band(drawing.PRIOR_AREA, grid, *cumulative(quantity.what, grid, "prior")))
+    marks.append(band(drawing.POSTERIOR_AREA, grid, *cumulative(quantity.what, grid)))
     marks.append(mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits))
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 
 
 def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> Axis:
-    values = [*quantity.posterior.ci, *filter(math.isfinite, quantity.ls_ci), quantity.ls]
+    values = [*quantity.posterior.ci, *quantity.ls_ci]
     if quantity.prior:
         values += quantity.prior.mean
         room = _WIDEST * (max(values) - min(values))

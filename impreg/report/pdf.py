@@ -1,6 +1,7 @@
 """Printing a page to PDF with WeasyPrint."""
 
 import contextlib
+import functools
 import io
 import threading
 from types import ModuleType
@@ -36,6 +37,7 @@ def printed(page: str) -> bytes:
             ) from error
 
 
+@functools.cache
 def _engine() -> ModuleType:
     # WeasyPrint prints a banner when Pango is missing, and standard output is for results.
     with _LOCK, contextlib.redirect_stdout(io.StringIO()):

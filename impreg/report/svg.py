@@ -61,9 +61,10 @@ def _inline(figure: Figure, prefix: str, label: str) -> Markup:
         element.tail = None
         if element.tag == "g":
             element.attrib.pop("id", None)
+        # As attributes these are quicker for WeasyPrint, which also stops logging them as unknown.
+        element.attrib.update(re.findall(r"([\w-]+): ([^;]*)", element.attrib.pop("style", "")))
         if element.tag == "text":
-            family = f"font-family: {fonts.FAMILIES}"
-            element.set("style", re.sub("font-family: [^;]*", family, element.attrib["style"]))
+            element.set("font-family", fonts.FAMILIES)
         else:
             element.text = None
         for key, value in element.items():

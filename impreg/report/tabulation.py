@@ -29,7 +29,7 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         for quantity in quantities
     ]
     interval = f"{findings.percent} interval"
-    headings = ("Prior mean", "Least sq.", "Posterior mean", interval, "Verdict")
+    headings = ("Prior mean", findings.baseline, "Posterior mean", interval, "Verdict")
     return Table("Prior and posterior bounds", headings, 4, tuple(rows))
 
 
@@ -59,7 +59,7 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
                 (*_cells(quantity, prior), ()) if prior else (("flat",), *[()] * 4),
                 nested=True,
             ),
-            Row("Least squares", (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
+            Row(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
             Row("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
         ]
         rows += [
@@ -70,8 +70,8 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     interval = f"{findings.percent} interval"
     headings = ("Mean", "Sd", interval, _exceeding(quantities), "Verdict")
     note = (
-        "Ranges are over all priors in the set. Least squares shows its standard error and "
-        "confidence interval."
+        f"Ranges are over all priors in the set. The {findings.estimate} is shown with its "
+        "standard error and confidence interval."
     )
     note += " Each named scenario shows the posterior under its own prior." * bool(
         findings.scenarios
@@ -87,8 +87,9 @@ def imprecision(findings: Findings) -> Table:
         if each.prior
     ]
     note = (
-        "The width of the range of means. It can grow when the strength is a range and the estimate "
-        "lies outside the prior means, or through correlation with other bounded coefficients."
+        "The width of the range of means. It can grow when the strength is a range and the "
+        "estimate lies outside the prior means, or through correlation with other bounded "
+        "coefficients."
     )
     headings = ("Prior width", "Posterior width", "Change")
     return Table("Imprecision before and after the data", headings, 3, tuple(rows), note)
@@ -110,7 +111,14 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         for quantity in quantities
     ]
     interval = f"{findings.percent} interval"
-    headings = ("Least sq.", "SE", "Posterior mean", interval, _exceeding(quantities), "Verdict")
+    headings = (
+        findings.baseline,
+        "SE",
+        "Posterior mean",
+        interval,
+        _exceeding(quantities),
+        "Verdict",
+    )
     note = "These move with the prior through their correlation with the bounded coefficients."
     return Table("Coefficients with a flat prior", headings, 5, tuple(rows), note)
 
@@ -130,7 +138,7 @@ def sensitivity(findings: Findings) -> Table:
     note = (
         f"Sceptic {n0}: the strength at which a prior centred on the threshold brings the interval "
         f"to it. Tipping {n0}: the least strength at which the stated prior means do. Distance: "
-        "from the least-squares estimate to the nearest prior mean; p: its two-sided tail "
+        f"from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "
         "probability under the weakest and the strongest prior with that mean."
     )
     if len(findings.bounded) > 1:

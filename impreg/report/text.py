@@ -1,6 +1,6 @@
 """An inference as console text, for `print`, R and the command line."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from impreg.inference import Inference
 from impreg.inference.prior import Prior
@@ -31,7 +31,7 @@ def detailed(inference: Inference, level: float = 0.95, threshold: Threshold = 0
             outline.prior(findings),
             tabulation.imprecision(findings),
             tabulation.sensitivity(findings),
-            *_sentences(findings, findings.bounded),
+            *(_paragraph(findings, quantity) for quantity in findings.bounded),
             [wording.conflict_statement(findings)],
             [description.cross_check(findings)] * outline.passed(findings),
         ],
@@ -57,7 +57,7 @@ def comparisons(
     return _laid_out(
         [
             tabulation.comparison(findings, quantities),
-            *_sentences(findings, findings.lincoms),
+            *(_paragraph(findings, quantity) for quantity in findings.lincoms),
             [wording.conflict_statement(findings), *wording.scenario_conflicts(findings)],
         ]
     )
@@ -67,15 +67,10 @@ def _heading(findings: Findings) -> list[str]:
     return [description.HEADING, *outline.setting(findings)]
 
 
-def _sentences(findings: Findings, quantities: Sequence[Quantity]) -> list[list[str]]:
-    return [
-        [
-            f"{quantity.title}: {wording.verdict(findings, quantity)} "
-            f"{wording.estimate(quantity)} {wording.tipping_point(findings, quantity)} "
-            f"{wording.sceptic(findings, quantity)}".strip()
-        ]
-        for quantity in quantities
-    ]
+def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
+    writers = (wording.verdict, wording.estimate, wording.tipping_point, wording.sceptic)
+    sentences = filter(None, (write(findings, quantity) for write in writers))
+    return [f"{quantity.title}: {' '.join(sentences)}"]
 
 
 def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:

@@ -17,10 +17,10 @@ _CAUTION = (
     "model before relying on it."
 )
 _TALLIES = {
-    "above": "lies above the threshold under every prior",
-    "below": "lies below the threshold under every prior",
-    "prior-dependent": "excludes the threshold under some priors but not others",
-    "inconclusive": "includes the threshold under every prior",
+    "above": "lies above {} under every prior",
+    "below": "lies below {} under every prior",
+    "prior-dependent": "excludes {} under some priors but not others",
+    "inconclusive": "includes {} under every prior",
 }
 
 
@@ -69,33 +69,35 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
 
 def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
     """The verdicts of too many quantities to take one by one."""
+    thresholds = {quantity.threshold_text for quantity in quantities}
+    threshold = thresholds.pop() if len(thresholds) == 1 else "its threshold"
     sentences = []
     for key, words in _TALLIES.items():
         if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
             sentences.append(
                 f"For {len(names):,} of {len(quantities):,}, the {findings.percent} interval "
-                f"{words}: {series(names)}."
+                f"{words.format(threshold)}: {series(names)}."
             )
     return sentences
 
 
-def estimate(quantity: Quantity) -> str:
+def estimate(findings: Findings, quantity: Quantity) -> str:
     posterior, scale = quantity.posterior, quantity.scale
     return (
-        f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against "
-        f"{quantity.ls_scale(quantity.ls)} by least squares, and the credible interval is "
-        f"{span(scale.pair(posterior.ci))}. The probability of a value above "
+        f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against a "
+        f"{findings.estimate} of {quantity.ls_scale(quantity.ls)}. The credible interval is "
+        f"{span(scale.pair(posterior.ci))}, and the probability of a value above "
         f"{quantity.threshold_text} {_chance(posterior.prob)}."
     )
 
 
 def tipping_point(findings: Findings, quantity: Quantity) -> str:
+    """Empty when there is no conclusion to tip."""
     tipping, threshold = findings.strengths(quantity)[1], quantity.threshold_text
+    if tipping == 0 and quantity.verdict == "inconclusive":
+        return ""
     if tipping == 0:
-        rests = quantity.verdict != "inconclusive"
-        return f"With next to no prior weight the interval includes {threshold}" + (
-            ", so only the prior can exclude it." if rests else " as well."
-        )
+        return f"At a strength near 0 the interval includes {threshold}: only a prior excludes it."
     if math.isinf(tipping):
         return f"With these prior means, no prior strength brings the interval to {threshold}."
     return (
@@ -127,7 +129,7 @@ def conflicts(findings: Findings) -> list[str]:
             only = affected[0]
             side = "above" if only.prior and only.ls > only.prior.mean[1] else "below"
             found.append(
-                f"{opening} on {only.label}: the least-squares estimate, {only.ls_scale(only.ls)}, "
+                f"{opening} on {only.label}: the {findings.estimate}, {only.ls_scale(only.ls)}, "
                 f"lies far enough {side} the prior means to be surprising under {under}."
             )
         elif affected:

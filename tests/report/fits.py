@@ -85,6 +85,11 @@ def one():
     return synthetic(["x"], Prior({"x": 0}, 0)), {}
 
 
+def saturated():
+    prior = Prior({"x1": 0, "x2": (0, 1)}, 3)
+    return impreg.fit_matrix(np.eye(2), [1, 5], prior, sigma=InverseGamma(2, 2)), {}
+
+
 def odd_names():
     prior = Prior(dict.fromkeys(ODD_NAMES[:2], (0, 1)), (1, 9), source=ODD_NAMES[4])
     return synthetic(ODD_NAMES, prior), {
@@ -125,7 +130,7 @@ def many_bounded():
     return synthetic(names, Prior(dict.fromkeys(names, (0, 1)), (10, 90))), {}
 
 
-USUAL = [birthweight, anorexia, crime, walter, estimates, inverse_gamma, aliased, one]
+USUAL = [birthweight, anorexia, crime, walter, estimates, inverse_gamma, aliased, one, saturated]
 EXTREME = [odd_names, three_long, two_long, twelve, far_from_zero, many_flat, many_bounded]
 
 

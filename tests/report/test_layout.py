@@ -17,17 +17,20 @@ def laid_out(case, **changes):
     return weasyprint.HTML(string=page.decode()).render().pages
 
 
+def extent(box):
+    """Left, top, right and bottom of a picture, or of the letters of a piece of text."""
+    left, right = box.position_x, box.position_x + box.width
+    if isinstance(box, boxes.ReplacedBox):
+        return left, box.position_y, right, box.position_y + box.height, "a picture"
+    baseline, size = box.position_y + box.baseline, box.style["font_size"]
+    return left, baseline - 0.7 * size, right, baseline + 0.2 * size, box.text
+
+
 def faults(page):
     body = page._page_box
     left, top = body.content_box_x(), body.content_box_y()
     found = [
-        (
-            box.position_x,
-            box.position_y,
-            box.position_x + box.width,
-            box.position_y + box.height,
-            getattr(box, "text", "a picture"),
-        )
+        extent(box)
         for box in body.children[0].descendants()
         if isinstance(box, boxes.ReplacedBox) or getattr(box, "text", "").strip()
     ]
@@ -43,7 +46,7 @@ def faults(page):
     for one, other in itertools.combinations(found, 2):
         across = min(one[2], other[2]) - max(one[0], other[0])
         down = min(one[3], other[3]) - max(one[1], other[1])
-        if across > 1 and down > 4:
+        if across > 1 and down > 1:
             yield f"{one[4]} overlaps {other[4]}"
 
 
@@ -51,13 +54,14 @@ def faults(page):
     "case",
     [fits.anorexia, fits.one, fits.three_long, fits.two_long, fits.twelve, fits.many_bounded],
 )
-def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case):
+def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case, monkeypatch):
+    # Later panels only repeat the first, and are slow to draw.
+    monkeypatch.setattr("impreg.report.content.MAX_FIGURE_PANELS", 24)
     pages = laid_out(case, paper="Letter")
     assert [fault for page in pages for fault in faults(page)] == []
-    tags = [{box.element_tag for box in page._page_box.descendants()} for page in pages[:2]]
-    assert "figcaption" in tags[0]
-    assert "h2" in tags[1]
-    assert "h2" not in tags[0]
+    assert "summary" in pages[0].anchors
+    first = next(box for box in pages[1]._page_box.descendants() if getattr(box, "text", ""))
+    assert first.element_tag.startswith("h2")
     assert (pages[0].width, pages[0].height) == (816, 1056)
 
 

@@ -43,6 +43,17 @@ def test_factor_columns_are_spelled_out():
     assert "TreatFT (FT minus Cont)" in shown(fits.anorexia)
 
 
+def test_coefficients_that_share_a_name_both_appear():
+    table = fits.data("birthweight/birthwt.csv")
+    table = table.assign(a=table["smoke"].astype(str), a1=table["age"])
+    text = brief(impreg.fit("bwt ~ lwt + a + a1", table, Prior({"lwt": 0}, 1)))
+    assert len(re.findall(r"^a1'? +flat", text, flags=re.MULTILINE)) == 2
+
+
+def test_a_threshold_may_name_a_factor():
+    assert "TreatFT: the 95% interval lies above 1 " in shown(fits.anorexia, threshold={"Treat": 1})
+
+
 def test_dropped_rows_and_aliased_columns_are_named():
     text = shown(fits.aliased)
     assert "weighted by w; 3 dropped for missing values and" in text
