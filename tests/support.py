@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from impreg import ImpregError
+from impreg.report import pdf
+
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 
@@ -17,10 +20,21 @@ def require(available, what):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
 
 
+def require_r():
+    require(shutil.which("Rscript"), "R")
+
+
 def run_r(script, *args):
     """What an R script prints. Arguments reach it through `commandArgs(TRUE)`."""
-    require(shutil.which("Rscript"), "R")
+    require_r()
     command = ["Rscript", "--vanilla", "-", *map(str, args)]
     done = subprocess.run(command, input=script, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def require_pdf():
+    try:
+        pdf.check_engine()
+    except ImpregError:
+        require(False, "The PDF engine")

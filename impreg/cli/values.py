@@ -61,13 +61,12 @@ def quantity(text: str) -> str | dict[str, float]:
 
 
 def label(what: str | dict[str, float]) -> str:
-    """Such as "a - 0.5 b"."""
-    if isinstance(what, str):
-        return what
-    terms = [
-        f"{'-' if weight < 0 else '+'} {'' if abs(weight) == 1 else f'{abs(weight):g} '}{name}"
-        for name, weight in what.items()
-    ]
+    """Such as "a - 0.5 b". It never equals a coefficient's name, even for a single one."""
+    weights = {what: 1.0} if isinstance(what, str) else what
+    terms = []
+    for name, weight in weights.items():
+        size = "" if abs(weight) == 1 and len(weights) > 1 else f"{abs(weight):g} "
+        terms.append(f"{'-' if weight < 0 else '+'} {size}{name}")
     return " ".join(terms).removeprefix("+ ")
 
 

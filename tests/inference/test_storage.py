@@ -1,0 +1,87 @@
+import json
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import impreg
+from impreg import ImpregError, InverseGamma, Prior
+from impreg.inference import storage
+from tests.fuzzing import damage, seeded
+
+SAVED = Path(__file__).parent / "saved"
+
+
+def fits(births):
+    prior = Prior({"smoke": (-250, -150), "age": 0}, (1, 50), precision=[[1, 0.5], [0.5, 30]])
+    formula = "log(bwt) ~ smoke + age + ns(lwt, 3) + ordered(race) + offset(ui / 10)"
+    yield impreg.fit(formula, births, prior, sigma=InverseGamma(1, 2), weights="age"), births
+    columns = births[["smoke", "age"]]
+    yield impreg.fit_matrix(columns, births.bwt, prior, sigma=700), columns
+    prior = Prior.from_interval({"age": (0, 1)}, source="年齢")
+    yield impreg.from_estimates({"smoke": 1, "age": 2}, [[1, 0.2], [0.2, 1]], prior, nobs=9), columns
+
+
+def test_a_loaded_fit_gives_identical_answers(births, tmp_path):
+    for fit, rows in fits(births):
+        fit.save(tmp_path / "fit.json")
+        loaded = impreg.load(tmp_path / "fit.json")
+        for method in ("summary", "prior_summary", "prior_sensitivity"):
+            assert getattr(loaded, method)().equals(getattr(fit, method)())
+        assert loaded.predict(rows).equals(fit.predict(rows))
+        assert (str(loaded), loaded.prior) == (str(fit), fit.prior)
+        assert storage.dumps(loaded) == storage.dumps(fit)
+
+
+def test_the_size_does_not_grow_with_the_rows(births, smoking):
+    many = impreg.fit(smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior)
+    assert len(storage.dumps(many)) < 1.5 * len(storage.dumps(smoking))
+
+
+@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
+def test_each_released_version_opens(version, births, smoking):
+    loaded = impreg.load(SAVED / f"fit-{version}.json")
+    assert loaded.summary().ci_lower["smoke"] == pytest.approx(-521.778492)
+    np.testing.assert_allclose(loaded.predict(births), smoking.predict(births))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:500], "not a whole saved impreg fit"),
+        (lambda text: "", "not a whole saved impreg fit"),
+        (lambda text: '{"a": 1}', "not a whole saved impreg fit"),
+        (lambda text: text.replace('"version":1', '"version":2'), "newer impreg"),
+        (lambda text: text.replace('"rss"', '"rs"'), "damaged"),
+        (lambda text: text.replace("-399.77", "-499.77"), "changed since it was saved"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(smoking, change, message):
+    with pytest.raises(ImpregError, match=message):
+        storage.loads(change(storage.dumps(smoking).decode()).encode())
+
+
+def test_indenting_the_file_is_no_damage(smoking):
+    text = json.dumps(json.loads(storage.dumps(smoking)), indent=2, sort_keys=True)
+    assert impreg.Fit(*storage.loads(text.encode())).summary().equals(smoking.summary())
+
+
+@seeded
+@given(st.data())
+def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(births, smoking, data):
+    content = json.loads(storage.dumps(smoking))
+    damage(data.draw, content["fit"])
+    try:
+        saved = msgspec.json.decode(json.dumps(content["fit"]), type=storage.SavedFit)
+        content["sha256"] = saved.checksum()
+    except (msgspec.DecodeError, OverflowError):
+        pass
+    try:
+        fit = impreg.Fit(*storage.loads(json.dumps(content).encode()))
+        assert "smoke" in str(fit)
+        assert len(fit.predict(births)) == len(births)
+    except ImpregError as error:
+        assert str(error)

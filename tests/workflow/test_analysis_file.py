@@ -1,0 +1,93 @@
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import impreg
+from impreg.workflow import analysis_file
+from tests.fuzzing import damage, seeded
+from tests.support import ROOT, require_pdf
+
+SAVED = Path(__file__).parent / "saved"
+PLAIN = 'data = "birthwt.csv"\nformula = "bwt ~ smoke"\n[prior]\nmean = { smoke = 0 }\nn0 = 1\n'
+
+
+@pytest.mark.parametrize("version", range(1, analysis_file.FORMAT_VERSION + 1))
+def test_each_released_version_runs_from_another_folder(version, command, folder, monkeypatch):
+    shutil.copy(SAVED / f"analysis-{version}.toml", "a.toml")
+    prior = impreg.Prior({"smoke": (-250, -150), "lwt": (0, 5)}, (5, 50), precision=[[5, 0], [0, 20000]])
+    expected = impreg.fit("bwt ~ smoke + lwt + factor(race)", "birthwt.csv", prior, sigma=impreg.InverseGamma(1, 2), weights="age")
+    monkeypatch.chdir(folder.parent)
+    found = json.loads(command(f"run {folder.name}/a.toml --json").out)
+    assert found["summary"][1]["prob_upper"] == expected.summary(0.9, -100).prob_upper["smoke"]
+    assert found["lincoms"][0]["ci_lower"] == expected.lincom({"smoke": 1, "lwt": 10}, 0.9).ci_lower
+    assert found["scenarios"]["sceptic"]["n0"] == [100, 100]
+    assert impreg.load(folder / "out.json").summary().equals(expected.summary())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PLAIN.replace("formula", "formual"), 'Did you mean "formula"?'),
+        (PLAIN.replace("mean", "means"), 'Did you mean "mean"?'),
+        (PLAIN + "[report]\ntitel = 'x'", 'Did you mean "title"?'),
+        (PLAIN + "level = 0.9", '"level" is in [prior], but belongs above'),
+        (PLAIN + "[scenarios.a]\nn0 = 1", "in [scenarios.a]"),
+        ("version = 2\nnew = 1\n" + PLAIN, "Upgrade impreg"),
+        ('outputs = ["birthwt.csv"]\n' + PLAIN, "over the input"),
+        ('outputs = ["a.docx"]\n' + PLAIN, "must end in"),
+        ('outputs = "a.pdf"\n' + PLAIN, "must be a list"),
+        (PLAIN.replace('"birthwt.csv"', "birthwt.csv"), "not valid TOML"),
+        (PLAIN.replace("bwt ~ smoke", "bwt ~ smoke + system('ls')"), "system"),
+        (PLAIN.partition("[")[0], 'lacks the key "prior"'),
+    ],
+)
+def test_mistakes_are_named(command, folder, text, message):
+    (folder / "a.toml").write_text(text)
+    status, _, err = command("run a.toml")
+    assert status == 2
+    assert message in err
+
+
+def test_dotted_names_a_bom_and_windows_line_ends(folder):
+    text = PLAIN.replace("smoke = 0", "Solar.R = [1, 2], a.b.c = 3").replace("\n", "\r\n")
+    (folder / "a.toml").write_bytes(text.encode("utf-8-sig"))
+    assert analysis_file.read_analysis(folder / "a.toml").prior.mean == {"Solar.R": (1, 2), "a.b.c": (3, 3)}
+
+
+@seeded
+@given(st.data())
+def test_any_change_gives_a_fit_or_an_impreg_error(data):
+    content = tomllib.loads((SAVED / "analysis-1.toml").read_text())
+    del content["cross_check"]
+    damage(data.draw, content)
+    try:
+        analysis = analysis_file._analysis(content, ROOT / "reports/birthweight/a.toml")
+        assert analysis.fit().nobs == 189
+    except impreg.ImpregError as error:
+        assert str(error)
+
+
+@pytest.mark.parametrize("header", ["a,b", '"my x","y ""q"" $z"', "年齢,`y`", '"a\nb",c'])
+def test_the_starter_runs_and_never_replaces_a_file(command, folder, header):
+    (folder / "d.csv").write_text(f"{header}\n1,2\n2,5\n4,4\n-99,9\n7,1\n")
+    (folder / "sub").mkdir()
+    assert command("init d.csv -o sub/a.toml --missing=-99").status == 0
+    fit = analysis_file.read_analysis(folder / "sub/a.toml").fit()
+    assert (fit.nobs, len(fit.names), fit.n0) == (4, 2, (0, 0))
+    assert "exists already" in command("init d.csv -o sub/a.toml").err
+
+
+@pytest.mark.parametrize("name", ["birthweight", "anorexia", "crime", "walter"])
+def test_a_worked_analysis_builds_and_verifies(name, command, folder):
+    require_pdf()
+    shutil.copy(ROOT / "reports" / name / "analysis.toml", folder)
+    status, _, err = command("run analysis.toml")
+    assert (status, "warning" in err) == (0, False)
+    for suffix in ("pdf", "html", "json"):
+        assert command(f"verify {name}.{suffix}").status == 0
+        assert impreg.load(f"{name}.{suffix}").summary().equals(impreg.load(f"{name}.json").summary())
