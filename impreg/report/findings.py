@@ -96,9 +96,8 @@ class Findings:
             self.summary.items(), thresholds(self._thresholds).tolist(), strict=True
         ):
             if row["verdict"]:
-                detail = [name] * (name in self.request.labels) + [meanings.get(name, "")]
-                spelled, prior = ": ".join(filter(None, detail)), self.prior_summary[name]
-                found[name] = self._quantity(name, spelled, threshold, row, prior)
+                meaning, prior = meanings.get(name, ""), self.prior_summary[name]
+                found[name] = self._quantity(name, meaning, threshold, row, prior)
         for name, what in self.request.lincoms.items():
             row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
             prior = dict(inference.prior_lincom(what, self.level, threshold))
@@ -150,7 +149,7 @@ class Findings:
         terms = [
             f"{self.notation.minus if weight < 0 else '+'} "
             + ("" if abs(weight) == 1 else f"{self.notation.signed(f'{abs(weight):.6g}')} ")
-            + name
+            + self.label(name)
             for name, weight in weights.items()
         ]
         return " ".join(terms).removeprefix("+ ")

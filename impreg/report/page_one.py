@@ -14,7 +14,7 @@ _MOST_PANELS = 5
 # In points, as templates/print.css and the figures' sizes have them.
 _TEXT_SIZE, _LINE_HEIGHT, _TEXT_WIDTH = 10.2, 1.36, 476
 _PAGE_HEIGHT = {"A4": 728, "Letter": 678}
-_HEADINGS_AND_CAPTION, _PANEL, _LONE_PANEL, _STRENGTH_FIGURE = 152, 74, 100, 236
+_HEADINGS_AND_CAPTION, _PANEL, _LONE_PANEL, _STRENGTH_FIGURE = 142, 74, 100, 236
 
 
 @dataclass(frozen=True)

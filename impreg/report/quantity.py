@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from impreg.report.characters import harmless
 from impreg.report.numbers import Notation, Pair, Scale
 
 # Ranges whose widths differ by less than this are written to the same decimal place.
@@ -57,6 +58,13 @@ class Quantity:
     @property
     def title(self) -> str:
         return f"{self.label} ({self.detail})" if self.detail else self.label
+
+    @property
+    def full_title(self) -> str:
+        """Also gives the model's own name, where a label has replaced it."""
+        name = harmless(self.name)
+        detail = ": ".join(filter(None, [name * (name != self.label), self.detail]))
+        return f"{self.label} ({detail})" if detail else self.label
 
     @property
     def threshold_text(self) -> str:

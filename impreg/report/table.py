@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 # Nothing, one value, or the two ends of a range.
 Cell = tuple[str, ...]
 
-_LONGEST_BESIDE = 32
 _EMS = {".": 0.25, ",": 0.25, "−": 0.75, "<": 0.75, ">": 0.75, "∞": 0.95}
 
 
@@ -33,10 +32,11 @@ class Table:
     def groups(self) -> list[list[Row]]:
         """The rows that belong together on a page. A long name takes a row of its own."""
         groups: list[list[Row]] = []
+        room = 32 if len(self.headings) > 3 else 58
         for row in self.rows:
             if not row.nested:
                 groups.append([])
-            if row.cells and len(row.name) > _LONGEST_BESIDE:
+            if row.cells and len(row.name) > room:
                 groups[-1] += [replace(row, cells=()), replace(row, name="")]
             else:
                 groups[-1].append(row)

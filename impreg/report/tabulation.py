@@ -37,7 +37,7 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     """What was stated, and the spread that it implies."""
     rows = []
     for quantity in quantities:
-        rows.append(Row(quantity.title, _prior_cells(quantity)))
+        rows.append(Row(quantity.full_title, _prior_cells(quantity)))
         rows += [
             Row(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
             for name, scenario in findings.scenarios.items()
@@ -98,7 +98,7 @@ def imprecision(findings: Findings) -> Table:
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     rows = [
         Row(
-            quantity.title,
+            quantity.full_title,
             (
                 (quantity.ls_scale(quantity.ls),),
                 _sd(quantity, (quantity.ls_se,) * 2),
