@@ -17,14 +17,11 @@ from impreg.tables.columns import Column, Labels
 _LARGEST_INTEGER = 2**31 - 1
 
 
-def cross_check(
-    fit: Inference, data: object, *, weights: object = None, tol: float = 1e-7
-) -> CrossCheck:
+def cross_check(fit: Inference, data: object, *, weights: object = None) -> CrossCheck:
     """Run R's `lm` on the fit's formula and `data`, and compare. A mismatch gives a warning.
 
     R gets the raw columns, and codes them itself. `weights` are needed only if the fit's were not
-    a column, and `tol` only if the fit had its own. `fit.with_cross_check` puts the result in
-    the fit's reports.
+    a column. `fit.with_cross_check` puts the result in the fit's reports.
     """
     if not isinstance(fit, Inference):
         raise ImpregError(f"fit must be a Fit; got {shown(fit)}.")
@@ -57,7 +54,7 @@ def cross_check(
         weights = columns[weights]["values"]
     elif weights is not None:
         weights = _for_r(to_column(weights, "weights"))["values"]
-    lm = ask_r("lm_on_columns", frames.formula, tuple(FUNCTIONS), columns, weights, tol)
+    lm = ask_r("lm_on_columns", frames.formula, tuple(FUNCTIONS), columns, weights, provenance.tol)
     return compare(fit.evidence, lm)
 
 

@@ -1,5 +1,6 @@
 """Our least squares against `lm`'s, allowing only for what rounding can do to either."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from impreg.inference.evidence import Evidence
 from impreg.plain import Plain
 
 _TIGHTEST, _LOOSEST = 1e-9, 1e-3
+_EPSILON = math.ulp(1.0)
 
 
 class _Lm(Plain, frozen=True):
@@ -36,14 +38,18 @@ def compare(evidence: Evidence, exported: Mapping[str, Any]) -> CrossCheck:
     names, ours = evidence.names, evidence.least_squares
     norms = np.linalg.norm(ours.factor, axis=0)
     condition = float(np.linalg.norm(norms * ours.unit_errors))  # of columns of unit length
-    rounding = 10 * float(np.sqrt(ours.rows) * np.finfo(float).eps)
+    rounding = 10 * math.sqrt(ours.rows) * _EPSILON  # what a sum over the rows may lose
     tolerance = min(max(rounding * condition, _TIGHTEST), _LOOSEST)
 
     df = ours.rows - len(norms)
-    sigma = np.sqrt(ours.rss / df) if df else np.nan
-    size = np.abs(ours.coefficients) @ norms + np.sqrt(ours.rss)
-    resolved = rounding / tolerance * size
-    resolved_sigma = resolved / np.sqrt(max(df, 1))
+    sigma = math.sqrt(ours.rss / df) if df else math.nan
+    residual = math.sqrt(ours.rss)
+    size = float(np.abs(ours.coefficients) @ norms) + residual
+    resolved = 100 * _EPSILON * size / tolerance
+    # Rounding is nearly orthogonal to real residuals, so it hardly lengthens them.
+    noise = rounding * size
+    share = min(1, (noise + sigma) / residual) if df and residual else 1
+    resolved_sigma = share * noise / math.sqrt(max(df, 1)) / tolerance
     estimates, spreads = np.full((2, len(names)), np.nan)
     estimates[ours.estimable] = ours.coefficients
     spreads[ours.estimable] = ours.unit_errors

@@ -1,6 +1,7 @@
 """The embedded R, reached through rpy2's low level, which needs no converters in any thread."""
 
 import functools
+import subprocess
 import threading
 from collections.abc import Mapping
 from importlib import resources
@@ -53,7 +54,10 @@ def is_r_list(value: object) -> bool:
 @functools.cache
 def _started() -> tuple[ModuleType, Any]:
     r = require("rpy2.rinterface", "Working with R", _FIX)
-    r.initr()
+    try:
+        r.initr()
+    except (OSError, RuntimeError, subprocess.SubprocessError) as error:
+        raise ImpregError(f"rpy2 could not start R ({error}). {_FIX}") from error
     folder = resources.files("impreg.r_code")
     texts = [folder.joinpath(name).read_text(encoding="utf-8") for name in _SOURCES]
     return r, r.evalr(_LOADER, envir=r.baseenv)(r.StrSexpVector(texts))

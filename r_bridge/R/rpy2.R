@@ -16,7 +16,7 @@ answer_python <- function(work, ...) {
     list(value = withCallingHandlers(refusing("R stopped", work(...)), warning = note)),
     error = function(error) list(error = conditionMessage(error))
   )
-  c(answer, list(warnings = warnings))
+  rapply(c(answer, list(warnings = warnings)), enc2utf8, "character", how = "replace")
 }
 
 r_version <- function() {

@@ -123,6 +123,15 @@ def test_rounding_is_allowed_for_but_a_real_change_is_not(centre, noise):
         impreg.r.cross_check(fit, {**data, "y": data["y"] * 1.0001})
 
 
+def test_a_large_response_does_not_hide_a_wrong_slope():
+    x, errors = np.random.default_rng(3).normal(size=(2, 100_000))
+    data = {"x": x, "y": 1e8 + x + errors}
+    fit = impreg.fit("y ~ x", data, FLAT)
+    assert impreg.r.cross_check(fit, data).passed
+    with pytest.warns(ImpregWarning, match='estimates of "x"'):
+        impreg.r.cross_check(fit, {**data, "y": data["y"] + 1e-4 * x})
+
+
 def test_a_saved_formula_can_call_only_the_listed_functions(fit, births):
     formula = "bwt ~ nchar(lwt)"
     provenance = msgspec.structs.replace(fit.evidence.provenance, formula=formula)

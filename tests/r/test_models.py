@@ -122,3 +122,26 @@ except impreg.ImpregError as error:
     print(error)
 """
     assert "pip install rpy2" in run_python(script)
+
+
+def test_rpy2_without_r_says_what_to_install(r, monkeypatch, tmp_path):
+    monkeypatch.setenv("R_HOME", str(tmp_path))
+    script = """
+import impreg
+try:
+    impreg.r.r_version()
+except impreg.ImpregError as error:
+    print(error)
+"""
+    assert "Install R" in run_python(script)
+
+
+def test_names_survive_the_c_locale(r, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    script = r"""
+import impreg
+data = {"y": [1, 3, 2, 5, 4, 7], "\u5e74": ["top", "Mid", "\xe9lan"] * 2}
+fit = impreg.fit("y ~ \u5e74", data, impreg.Prior({"(Intercept)": 0}, 0))
+print(impreg.r.cross_check(fit, data).passed)
+"""
+    assert run_python(script) == "True\n"
