@@ -20,7 +20,6 @@ def matrix_frames(matrix: Any, response: Any, names: Any, weights: Any) -> Singl
     # Knowing the intercept lets the other columns be centred, which keeps their digits.
     has_intercept = bool((values[:16, 0] == 1).all() and (values[:, 0] == 1).all())
     design = matrix_design(_names(names, matrix, width), has_intercept=has_intercept)
-    design.column_names()  # refuses too many
     return _frames(design, values, _vector(response, "z", rows), weights)
 
 
@@ -52,7 +51,7 @@ def _frames(design: Design, values: Reals, response: Reals | None, weights: Any)
 def _numbers(value: Any, argument: str) -> Reals:
     try:
         if np.ma.isMaskedArray(value):
-            return value.astype(float).filled(np.nan)
+            return np.ma.filled(value.astype(float), np.nan)
         array = np.asarray(value)
         if array.dtype.kind == "O" and hasattr(value, "isna"):  # pandas' own missing values
             return value.to_numpy(dtype=float, na_value=np.nan)
@@ -67,7 +66,7 @@ def _vector(value: Any, argument: str, rows: int) -> Reals:
     array = _numbers(value, argument)
     if array.shape not in ((rows,), (rows, 1)):
         raise ImpregError(
-            f"{argument} must have one value for each of the {rows:,} rows; got shape {array.shape}."
+            f"{argument} needs a value for each of the {rows:,} rows; got shape {array.shape}."
         )
     return array.reshape(rows)
 

@@ -30,7 +30,7 @@ def test_an_interrupted_write_leaves_the_earlier_files(earlier, monkeypatch):
 
 
 def test_a_full_disk_leaves_the_earlier_file(earlier):
-    script = "import sys, pathlib, impreg.output as o; o.write_files({pathlib.Path(sys.argv[1]): bytes(9999)})"
+    script = "import sys, impreg.output as o; o.write_files({o.as_path(sys.argv[1]): bytes(999)})"
     done = subprocess.run(
         [sys.executable, "-B", "-c", script, earlier],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),

@@ -43,8 +43,7 @@ def to_value(column: Column) -> Value:
     if isinstance(column, Labels):
         declared = column.kind != "text"
         return Factor(column.codes, column.levels, column.kind, "declared" if declared else "text")
-    whole = column.kind == "number" and column.values.dtype.kind in "iu"
-    return Numeric(column.values, "integer" if whole else column.kind)
+    return Numeric(column.values, "integer" if column.is_whole else column.kind)
 
 
 @dataclass(frozen=True)

@@ -106,5 +106,5 @@ def _design(terms: Terms, variables: dict[int, Variable]) -> Design:
         coded.append(Term(":".join([terms.labels[place] for place, _ in term]), tuple(parts)))
     intercept = INTERCEPT if terms.intercept else None
     design = Design(terms.labels[0], intercept, tuple(variables.values()), tuple(coded))
-    design.column_names()  # refuses too many, before any row is coded
+    design.check_width()
     return design

@@ -79,8 +79,8 @@ class Design(Plain, frozen=True):
         ]
         return [":".join(reversed(names)) for names in itertools.product(*pieces)]
 
-    def column_names(self) -> tuple[str, ...]:
-        """The coefficients' names. A design that is too wide is refused before any is made."""
+    def check_width(self) -> None:
+        """Refuse a design that is too wide, before memory is spent on it."""
         count = (self.intercept is not None) + sum(map(self.width, self.terms))
         if count > MAX_COLUMNS:
             widest = max(self.terms, key=self.width)
@@ -88,6 +88,9 @@ class Design(Plain, frozen=True):
                 f"The model has {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
                 f'The widest term is "{widest.label}", with {self.width(widest):,}.'
             )
+
+    def column_names(self) -> tuple[str, ...]:
+        self.check_width()
         names = [] if self.intercept is None else [self.intercept]
         for term in self.terms:
             names += self.term_names(term)

@@ -40,7 +40,7 @@ class RowSample:
     @classmethod
     def of(cls, frame: ModelFrame) -> "RowSample":
         if frame.rows <= _most_rows(frame):
-            return cls(frame, np.arange(frame.rows) * _GOLDEN % 1, whole=True)
+            return cls(frame, np.arange(frame.rows, dtype=float) * _GOLDEN % 1, whole=True)
         chosen = take_rows(frame, spread_positions(frame.rows, SAMPLE_ROWS))
         return cls(chosen, (np.arange(SAMPLE_ROWS) + 0.5) / frame.rows, whole=False)
 

@@ -47,7 +47,7 @@ def positive(value: object, argument: str, *, zero: bool = False) -> float:
 
 def fraction(value: object, argument: str) -> float:
     share = number(value, argument)
-    if not 0 < share < 1:
+    if not 1 / MAX_MAGNITUDE < share < 1:
         raise ImpregError(
             f"{argument} must lie strictly between 0 and 1, such as 0.95; got {share:g}."
         )

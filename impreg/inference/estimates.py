@@ -19,7 +19,7 @@ def evidence_from_estimates(
 ) -> Evidence:
     """A NaN estimate marks an aliased coefficient, which `cov` may leave out."""
     design = matrix_design(list(names))
-    design.column_names()  # refuses too many before the covariance is factored
+    design.check_width()
     rows = positive(nobs, "nobs")
     if not rows.is_integer() or rows > 2**53:
         raise ImpregError(f"nobs must be a whole number of observations; got {rows:g}.")

@@ -110,8 +110,9 @@ def _refuse_collinear(bounded: list[int], evidence: Evidence) -> None:
                     f'"{names[place]}" has a prior but no estimate: the data say nothing about it. '
                     "Take it out of the prior."
                 )
+            columns = listing(names[each] for each in group)
             raise ImpregError(
-                f'"{names[place]}" has a prior, but the columns {listing(names[each] for each in group)} '
+                f'"{names[place]}" has a prior, but the columns {columns} '
                 "are collinear, so its meaning would depend on the order of the terms. "
                 "Remove one of them from the model."
             )

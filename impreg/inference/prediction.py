@@ -60,9 +60,7 @@ class Predictor:
         if not least_squares.estimable.all():
             unestimable = least_squares.unestimable(columns)
             columns = columns[:, least_squares.estimable]
-        quantities = self._fit._model.quantities(columns)
-        quantities = quantities._replace(flat_variance=quantities.flat_variance + noise)
-        found = interval_bounds(self._fit._family(quantities), self._level)
+        found = interval_bounds(self._fit.posteriors(columns, noise), self._level)
         for result, values in zip(results, found.values(), strict=True):
             np.add(values, offset, out=result[rows])
         results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan

@@ -63,7 +63,8 @@ class Prior:
         if (n0 is None) == (sd is None):
             raise ImpregError(
                 "Give the prior's strength as exactly one of sd (its standard deviation for each "
-                f"coefficient) and n0 (the observations it is worth); got {'neither' if sd is None else 'both'}."
+                "coefficient) and n0 (the observations it is worth); "
+                f"got {'neither' if sd is None else 'both'}."
             )
         if sd is not None and precision is not None:
             raise ImpregError("precision goes with n0, not with sd.")
@@ -97,7 +98,7 @@ class Prior:
         for name, (lower, upper) in _ranges(intervals, "intervals").items():
             if lower == upper:
                 raise ImpregError(f'intervals["{name}"] must be (lower, upper), with some width.')
-            error = (upper - lower) / 2 / max(critical, 1e-300)
+            error = (upper - lower) / 2 / critical
             mean[name] = (lower + upper) / 2
             sd[name] = error / math.sqrt(most), error / math.sqrt(least)
         return cls(mean, sd=sd, source=source)
@@ -114,10 +115,10 @@ class Prior:
         def plain(ends: Range) -> Stated:
             return ends.lower if ends.lower == ends.upper else (ends.lower, ends.upper)
 
-        given = {
+        given: dict[str, Any] = {
             "mean": {name: plain(ends) for name, ends in self.mean.items()},
             "n0": self.n0 and plain(self.n0),
-            "sd": self.sd and {name: plain(ends) for name, ends in self.sd.items()},
+            "sd": {name: plain(ends) for name, ends in self.sd.items()} if self.sd else None,
             "precision": None if self.precision is None else self.precision.tolist(),
             "source": self.source,
         }

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from impreg.plain import Plain
-from impreg.tables.table import FileRecord
+from impreg.tables.table import FileRecord, ReadOptions
 
 
 class ResidualBin(Plain, frozen=True):
@@ -47,3 +47,7 @@ class Provenance(Plain, frozen=True):
     rows_missing: int = 0
     rows_zero_weight: int = 0
     checks: ModelChecks | None = None
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return self.file.options if self.file else ReadOptions()

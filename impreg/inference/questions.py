@@ -104,7 +104,7 @@ class Inference(Summaries):
     def mean_region(self, first: What, second: What) -> list[Floats]:
         """Convex polygons whose union is the set of two quantities' posterior means."""
         rows = np.vstack([self.evidence.coefficients.combination(what) for what in (first, second)])
-        return mean_region(self._family(self._model.quantities(rows)))
+        return mean_region(self.posteriors(rows))
 
     def predict_frames(
         self, frames: Frames, interval: str = "confidence", level: float = 0.95

@@ -5,6 +5,7 @@ import math
 from functools import cached_property
 from typing import Any, NoReturn, Self
 
+from impreg.arrays import Floats
 from impreg.errors import ImpregError, shown
 from impreg.inference.arguments import Range
 from impreg.inference.cross_check import CrossCheck
@@ -14,7 +15,7 @@ from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma, Sigma, checked_sigma, estimated_noise
 from impreg.posterior.conjugate import ConjugateFamily
 from impreg.posterior.family import Family
-from impreg.posterior.model import Model, Noise, Quantities
+from impreg.posterior.model import Model, Noise
 from impreg.posterior.proportional import ProportionalFamily
 
 
@@ -103,8 +104,11 @@ class Update:
     def reference_levels(self) -> dict[str, str]:
         return dict(self.evidence.coefficients.reference_levels)
 
-    def _family(self, quantities: Quantities) -> Family:
+    def posteriors(self, combinations: Floats | None = None, noise: Floats | float = 0.0) -> Family:
+        """Of the rows of a (q, p) matrix, or of every coefficient. `noise`·σ² is added variance."""
         model, sigma = self._model, self.given_sigma
+        quantities = model.quantities(combinations)
+        quantities = quantities._replace(flat_variance=quantities.flat_variance + noise)
         if isinstance(sigma, InverseGamma):
             floor = 2 * sigma.scale + model.least_squares.rss
             df = 2 * sigma.shape + self.evidence.df + len(self.bounded)
@@ -113,8 +117,8 @@ class Update:
         return kind(model, quantities, self._noise)
 
     def _family_of(self, what: object) -> Family:
-        return self._family(self._model.quantities(self.evidence.coefficients.combination(what)))
+        return self.posteriors(self.evidence.coefficients.combination(what))
 
     @cached_property
     def _every_coefficient(self) -> Family:
-        return self._family(self._model.quantities())
+        return self.posteriors()

@@ -36,7 +36,8 @@ def _sum_span(layout: Layout, anchor: Anchor, frame: ModelFrame, span: slice) ->
     sums, counts = np.zeros((starts[-1], starts[-1])), Counts()
     with np.errstate(invalid="ignore", over="ignore"):
         for block in layout.blocks(frame, span, anchor):
-            sums[:dense, :dense] += block.matrix @ block.matrix.T
+            # Unlike `@`, `dot` lets other threads run even when its result is small.
+            sums[:dense, :dense] += np.dot(block.matrix, block.matrix.T)
             counts += block.counts
             if block.codes:
                 _add_by_level(sums, starts.tolist(), block)
@@ -139,7 +140,7 @@ def improve_anchor(layout: Layout, anchor: Anchor, sums: CrossProducts) -> tuple
         move[columns] -= centre
         matrix = matrix - np.outer(move, matrix[0])
         matrix -= np.outer(matrix[:, 0], move)
-    level = anchor.level + move[:-1] @ anchor.slopes
+    level = anchor.level + float(move[:-1] @ anchor.slopes)
     slopes = anchor.slopes.copy()
     solved = _normalise(matrix, ridge=1e-11)  # keeps the guess tame when columns are collinear
     if solved is not None:

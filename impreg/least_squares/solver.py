@@ -27,6 +27,7 @@ _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothi
 
 
 def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Counts]:
+    frames.design.check_width()
     with serial_blas():
         triangle, anchor = _reduce(frames)
         counts = triangle.counts

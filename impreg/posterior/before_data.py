@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
 from impreg.posterior import student
@@ -17,7 +16,7 @@ class PriorRanges(NamedTuple):
     scale: Floats
     df: float
 
-    def exceedance(self, threshold: ArrayLike) -> Floats:
+    def exceedance(self, threshold: Floats | float) -> Floats:
         """The least and greatest probability of exceeding the threshold, on the first axis."""
         gap, flat = self.mean - threshold, np.isinf(self.mean)
         scores = np.where(flat, 0, gap) / self.scale[:, None]
@@ -26,10 +25,10 @@ class PriorRanges(NamedTuple):
 
     def summarise(self, level: float, threshold: Floats) -> dict[str, Floats]:
         reach = student.critical_value(self.df, level) * self.scale[1]
-        pairs = {
+        pairs: dict[str, Floats] = {
             "mean": self.mean,
             "sd": student.standard_deviation(self.df, self.scale),
-            "ci": (self.mean[0] - reach, self.mean[1] + reach),
+            "ci": np.array([self.mean[0] - reach, self.mean[1] + reach]),
             "prob": self.exceedance(threshold),
         }
         return {

@@ -51,12 +51,12 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     }
 
 
-def upper_tail(family: Family, threshold: ArrayLike, start: Floats | None = None) -> Floats:
+def upper_tail(family: Family, threshold: Floats | float, start: Floats | None = None) -> Floats:
     """The least and greatest probability of exceeding the threshold, on the second-last axis."""
     return student.cdf(family.df, BOTH_SIDES * _extreme_scores(family, threshold, start))
 
 
-def lower_tail(family: Family, threshold: ArrayLike) -> Floats:
+def lower_tail(family: Family, threshold: Floats | float) -> Floats:
     scores = -BOTH_SIDES * _extreme_scores(family, threshold)
     return student.cdf(family.df, scores[..., ::-1, :])
 
@@ -74,13 +74,15 @@ def attaining_prior(
     return family.best_prior_mean(sign, t, n0), n0
 
 
-def _extreme_scores(family: Family, threshold: ArrayLike, start: Floats | None = None) -> Floats:
+def _extreme_scores(
+    family: Family, threshold: Floats | float, start: Floats | None = None
+) -> Floats:
     """The greatest `∓(mean − threshold)/scale`, on the second-last axis, by Dinkelbach's method.
 
     Each round is a global maximum, and raises the score faster than linearly until it is the best.
     """
     score = np.zeros((2, 1)) if start is None else start
-    for round_number in range(100):
+    for round_number in range(500):
         found = family.support(BOTH_SIDES, -score)
         previous, score = score, BOTH_SIDES * (found.mean - threshold) / found.scale
         is_attained = round_number or start is not None

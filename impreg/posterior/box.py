@@ -21,11 +21,16 @@ def minimise_over_box(
     )
     x, held = np.zeros_like(slope), np.zeros(slope.shape, dtype=bool)
     live = np.arange(len(x) if len(radius) else 0)
-    for _ in range(100 + 20 * len(radius)):  # each round lowers the objective or holds one more
-        if not live.size:
-            break
-        x[live], held[live], done = problems.select(live).advance(x[live], held[live])
-        live = live[~done]
+    lowest = np.full(len(x), np.inf)
+    # Each round holds one more coordinate, or reaches a face whose minimum is the lowest so far.
+    while live.size:
+        some = problems.select(live)
+        x[live], now_held, at_minimum = some.advance(x[live], held[live])
+        released = some.wrongly_held(x[live]) & now_held & at_minimum[:, None]
+        held[live], value = now_held & ~released, some.objective(x[live])
+        improves = at_minimum & released.any(axis=1) & (value < lowest[live])
+        lowest[live[improves]] = value[improves]
+        live = live[improves | (~at_minimum & np.isfinite(value))]
     return np.clip(x / lengths, -radius, radius)
 
 
@@ -53,7 +58,7 @@ class _Problems:
         return np.einsum("nsd,ns->nd", self.matrix, self.residual(x))
 
     def advance(self, x: Floats, held: Mask) -> tuple[Floats, Mask, Mask]:
-        """Move towards the best point of the face that `held` defines, then revise the face."""
+        """Move towards the best point of the face that `held` defines; say if it is reached."""
         step, unbounded = self._step(x, ~held)
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             room = np.where(step != 0, (np.copysign(self.radius, step) - x) / step, np.inf)
@@ -66,13 +71,12 @@ class _Problems:
         # Clipping the whole step often settles many coordinates in one round.
         clipped = np.clip(x + step, -self.radius, self.radius)
         leaps = (blocked & (self.objective(clipped) < self.objective(moved)))[:, None]
-        x, held = np.where(leaps, clipped, moved), held | np.where(leaps, room < 1, hit)
+        return np.where(leaps, clipped, moved), held | np.where(leaps, room < 1, hit), ~blocked
 
+    def wrongly_held(self, x: Floats) -> Mask:
+        """Where moving in from the box's side would lower the objective."""
         length = self.length(x)[:, None]
-        inward = np.sign(x) * (self.pushes(x) - length * self.slope)
-        scale = length + np.sum(np.abs(x), axis=1, keepdims=True)
-        released = held & ~blocked[:, None] & (inward > _SLACK * scale)
-        return x, held & ~released, ~blocked & ~released.any(axis=1)
+        return np.sign(x) * (self.pushes(x) - length * self.slope) > _SLACK * length
 
     def _step(self, x: Floats, free: Mask) -> tuple[Floats, Mask]:
         """To the minimum over the free coordinates or, if there is none, a direction of descent."""

@@ -1,4 +1,4 @@
-"""The inverse-gamma model, in which the scale grows with the prior mean's distance from the data."""
+"""The inverse-gamma model, whose scale grows with the prior mean's distance from the data."""
 
 import math
 from functools import cached_property

@@ -19,7 +19,8 @@ def quantile(df: float, probability: float) -> float:
 
 def critical_value(df: float, level: float) -> float:
     """Half the width of the equal-tailed interval."""
-    return -quantile(df, (1 - level) / 2)
+    least = level * math.sqrt(math.pi / 2)  # a lower bound, for levels that SciPy rounds to 0
+    return max(-quantile(df, (1 - level) / 2), least)
 
 
 def standard_deviation(df: float, scale: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Running R's `lm` on a fit's formula and raw columns."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,8 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
             "not say. Check it in R, with cross_check(fit)."
         )
     r_version()  # says what is missing before any rows are read
-    table = open_table(data, provenance.file.options if provenance.file else ReadOptions())
+    is_file = isinstance(data, str | os.PathLike)
+    table = open_table(data, provenance.read_options if is_file else ReadOptions())
     if weights is None and provenance.weights is not None:
         try:
             weights = resolve_column(table, provenance.weights)
@@ -46,8 +48,9 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
     frames = model_frames(provenance.formula, table, weights)
     rows = to_pandas(table, list(dict.fromkeys(frames.columns.values())))
     places = {column: place for place, column in enumerate(table.names)}
+    kinds = dict(frames.recipe.kinds)
     columns = {
-        name: _for_r(to_column(rows[column], name))
+        name: _for_r(to_column(rows[column], name), whole=kinds.get(name) == "integer")
         for name, column in sorted(frames.columns.items(), key=lambda item: places[item[1]])
     }
     if isinstance(weights, str):
@@ -58,13 +61,12 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
     return compare(fit.evidence, lm)
 
 
-def _for_r(column: Column) -> dict[str, Any]:
+def _for_r(column: Column, *, whole: bool = False) -> dict[str, Any]:
     """What `import_column` in r_bridge/R/rpy2.R reads."""
     if isinstance(column, Labels):
         codes = np.where(column.codes < 0, np.nan, column.codes + 1.0)
         return {"kind": column.kind, "values": codes, "levels": column.levels}
     values = column.values.astype(float)
     # It matters for names: R writes the level 100000 of a double as 1e+05.
-    whole = column.kind == "number" and column.values.dtype.kind in "iu"
-    small = whole and np.abs(values).max(initial=0) <= _LARGEST_INTEGER
+    small = whole and not ((np.abs(values) > _LARGEST_INTEGER) | (np.floor(values) < values)).any()
     return {"kind": "integer" if small else column.kind, "values": values}

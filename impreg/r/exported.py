@@ -48,7 +48,6 @@ def exported_evidence(
 ) -> Evidence:
     """Least squares on an exported model, checked against what `lm` found if that is given."""
     model = msgspec.convert(plain, _Model)
-    model.design.column_names()  # refuses too many, before any row is coded
     frames = exported_frame(model.design, columns, len(columns["response"]))
     evidence = gather_evidence(
         frames, model.provenance, recipe=model.recipe, tol=tol, inputs=inputs

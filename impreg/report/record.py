@@ -1,6 +1,5 @@
 """The record inside a report, from which anyone can recompute it. It holds no data rows."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ import msgspec
 
 from impreg.errors import ImpregError
 from impreg.inference import Inference, storage
+from impreg.inference.labelled import plain_value
 from impreg.inference.storage import SavedPrior
 from impreg.plain import Plain
 from impreg.report import carrier, tabulation
@@ -127,7 +127,7 @@ def _results(findings: Findings) -> Results:
         found = _posterior_tables(other)
         tables |= {f"scenario {scenario}: {name}": rows for name, rows in found.items()}
     return {
-        name: {row: {key: _value(cell) for key, cell in rows[row].items()} for row in rows}
+        name: {row: {key: plain_value(cell) for key, cell in rows[row].items()} for row in rows}
         for name, rows in tables.items()
         if rows
     }
@@ -142,11 +142,3 @@ def _posterior_tables(findings: Findings) -> dict[str, Any]:
         "joint_conflict": {"joint": findings.joint_conflict._asdict()},
         "lincoms": findings.lincom_summary,
     }
-
-
-def _value(cell: Any) -> Value:
-    if cell is None or isinstance(cell, str):
-        return cell and str(cell)
-    if math.isnan(cell):
-        return None
-    return float(cell) if math.isfinite(cell) else str(float(cell))

@@ -19,7 +19,7 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
     """An Array or ChunkedArray. `dates` says that its timestamps stand for whole days."""
     kind = array.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
-        return Numbers(to_numpy(array))
+        return Numbers(to_numpy(array), whole=pa.types.is_integer(kind))
     if is_text(kind):
         return _labels(array.dictionary_encode(), "text")
     if pa.types.is_dictionary(kind):

@@ -12,10 +12,16 @@ class Numbers:
     """Values of any real dtype, NaN where missing; a view of the user's array where possible.
 
     Logicals are 0 and 1. As in R, dates are days and times are seconds since 1970 (UTC).
+    `whole` marks floats that R would hold as integers, whose level 100000 is not called 1e+05.
     """
 
     values: Reals
     kind: Literal["number", "logical", "date", "time"] = "number"
+    whole: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "number" and (self.whole or self.values.dtype.kind in "iu")
 
 
 @dataclass(frozen=True)

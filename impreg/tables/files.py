@@ -167,4 +167,5 @@ def _without(missing: Sequence[str], column: Column) -> Column:
     codes = [value for word in missing if (value := parse_number(word, ".")) is not None]
     if column.kind != "number" or not codes:
         return column
-    return Numbers(np.where(np.isin(column.values, codes), np.nan, column.values))
+    values = np.where(np.isin(column.values, codes), np.nan, column.values)
+    return Numbers(values, whole=column.is_whole)

@@ -87,5 +87,7 @@ def _column(node: Any, name: str, encoding: str) -> Column:
     if node.info.type == RObjectType.LGL:
         return Numbers(values, "logical")
     return Numbers(
-        values, "date" if "Date" in classes else "time" if "POSIXct" in classes else "number"
+        values,
+        "date" if "Date" in classes else "time" if "POSIXct" in classes else "number",
+        whole=node.info.type == RObjectType.INT,
     )

@@ -83,7 +83,7 @@ def rows_of(vector: Vector, start: int, stop: int) -> Column:
     if stop - start == length(vector):
         return vector
     if isinstance(vector, Numbers):
-        return Numbers(vector.values[start:stop], vector.kind)
+        return replace(vector, values=vector.values[start:stop])
     return Labels(vector.codes[start:stop], vector.levels, vector.kind)
 
 

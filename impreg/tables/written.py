@@ -4,9 +4,10 @@ import abc
 import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -79,11 +80,11 @@ class WrittenSource(abc.ABC):
         if is_text(array.type):
             array = self._cast(array, content)
         if not is_text(array.type):
-            return from_arrow(array, name)
+            return _marked_if_whole(from_arrow(array, name))
         column = values_of(distinct_cells(array, self.options.missing), content, self.notation)
         if isinstance(column, Labels) and name not in self._verbatim:
             check(column)
-        return column
+        return _marked_if_whole(column)
 
     def _cast(self, text: Any, content: Content) -> Any:
         """Plain numbers and ISO times, at Arrow's speed. Anything else stays text."""
@@ -120,3 +121,11 @@ class WrittenSource(abc.ABC):
         cells = {row.cells[place] for row in self.layout.body if place < len(row.cells)}
         cells -= {*NO_VALUE, *self.options.missing}
         return len(cells) > 1 and all(map(is_number, cells))
+
+
+def _marked_if_whole(column: Column) -> Column:
+    """As `read.csv` would. Only labels depend on it, so the first rows are evidence enough."""
+    if isinstance(column, Labels):
+        return column
+    first = column.values[:1000]
+    return replace(column, whole=not (np.floor(first) < first).any())

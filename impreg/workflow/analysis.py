@@ -50,7 +50,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
         check_target(target, inputs)
         if target.suffix.lower() not in (*_REPORTS, _SAVED_FIT):
             raise ImpregError(
-                f'An output must end in .pdf or .html (a report) or .json (the fit); got "{target}".'
+                f'An output must end in .pdf, .html or .json (the saved fit); got "{target}".'
             )
 
 

@@ -1,6 +1,7 @@
 """Reading an analysis from TOML. docs/command-line.md describes the keys."""
 
 import dataclasses
+import os
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
@@ -25,6 +26,7 @@ _TOP_KEYS = (
     *("version", "data", "formula", "weights", "sigma", "tol", "cross_check", "outputs"),
     *("prior", "reading", "report", *_QUESTIONS),
 )
+_COPIED = {"css": (".css",), "template": (".html", ".jinja", ".j2")}
 _TYPES = {
     "data": str,
     "formula": str,
@@ -66,6 +68,10 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
     report |= {
         key: beside(report[key], key) for key in ("template", "css", "font") if key in report
     }
+    # The text of these is copied into the report, and the analysis file may be anyone's.
+    for key, suffixes in _COPIED.items():
+        if key in report and Path(os.path.realpath(report[key])).suffix.lower() not in suffixes:
+            raise ImpregError(f'{key} must be a {" or ".join(suffixes)} file; got "{report[key]}".')
     request = ReportRequest.of(
         **report | {"labels": _undotted(report.get("labels"))},
         level=top.get("level"),
@@ -123,7 +129,7 @@ def _undotted(value: Any) -> Any:
     """TOML reads a bare name such as Solar.R as a table within a table."""
     if not isinstance(value, dict) or set(value) == {"lower", "upper"}:
         return value
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, entry in value.items():
         if isinstance(entry, dict) and entry and set(entry) != {"lower", "upper"}:
             flat |= {f"{key}.{inner}": each for inner, each in _undotted(entry).items()}

@@ -5,11 +5,13 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import impreg
 from impreg import r
 from impreg.errors import ImpregError
+from impreg.fitting import fit
+from impreg.inference import Prior
 from impreg.optional import require
 from impreg.report import pdf
+from impreg.version import VERSION
 
 
 class Finding(NamedTuple):
@@ -34,8 +36,8 @@ def diagnose() -> Iterator[Finding]:
 
 
 def _fitting() -> str:
-    impreg.fit("y ~ 1", {"y": [1, 2, 4]}, impreg.Prior({"(Intercept)": 0}, 1)).summary()
-    return f"impreg {impreg.__version__} on Python {platform.python_version()}, {sys.executable}"
+    fit("y ~ 1", {"y": [1, 2, 4]}, Prior({"(Intercept)": 0}, 1)).summary()
+    return f"impreg {VERSION} on Python {platform.python_version()}, {sys.executable}"
 
 
 def _dask() -> str:

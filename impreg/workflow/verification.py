@@ -17,7 +17,7 @@ from impreg.output import read_file
 from impreg.report import record
 from impreg.report.record import RecordedOptions, Results
 from impreg.report.request import ReportRequest
-from impreg.tables import ReadOptions, Table, open_table
+from impreg.tables import Table, open_table
 
 # Well above what another processor's rounding does, and well below any digit that is printed.
 _TOLERANCE = 1e-7
@@ -72,10 +72,7 @@ def verify(path: Path, data: Path | None = None) -> Verification:
         outcome.agreements.append("The fit was made from estimates, so there are no rows to check.")
         return outcome
     provenance = fit.evidence.provenance
-    table = open_table(
-        _data_path(path, data, provenance),
-        provenance.file.options if provenance.file else ReadOptions(),
-    )
+    table = open_table(_data_path(path, data, provenance), provenance.read_options)
     try:
         evidence = _recompute(fit.evidence, table)
         _compare_data(outcome, provenance, evidence.provenance, table)
@@ -140,12 +137,14 @@ def _differing_cells(recorded: Results, found: Results) -> Iterator[str]:
         before, after = recorded.get(table, {}), found.get(table, {})
         for name in before | after:
             if name not in before or name not in after:
-                yield f"{table}, {name}: only in the {'record' if name in before else 'recomputation'}"
+                side = "record" if name in before else "recomputation"
+                yield f"{table}, {name}: only in the {side}"
                 continue
             for column in before[name] | after[name]:
                 old, new = before[name].get(column), after[name].get(column)
                 if not _agree(old, new, _unit(column, after[name])):
-                    yield f"{table}, {name}, {column}: recorded {_short(old)}, recomputed {_short(new)}"
+                    values = f"recorded {_short(old)}, recomputed {_short(new)}"
+                    yield f"{table}, {name}, {column}: {values}"
 
 
 def _unit(column: str, row: dict[str, record.Value]) -> float:

@@ -72,6 +72,8 @@ formula_scope <- function(functions) {
   scope <- new.env(parent = emptyenv())
   for (home in homes) list2env(mget(intersect(c(functions, syntax), names(home)), home), scope)
   scope$`::` <- function(package, name) get(as.character(substitute(name)), scope)
+  # A file cannot declare a factor, so impreg lets text be relevelled.
+  scope$relevel <- function(x, ...) stats::relevel(as.factor(x), ...)
   scope
 }
 

@@ -34,7 +34,11 @@ def saved(command):
     ("flags", "prior", "options"),
     [
         ("--mean smoke=-250:-150 --sd smoke=50:150", PRIOR, {}),
-        ("--mean lwt=-1e-3:5 --n0 2:10 --sigma 700 --weights age", impreg.Prior({"lwt": (-1e-3, 5)}, (2, 10)), {"sigma": 700, "weights": "age"}),
+        (
+            "--mean lwt=-1e-3:5 --n0 2:10 --sigma 700 --weights age",
+            impreg.Prior({"lwt": (-1e-3, 5)}, (2, 10)),
+            {"sigma": 700, "weights": "age"},
+        ),
         (
             "--mean 'factor(race)=-9:0' --n0 3 --precision '2,1;1,2' --inverse-gamma 1 2",
             impreg.Prior({"factor(race)": (-9, 0)}, 3, precision=[[2, 1], [1, 2]]),
@@ -59,15 +63,30 @@ def test_questions_to_a_saved_fit(command, saved):
     def asked(line):
         return strict(command(f"{line} --json").out)
 
-    assert asked("probability fit.json smoke --above -400 --below -2e2") == saved.probability("smoke", -400, -200)._asdict()
-    assert asked("quantile fit.json smoke=1,lwt=-10 0.9") == saved.quantile({"smoke": 1, "lwt": -10}, 0.9)._asdict()
-    assert asked("lincom fit.json smoke=1,lwt=-10")["ci_upper"] == saved.lincom({"smoke": 1, "lwt": -10}).ci_upper
-    assert impreg.Prior(**asked("extreme-prior fit.json smoke ci_upper")) == saved.extreme_prior("smoke", "ci_upper")
+    assert (
+        asked("probability fit.json smoke --above -400 --below -2e2")
+        == saved.probability("smoke", -400, -200)._asdict()
+    )
+    assert (
+        asked("quantile fit.json smoke=1,lwt=-10 0.9")
+        == saved.quantile({"smoke": 1, "lwt": -10}, 0.9)._asdict()
+    )
+    assert (
+        asked("lincom fit.json smoke=1,lwt=-10")["ci_upper"]
+        == saved.lincom({"smoke": 1, "lwt": -10}).ci_upper
+    )
+    assert impreg.Prior(**asked("extreme-prior fit.json smoke ci_upper")) == saved.extreme_prior(
+        "smoke", "ci_upper"
+    )
     other = saved.with_prior(impreg.Prior({"lwt": 0}, 9)).summary()
-    assert list(table(asked("summary fit.json --mean lwt=0 --n0 9")["summary"]).ci_lower) == list(other.ci_lower)
+    assert list(table(asked("summary fit.json --mean lwt=0 --n0 9")["summary"]).ci_lower) == list(
+        other.ci_lower
+    )
     assert "-521.8" in command("lincom fit.json smoke").out
     assert "smoke - 10 lwt" in command("summary fit.json --lincom smoke=1,lwt=-10").out
-    predicted = pd.read_csv(io.StringIO(command("predict fit.json birthwt.csv --interval prediction").out))
+    predicted = pd.read_csv(
+        io.StringIO(command("predict fit.json birthwt.csv --interval prediction").out)
+    )
     pd.testing.assert_frame_equal(predicted, saved.predict("birthwt.csv", "prediction"))
 
 
@@ -115,7 +134,9 @@ def test_a_saved_fit_is_an_input_too(command, saved):
 
 
 def test_warnings_go_to_standard_error(command):
-    status, out, err = command("fit birthwt.csv 'bwt ~ smoke + lwt + I(-lwt)' --mean smoke=0 --n0 1 --json")
+    status, out, err = command(
+        "fit birthwt.csv 'bwt ~ smoke + lwt + I(-lwt)' --mean smoke=0 --n0 1 --json"
+    )
     assert (status, strict(out)["summary"][-1]["ls"]) == (0, None)
     assert err.startswith("impreg: warning: Collinear")
 

@@ -25,7 +25,11 @@ well_formed = st.one_of(
     st.fixed_dictionaries({"mean": named(ranges(signed)), "n0": ranges(sizes)}),
     st.fixed_dictionaries({"mean": named(ranges(signed)), "sd": named(sizes)}),
     st.fixed_dictionaries(
-        {"mean": named(ranges(signed)), "n0": ranges(sizes), "precision": st.tuples(sizes, sizes).map(np.diag)}
+        {
+            "mean": named(ranges(signed)),
+            "n0": ranges(sizes),
+            "precision": st.tuples(sizes, sizes).map(np.diag),
+        }
     ),
 )
 ill_formed = st.fixed_dictionaries(

@@ -34,7 +34,9 @@ def test_the_prior_side_of_an_inverse_gamma():
     prior = Prior({"x": (1, 2)}, 4, precision=[[0.5]])
     row = impreg.fit("y ~ x", SIX, prior, sigma=InverseGamma(3, 2)).prior_summary().loc["x"]
     expected = stats.t(6, 2, math.sqrt(2 / 3 / 2))
-    assert (row.sd_upper, row.ci_upper, row.prob_upper) == pytest.approx((expected.std(), expected.ppf(0.975), expected.sf(0)))
+    assert (row.sd_upper, row.ci_upper, row.prob_upper) == pytest.approx(
+        (expected.std(), expected.ppf(0.975), expected.sf(0))
+    )
     improper = impreg.fit("y ~ x", SIX, prior, sigma=InverseGamma(0, 0)).prior_summary().loc["x"]
     assert list(improper) == [1, 2, INF, INF, -INF, INF, 0.5, 0.5]
 
@@ -74,7 +76,9 @@ def test_a_collinear_column_is_missing_and_changes_nothing_else(births, smoking)
     pd.testing.assert_frame_equal(fit.summary().dropna(how="all"), smoking.summary(), rtol=1e-9)
     pd.testing.assert_frame_equal(fit.predict(births), smoking.predict(births), rtol=1e-9)
     for name in ("lwt", "I(2 * lwt - 1)", "(Intercept)"):
-        with pytest.raises(ImpregError, match=r'"\(Intercept\)", "lwt", "I\(2 \* lwt - 1\)" are coll'):
+        with pytest.raises(
+            ImpregError, match=r'"\(Intercept\)", "lwt", "I\(2 \* lwt - 1\)" are coll'
+        ):
             fit.with_prior(Prior({name: 0}, 1))
     with pytest.raises(ImpregError, match="no estimate"):
         fit.lincom("I(2 * lwt - 1)")
@@ -135,7 +139,9 @@ def test_a_prediction_is_the_linear_combination_of_its_row(births, sigma, precis
 
 def test_one_sided_probabilities_and_bands_agree_with_the_summary(smoking):
     row = smoking.summary(threshold={"smoke": -300}).loc["smoke"]
-    assert smoking.probability("smoke", above=-300) == pytest.approx((row.prob_lower, row.prob_upper))
+    assert smoking.probability("smoke", above=-300) == pytest.approx(
+        (row.prob_lower, row.prob_upper)
+    )
     below = pytest.approx((1 - row.prob_upper, 1 - row.prob_lower))
     assert smoking.probability("smoke", below=-300) == below
     assert np.ravel(smoking.distribution_band("smoke", [-300])) == below

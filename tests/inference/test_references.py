@@ -36,18 +36,26 @@ def test_no_strength_is_lm(births):
     model = f"lm({formula}, MASS::birthwt, weights = ftv + 1)"
     data = births.assign(w=births.ftv + 1)
     fit = impreg.fit(formula, data, impreg.Prior({"smoke": (-9, 9), "lwt": 3}, n0=0), weights="w")
-    np.testing.assert_allclose(fit.summary(0.9)[INTERVAL], from_r(f"confint({model}, level = 0.9)"), 1e-10)
+    np.testing.assert_allclose(
+        fit.summary(0.9)[INTERVAL], from_r(f"confint({model}, level = 0.9)"), 1e-10
+    )
     for interval in ("confidence", "prediction"):
-        expected = from_r(f'predict({model}, MASS::birthwt, interval = "{interval}", weights = ~ ftv + 1)')
+        expected = from_r(
+            f'predict({model}, MASS::birthwt, interval = "{interval}", weights = ~ ftv + 1)'
+        )
         found = fit.predict(data, interval, weights="w")
         np.testing.assert_allclose(found[["mean_upper", *INTERVAL]], expected, rtol=1e-10)
 
 
 def test_birth_weight(smoking):
     row = smoking.lincom("smoke")
-    assert list(row[["mean_lower", "mean_upper", *INTERVAL]]) == pytest.approx([-348.3, -193.7, -521.8, -104.1], abs=0.05)
+    assert list(row[["mean_lower", "mean_upper", *INTERVAL]]) == pytest.approx(
+        [-348.3, -193.7, -521.8, -104.1], abs=0.05
+    )
     assert round(row.sceptic_n0) == 470
-    assert list(smoking.prior_summary().loc["smoke", ["sd_lower", "sd_upper"]]) == pytest.approx([50, 150])
+    assert list(smoking.prior_summary().loc["smoke", ["sd_lower", "sd_upper"]]) == pytest.approx(
+        [50, 150]
+    )
 
 
 def test_anorexia(anorexia):
@@ -73,7 +81,9 @@ def test_crime():
 def test_estimates_stand_in_for_the_data(births, smoking):
     result = smf.ols("bwt ~ smoke + lwt + C(race)", births).fit()
     shuffled = result.cov_params().iloc[::-1, ::-1]
-    fit = impreg.from_estimates(result.params, shuffled, smoking.prior, nobs=result.nobs, df=result.df_resid)
+    fit = impreg.from_estimates(
+        result.params, shuffled, smoking.prior, nobs=result.nobs, df=result.df_resid
+    )
     pd.testing.assert_series_equal(fit.lincom("lwt"), smoking.lincom("lwt"), rtol=1e-9)
     assert fit.n0 == pytest.approx(smoking.n0)
 
@@ -81,14 +91,18 @@ def test_estimates_stand_in_for_the_data(births, smoking):
 def test_few_clusters_give_a_singular_covariance_that_still_works(births):
     model = smf.ols("bwt ~ smoke + lwt + age + ht + ui", births)
     result = model.fit(cov_type="cluster", cov_kwds={"groups": births.race})
-    fit = impreg.from_estimates(result.params, result.cov_params(), impreg.Prior({"smoke": 0}, 0), nobs=189)
+    fit = impreg.from_estimates(
+        result.params, result.cov_params(), impreg.Prior({"smoke": 0}, 0), nobs=189
+    )
     np.testing.assert_allclose(fit.summary()[INTERVAL], result.conf_int(), rtol=1e-9)
     with pytest.raises(impreg.ImpregError, match="singular"):
         fit.with_prior(impreg.Prior({"smoke": 0, "lwt": 0, "age": 0}, 5))
 
 
 def test_an_earlier_study_combines_by_inverse_variance():
-    prior = impreg.Prior.from_interval({"x": (1 - 1.959963984540054, 1 + 1.959963984540054)}, weight=(0.25, 1))
+    prior = impreg.Prior.from_interval(
+        {"x": (1 - 1.959963984540054, 1 + 1.959963984540054)}, weight=(0.25, 1)
+    )
     assert prior.sd["x"] == pytest.approx((1, 2))
     row = impreg.from_estimates({"x": 3}, [[1]], prior, nobs=50).summary().loc["x"]
     assert (row.mean_lower, row.mean_upper) == pytest.approx((2, 2.6))

@@ -22,7 +22,10 @@ def fits(births):
     columns = births[["smoke", "age"]]
     yield impreg.fit_matrix(columns, births.bwt, prior, sigma=700), columns
     prior = Prior.from_interval({"age": (0, 1)}, source="年齢")
-    yield impreg.from_estimates({"smoke": 1, "age": 2}, [[1, 0.2], [0.2, 1]], prior, nobs=9), columns
+    yield (
+        impreg.from_estimates({"smoke": 1, "age": 2}, [[1, 0.2], [0.2, 1]], prior, nobs=9),
+        columns,
+    )
 
 
 def test_a_loaded_fit_gives_identical_answers(births, tmp_path):
@@ -37,7 +40,9 @@ def test_a_loaded_fit_gives_identical_answers(births, tmp_path):
 
 
 def test_the_size_does_not_grow_with_the_rows(births, smoking):
-    many = impreg.fit(smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior)
+    many = impreg.fit(
+        smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior
+    )
     assert len(storage.dumps(many)) < 1.5 * len(storage.dumps(smoking))
 
 

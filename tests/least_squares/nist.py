@@ -16,7 +16,9 @@ def read(name):
     if not os.environ.get("IMPREG_NIST"):
         pytest.skip("IMPREG_NIST does not name a folder of NIST's files")
     lines = (Path(os.environ["IMPREG_NIST"]) / f"{name}.dat").read_text().splitlines()
-    certified = np.array([line.split()[1:] for line in lines if re.match(r"\s+B\d+\s", line)], float)
+    certified = np.array(
+        [line.split()[1:] for line in lines if re.match(r"\s+B\d+\s", line)], float
+    )
     sigma = float(re.search(r"Standard Deviation +([\d.E+-]+)", "\n".join(lines[30:])).group(1))
     data = np.loadtxt(lines[60:])
     z, x = data[:, 0], data[:, 1:]

@@ -51,7 +51,9 @@ def random_frame(rows, intercept=True, weighted=True, seed=0):
     weights = rng.integers(0, 4, rows).astype(float)
     for values in (x, y, weights, h, a):
         values[rng.integers(0, rows, rows // 50)] = np.nan if values.dtype == float else -1
-    return ModelFrame(design, rows, (g, x, h, a), y, weights, rng.normal(size=rows), rng.random(rows) < 0.01)
+    return ModelFrame(
+        design, rows, (g, x, h, a), y, weights, rng.normal(size=rows), rng.random(rows) < 0.01
+    )
 
 
 def assert_solves(frames, frame):
@@ -98,5 +100,8 @@ def test_bits_depend_on_neither_cores_nor_other_threads(monkeypatch):
     alone = solve_least_squares(frames, 1e-7)[0]
     for result in results:
         assert result.root.tobytes() == alone.root.tobytes()
-        assert (result.coefficients.tobytes(), result.rss) == (alone.coefficients.tobytes(), alone.rss)
+        assert (result.coefficients.tobytes(), result.rss) == (
+            alone.coefficients.tobytes(),
+            alone.rss,
+        )
     assert [pool["num_threads"] for pool in threadpool_info()] == threads

@@ -38,7 +38,10 @@ class Problem:
         x, z, (rows, width) = self.x, self.z, self.x.shape
         bounded = [self.names.index(name) for name in self.prior.mean]
         gram, estimate = x.T @ x, np.linalg.lstsq(x, z)[0]
-        rss, variance = np.sum((z - x @ estimate) ** 2), np.linalg.inv(gram)[np.ix_(bounded, bounded)]
+        rss, variance = (
+            np.sum((z - x @ estimate) ** 2),
+            np.linalg.inv(gram)[np.ix_(bounded, bounded)],
+        )
         sigma2 = self.sigma**2 if isinstance(self.sigma, float) else rss / (rows - width)
         if self.prior.sd:
             sd = np.array([self.prior.sd[name].lower for name in self.prior.mean])
@@ -76,10 +79,18 @@ def random_problem(seed, prior_kind, sigma_kind):
     weakest, ratio = 10 ** rng.uniform(-1.5, 1), 10 ** rng.uniform(0.3, 3)
     if prior_kind == "sd":
         sds = 10 ** rng.uniform(-2, 0, len(mean))
-        prior = impreg.Prior(mean, sd={n: (s, s * ratio**0.5) for n, s in zip(mean, sds, strict=True)})
+        prior = impreg.Prior(
+            mean, sd={n: (s, s * ratio**0.5) for n, s in zip(mean, sds, strict=True)}
+        )
     else:
-        root = rng.normal(size=(len(mean), len(mean) + 1)) * 10 ** rng.uniform(-1, 1, (len(mean), 1))
+        root = rng.normal(size=(len(mean), len(mean) + 1)) * 10 ** rng.uniform(
+            -1, 1, (len(mean), 1)
+        )
         precision = root @ root.T if prior_kind == "precision" else None
         prior = impreg.Prior(mean, (weakest, weakest * ratio), precision=precision)
-    sigma = {"known": 1.3, "estimated": None, "inverse gamma": impreg.InverseGamma(seed % 3, seed % 3)}
+    sigma = {
+        "known": 1.3,
+        "estimated": None,
+        "inverse gamma": impreg.InverseGamma(seed % 3, seed % 3),
+    }
     return Problem(x, z, prior, sigma[sigma_kind])

@@ -23,7 +23,9 @@ def exact_bounds(x, z, prior, n0):
             centre = mpmath.zeros(5, 1)
             for place, value in zip(bounded, corner, strict=True):
                 centre[place] = value
-            means.append(list(covariance * (design.T * mpmath.matrix(z.tolist()) + precision * centre)))
+            means.append(
+                list(covariance * (design.T * mpmath.matrix(z.tolist()) + precision * centre))
+            )
         sd = [mpmath.sqrt(covariance[j, j]) for j in range(5)]
     means = np.array(means, dtype=float)
     return means.min(axis=0), means.max(axis=0), np.array(sd, dtype=float)

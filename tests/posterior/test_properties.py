@@ -37,7 +37,10 @@ def members(problem, fit, strengths=40):
     lower, upper = np.array(list(problem.prior.mean.values())).T
     inner = np.random.default_rng(0).uniform(lower, upper, (60, len(lower)))
     means = np.vstack([problem.corners(), inner])
-    return [problem.posterior(weights_of(problem)[0], means, n0) for n0 in np.geomspace(*fit.n0, strengths)]
+    return [
+        problem.posterior(weights_of(problem)[0], means, n0)
+        for n0 in np.geomspace(*fit.n0, strengths)
+    ]
 
 
 def test_no_prior_falls_outside_a_bound(problem):
@@ -70,9 +73,13 @@ def test_a_larger_set_never_gives_narrower_bounds(problem):
     prior = problem.prior
     mean = {name: (lower - 0.1, upper + 0.2) for name, (lower, upper) in prior.mean.items()}
     if prior.sd:
-        wider = impreg.Prior(mean, sd={n: (low / 2, high * 3) for n, (low, high) in prior.sd.items()})
+        wider = impreg.Prior(
+            mean, sd={n: (low / 2, high * 3) for n, (low, high) in prior.sd.items()}
+        )
     else:
-        wider = impreg.Prior(mean, (prior.n0.lower / 2, prior.n0.upper * 3), precision=prior.precision)
+        wider = impreg.Prior(
+            mean, (prior.n0.lower / 2, prior.n0.upper * 3), precision=prior.precision
+        )
     small, large = problem.fit().summary(), problem.fit(wider).summary()
     assert (large[BOUNDS[::2]] <= small[BOUNDS[::2]] + 1e-10).all(axis=None)
     assert (large[BOUNDS[1::2]] >= small[BOUNDS[1::2]] - 1e-10).all(axis=None)
@@ -83,7 +90,9 @@ def test_changing_units_changes_nothing_else(problem):
     units = dict(zip(problem.names, 10.0 ** np.array([-9, 7, 0, 12, -3]), strict=False))
 
     def rescaled(ranges):
-        return ranges and {n: np.array(ends) * response_unit / units[n] for n, ends in ranges.items()}
+        return ranges and {
+            n: np.array(ends) * response_unit / units[n] for n, ends in ranges.items()
+        }
 
     bounded = np.array([units[name] for name in prior.mean])
     precision = None if prior.precision is None else prior.precision * np.outer(bounded, bounded)
@@ -93,13 +102,18 @@ def test_changing_units_changes_nothing_else(problem):
         sigma *= response_unit
     prior = impreg.Prior(rescaled(prior.mean), prior.n0, sd=rescaled(prior.sd), precision=precision)
     factors = np.array(list(units.values()))
-    before, after = problem.fit(), Problem(problem.x * factors, problem.z * response_unit, prior, sigma).fit()
+    before, after = (
+        problem.fit(),
+        Problem(problem.x * factors, problem.z * response_unit, prior, sigma).fit(),
+    )
     table = after.summary()
     table[BOUNDS[:6]] = table[BOUNDS[:6]].mul(factors / response_unit, axis=0)
     np.testing.assert_allclose(table[BOUNDS], before.summary()[BOUNDS], rtol=1e-7, atol=1e-9)
     assert list(table.verdict) == list(before.summary().verdict)
     unitless = ["conflict_p_weakest", "conflict_p_strongest", "sceptic_n0", "tipping_n0"]
-    np.testing.assert_allclose(after.prior_sensitivity()[unitless], before.prior_sensitivity()[unitless], rtol=1e-6)
+    np.testing.assert_allclose(
+        after.prior_sensitivity()[unitless], before.prior_sensitivity()[unitless], rtol=1e-6
+    )
     assert after.joint_conflict()[:2] == pytest.approx(before.joint_conflict()[:2], rel=1e-6)
 
 
@@ -107,7 +121,9 @@ def test_tipping_n0_is_where_the_interval_first_holds_the_threshold(problem):
     fit = problem.fit()
     for name, tipping in fit.prior_sensitivity(threshold=THRESHOLD).tipping_n0.items():
         top = min(tipping * (1 - 1e-6), 1e9)
-        curve = fit.strength_curve(name, np.append(np.geomspace(1e-7, 1, 300) * top, min(tipping, 1e9)))
+        curve = fit.strength_curve(
+            name, np.append(np.geomspace(1e-7, 1, 300) * top, min(tipping, 1e9))
+        )
         holds = (curve.ci_lower <= THRESHOLD + 1e-9) & (curve.ci_upper >= THRESHOLD - 1e-9)
         assert holds.iloc[-1] == np.isfinite(tipping)
         assert tipping == 0 or not holds.iloc[:-2].any()

@@ -26,7 +26,9 @@ def test_four_steps_give_the_closed_form(setting, n0):
     y1 = (n0 * y0 + x.T @ z / SIGMA**2) / (n0 + ROWS)
     means = np.linalg.solve(translate, y1.T).T
     fit = impreg.fit_matrix(x, z, impreg.Prior(box, n0), sigma=SIGMA)
-    np.testing.assert_allclose(fit.summary()[["mean_lower", "mean_upper"]].T, [means.min(0), means.max(0)])
+    np.testing.assert_allclose(
+        fit.summary()[["mean_lower", "mean_upper"]].T, [means.min(0), means.max(0)]
+    )
     np.testing.assert_allclose(fit.canonical().T, [y0.min(0), y0.max(0), y1.min(0), y1.max(0)])
 
 
@@ -34,7 +36,9 @@ def test_width_and_variance_halve_when_n0_is_k(setting):
     x, z, box = setting
     fit = impreg.fit_matrix(x, z, impreg.Prior(box, ROWS), sigma=SIGMA)
     before, after = fit.prior_summary(), fit.summary()
-    np.testing.assert_allclose(after.mean_upper - after.mean_lower, (before.mean_upper - before.mean_lower) / 2)
+    np.testing.assert_allclose(
+        after.mean_upper - after.mean_lower, (before.mean_upper - before.mean_lower) / 2
+    )
     np.testing.assert_allclose(after.sd_lower**2, before.sd_lower**2 / 2)
 
 

@@ -150,3 +150,17 @@ def test_fits_that_lm_cannot_repeat_are_refused(r, births):
     for fit, message in [(matrix, "formula"), (subset, "age > 20"), ("fit", "must be a Fit")]:
         with pytest.raises(ImpregError, match=message):
             impreg.r.cross_check(fit, births)
+
+
+def test_what_only_a_file_lacks_is_no_mismatch(folder):
+    """A file declares neither factors nor integers, and its reading options stay with it."""
+    rows = [
+        f"{y},{g},{price}"
+        for y, g, price in zip("1325479", "abcabca", [100000, 5] * 4, strict=False)
+    ]
+    (folder / "d.csv").write_text("\n".join(["y,g,price", *rows, "8,b,?"]))
+    prior = impreg.Prior({"factor(price)100000": 0}, 1)
+    fit = impreg.fit('y ~ relevel(g, "b") + factor(price)', "d.csv", prior, missing="?")
+    assert impreg.r.cross_check(fit, "d.csv").passed
+    table = pd.read_csv("d.csv", na_values="?", dtype={"price": "Int64"})
+    assert impreg.r.cross_check(fit, table).passed

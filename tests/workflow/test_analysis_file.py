@@ -19,8 +19,16 @@ PLAIN = 'data = "birthwt.csv"\nformula = "bwt ~ smoke"\n[prior]\nmean = { smoke 
 @pytest.mark.parametrize("version", range(1, analysis_file.FORMAT_VERSION + 1))
 def test_each_released_version_runs_from_another_folder(version, command, folder, monkeypatch):
     shutil.copy(SAVED / f"analysis-{version}.toml", "a.toml")
-    prior = impreg.Prior({"smoke": (-250, -150), "lwt": (0, 5)}, (5, 50), precision=[[5, 0], [0, 20000]])
-    expected = impreg.fit("bwt ~ smoke + lwt + factor(race)", "birthwt.csv", prior, sigma=impreg.InverseGamma(1, 2), weights="age")
+    prior = impreg.Prior(
+        {"smoke": (-250, -150), "lwt": (0, 5)}, (5, 50), precision=[[5, 0], [0, 20000]]
+    )
+    expected = impreg.fit(
+        "bwt ~ smoke + lwt + factor(race)",
+        "birthwt.csv",
+        prior,
+        sigma=impreg.InverseGamma(1, 2),
+        weights="age",
+    )
     monkeypatch.chdir(folder.parent)
     found = json.loads(command(f"run {folder.name}/a.toml --json").out)
     assert found["summary"][1]["prob_upper"] == expected.summary(0.9, -100).prob_upper["smoke"]
@@ -35,6 +43,7 @@ def test_each_released_version_runs_from_another_folder(version, command, folder
         (PLAIN.replace("formula", "formual"), 'Did you mean "formula"?'),
         (PLAIN.replace("mean", "means"), 'Did you mean "mean"?'),
         (PLAIN + "[report]\ntitel = 'x'", 'Did you mean "title"?'),
+        (PLAIN + "[report]\ncss = 'birthwt.csv'", "css must be a .css file"),
         (PLAIN + "level = 0.9", '"level" is in [prior], but belongs above'),
         (PLAIN + "[scenarios.a]\nn0 = 1", "in [scenarios.a]"),
         ("version = 2\nnew = 1\n" + PLAIN, "Upgrade impreg"),
@@ -56,7 +65,10 @@ def test_mistakes_are_named(command, folder, text, message):
 def test_dotted_names_a_bom_and_windows_line_ends(folder):
     text = PLAIN.replace("smoke = 0", "Solar.R = [1, 2], a.b.c = 3").replace("\n", "\r\n")
     (folder / "a.toml").write_bytes(text.encode("utf-8-sig"))
-    assert analysis_file.read_analysis(folder / "a.toml").prior.mean == {"Solar.R": (1, 2), "a.b.c": (3, 3)}
+    assert analysis_file.read_analysis(folder / "a.toml").prior.mean == {
+        "Solar.R": (1, 2),
+        "a.b.c": (3, 3),
+    }
 
 
 @seeded
@@ -90,4 +102,6 @@ def test_a_worked_analysis_builds_and_verifies(name, command, folder):
     assert (status, "warning" in err) == (0, False)
     for suffix in ("pdf", "html", "json"):
         assert command(f"verify {name}.{suffix}").status == 0
-        assert impreg.load(f"{name}.{suffix}").summary().equals(impreg.load(f"{name}.json").summary())
+        assert (
+            impreg.load(f"{name}.{suffix}").summary().equals(impreg.load(f"{name}.json").summary())
+        )

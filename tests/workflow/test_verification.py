@@ -22,7 +22,11 @@ def test_a_changed_value_is_named_with_the_results_that_it_moves(command, folder
     for name in ("out.html", "out.json"):
         status, out, _ = command(f"verify {name} --data birthwt.csv")
         assert status == 1
-        for phrase in ("data file has changed", "values that the model uses have changed", "fit, model, sigma: recorded"):
+        for phrase in (
+            "data file has changed",
+            "values that the model uses have changed",
+            "fit, model, sigma: recorded",
+        ):
             assert phrase in out
 
 
@@ -56,12 +60,17 @@ def test_an_edited_report_fails(command, report, old, new, phrase):
 
 def test_missing_data_is_bad_input_and_no_verdict(command, folder, report):
     (folder / "birthwt.csv").unlink()
-    assert command("verify out.html")[::2] == (2, 'impreg: error: "birthwt.csv" is not beside the report. Give it with --data.\n')
+    assert command("verify out.html")[::2] == (
+        2,
+        'impreg: error: "birthwt.csv" is not beside the report. Give it with --data.\n',
+    )
 
 
 def test_a_fit_from_memory_verifies_against_a_file_that_has_lost_its_level_order(command):
     data = pd.read_csv("anorexia.csv")
     data["Treat"] = pd.Categorical(data.Treat, ["FT", "Cont", "CBT"], ordered=True)
-    impreg.fit("Postwt ~ Prewt * Treat", data, impreg.Prior({"Treat": 0}, 5), tol=1e-9).save("a.json")
+    impreg.fit("Postwt ~ Prewt * Treat", data, impreg.Prior({"Treat": 0}, 5), tol=1e-9).save(
+        "a.json"
+    )
     status, out, _ = command("verify a.json --data anorexia.csv")
     assert (status, "values that the model uses are the recorded ones" in out) == (0, True)

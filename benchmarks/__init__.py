@@ -1,0 +1,1 @@
+"""impreg against its peers, in one run: `./run bench [python] [r] [process] [scale]`."""

@@ -1,0 +1,70 @@
+"""Timing, and the table that a run prints."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+# Does the work from the user's table to the finished result, and returns values to compare.
+Contender = Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Median seconds. `targets` gives the speed-up wanted over the fastest of some peers."""
+
+    work: str
+    ours: float
+    peers: Mapping[str, float]
+    targets: Mapping[tuple[str, ...], float] = field(default_factory=dict)
+
+    def row(self) -> str:
+        peers = sorted(self.peers.items(), key=lambda peer: peer[1])
+        times = "; ".join(
+            f"{name} {_time(each)} ({each / self.ours:,.2f}×)" for name, each in peers
+        )
+        verdicts = []
+        for group, wanted in self.targets.items():
+            name = min(group or self.peers, key=self.peers.__getitem__)
+            met = self.peers[name] / self.ours >= wanted
+            verdicts.append(f"{wanted:,g}× {name}: {'met' if met else '**missed**'}")
+        return f"| {self.work} | {_time(self.ours)} | {times} | {'; '.join(verdicts)} |"
+
+
+HEADER = "| work | impreg | peers (their time over impreg's) | target |\n|---|---|---|---|"
+FASTEST: tuple[str, ...] = ()
+
+
+def median_time(contender: Contender) -> tuple[float, Any]:
+    """Warm: the first call is not counted. Then at least 3 calls, and at least a second's worth."""
+    value, times = contender(), list[float]()
+    while len(times) < 3 or sum(times) < 1:
+        start = time.perf_counter()
+        contender()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times), value
+
+
+def race(
+    work: str,
+    ours: Contender,
+    peers: Mapping[str, Contender],
+    targets: Mapping[tuple[str, ...], float] | None = None,
+) -> Result:
+    """A peer returns the last of our values (all, unless it absorbs some), or else None."""
+    seconds, expected = median_time(ours)
+    timed = {}
+    for name, peer in peers.items():
+        timed[name], found = median_time(peer)
+        if found is not None:
+            found = np.asarray(found, dtype=float)
+            wanted = np.asarray(expected, dtype=float)[-len(found) :]
+            np.testing.assert_allclose(np.sort(found), np.sort(wanted), 1e-6, 1e-8, err_msg=name)
+    return Result(work, seconds, timed, targets or {})
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
