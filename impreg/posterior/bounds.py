@@ -77,7 +77,7 @@ def attaining_prior(
 def _extreme_scores(
     family: Family, threshold: Floats | float, start: Floats | None = None
 ) -> Floats:
-    """The greatest `∓(mean − threshold)/scale`, on the second-last axis, by Dinkelbach's method.
+    """The greatest `∓(mean − threshold)/scale`, by Dinkelbach's method.
 
     Each round is a global maximum, and raises the score faster than linearly until it is the best.
     """
