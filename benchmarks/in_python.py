@@ -105,6 +105,12 @@ def _other_data() -> Iterator[Result]:
         {"polars-ds": numeric_peers(table)["polars-ds"]},
     )
 
+    table = factor_table(MILLION, 10, 50)
+    nested = table.assign(region=table.g.cat.codes // 10)
+    peers = {"pyfixest absorbing": fixest(formula(nested) + " | g + region", nested)}
+    contender = ours(formula(nested, "g", "factor(region)"), nested)
+    yield race("Python, 10⁶ × (10 + 50 levels + 5 collinear)", contender, peers)
+
     table = factor_table(MILLION, 10, 8)
     text = table.assign(g=table.g.astype(str))
     for work, model, rows in (

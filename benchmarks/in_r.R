@@ -9,13 +9,16 @@ setFixest_notes(FALSE)
 
 median_time <- function(contender) {
   value <- contender()
-  times <- numeric()
-  while (length(times) < 3 || sum(times) < 1) {
-    start <- Sys.time()
-    contender()
-    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+  one_round <- function() {
+    times <- numeric()
+    while (length(times) < 3 || sum(times) < 1) {
+      start <- Sys.time()
+      contender()
+      times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+    }
+    median(times)
   }
-  list(seconds = median(times), value = value)
+  list(seconds = min(one_round(), one_round()), value = value)
 }
 
 # Each contender returns the last of the first one's values, or NULL if it has none to compare.

@@ -39,13 +39,16 @@ FASTEST: tuple[str, ...] = ()
 
 
 def median_time(contender: Contender) -> tuple[float, Any]:
-    """Warm: the first call is not counted. Then at least 3 calls, and at least a second's worth."""
-    value, times = contender(), list[float]()
-    while len(times) < 3 or sum(times) < 1:
-        start = time.perf_counter()
-        contender()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times), value
+    """The better of two rounds after a first call, each of at least 3 calls and a second."""
+    value, medians = contender(), []
+    for _ in range(2):
+        times: list[float] = []
+        while len(times) < 3 or sum(times) < 1:
+            start = time.perf_counter()
+            contender()
+            times.append(time.perf_counter() - start)
+        medians.append(statistics.median(times))
+    return min(medians), value
 
 
 def race(

@@ -1,5 +1,6 @@
 """Spreading blocks of rows over the cores, with the same bits however many there are."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +15,8 @@ from threadpoolctl import ThreadpoolController
 S = TypeVar("S")
 T = TypeVar("T")
 
+_SMALL_MATRIX = 16
+
 _lock = threading.Lock()
 _holders: list[Any] = []
 
@@ -24,11 +27,15 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def serial_blas() -> Iterator[None]:
+def serial_blas(size: float = math.inf) -> Iterator[None]:
     """Keep BLAS to one thread, which on tall blocks is faster and fixes the order of its sums.
 
-    The setting is global, so the last caller to leave is the one that restores it.
+    The setting is global, so the last caller to leave is the one that restores it. Matrices of
+    a small `size` are never shared between threads, and need no setting.
     """
+    if size <= _SMALL_MATRIX:
+        yield
+        return
     with _lock:
         _holders.append(_holders[0] if _holders else _blas().limit(limits=1))
     try:

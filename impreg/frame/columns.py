@@ -49,6 +49,9 @@ class ColumnMaker:
     def fill(self, frame: ModelFrame, rows: slice, out: Floats) -> None:
         """Write the columns into `out`. Rows with a missing factor hold arbitrary values."""
         for place, parts in self._terms:
+            if len(parts) == 1 and parts[0][1] is None:  # the common case, which wide models feel
+                out[place] = frame.values[parts[0][0]][rows].T
+                continue
             pieces = [_part_columns(frame.values[index][rows], coding) for index, coding in parts]
             out[place] = functools.reduce(_products, pieces)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -31,18 +32,29 @@ class JointConflict(NamedTuple):
 def scatter(values: Reals, places: Mask | Integers, size: int) -> Reals:
     """The values at their places, and missing elsewhere: NaN for numbers, None for words."""
     is_words = values.dtype.kind in "UO"
+    if len(values) == size and places.dtype == bool:
+        return values.astype(object if is_words else float)
     column = np.full(size, None, dtype=object) if is_words else np.full(size, np.nan)
     column[places] = values
     return column
 
 
-def table(
-    columns: Mapping[str, Reals], index: Any, index_name: str | None = None
-) -> "pd.DataFrame":
+def table(columns: Mapping[str, Reals], index: Any) -> "pd.DataFrame":
+    """A tuple as `index` holds coefficients' names."""
     import pandas as pd
 
-    labels = pd.Index(index, name=index_name) if index_name else index
-    return pd.DataFrame(dict(columns), index=labels, copy=False)
+    labels = _index(index, "term").view() if isinstance(index, tuple) else index
+    frame = pd.DataFrame(dict(enumerate(columns.values())), index=labels, copy=False)
+    frame.columns = _index(tuple(columns), None).view()
+    return frame
+
+
+@lru_cache(maxsize=32)
+def _index(labels: tuple[str, ...], name: str | None) -> Any:
+    """Making an index of text takes pandas longer than impreg takes to find the bounds."""
+    import pandas as pd
+
+    return pd.Index(labels, name=name)
 
 
 def first_row(columns: Mapping[str, Reals], what: object) -> "pd.Series[Any]":

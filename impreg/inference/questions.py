@@ -85,7 +85,8 @@ class Inference(Summaries):
         found = bounds.interval_bounds(
             self._family_of(what), fraction(level, "level"), strengths[:, None, None]
         )
-        return table({name: values[:, 0] for name, values in found.items()}, strengths, "n0")
+        columns = {name: values[:, 0] for name, values in found.items()}
+        return table(columns, strengths).rename_axis("n0")
 
     def distribution_band(
         self, what: What, values: ArrayLike, stage: Literal["posterior", "prior"] = "posterior"

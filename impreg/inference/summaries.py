@@ -31,11 +31,11 @@ class Summaries(Update):
         "below" if every interval lies on that side of it, "inconclusive" if every one holds it,
         and otherwise "prior-dependent". `conflict` is described under `prior_sensitivity`.
         """
-        return table(self.summary_columns(level, threshold), self.names, "term")
+        return table(self.summary_columns(level, threshold), self.names)
 
     def prior_summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
         """The same ranges before the data. Those of a flat coefficient are infinite."""
-        return table(self.prior_summary_columns(level, threshold), self.names, "term")
+        return table(self.prior_summary_columns(level, threshold), self.names)
 
     def prior_sensitivity(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
         """Whether prior and data conflict, and how strong a prior would change the conclusion.
@@ -45,7 +45,7 @@ class Summaries(Update):
         at which your prior means bring the threshold into the credible interval. `sceptic_n0` is
         the same for a prior centred on the threshold.
         """
-        return table(self.prior_sensitivity_columns(level, threshold), self.names, "term")
+        return table(self.prior_sensitivity_columns(level, threshold), self.names)
 
     def joint_conflict(self, level: float = 0.95) -> JointConflict:
         """Conflict for all the bounded coefficients together, which can exist when none has it."""
@@ -75,7 +75,7 @@ class Summaries(Update):
             raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
         y0, y1 = model.canonical(self.sigma)
         columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
-        return table(self._on_all_columns(columns), self.names, "term")
+        return table(self._on_all_columns(columns), self.names)
 
     def summary_columns(self, level: float = 0.95, threshold: Threshold = 0) -> Columns:
         """`summary` as plain arrays."""

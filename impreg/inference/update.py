@@ -13,6 +13,7 @@ from impreg.inference.evidence import Evidence
 from impreg.inference.placement import checked_prior, place_prior
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma, Sigma, checked_sigma, estimated_noise
+from impreg.parallel import serial_blas
 from impreg.posterior.conjugate import ConjugateFamily
 from impreg.posterior.family import Family
 from impreg.posterior.model import Model, Noise
@@ -31,7 +32,8 @@ class Update:
         prior, sigma = checked_prior(prior), checked_sigma(sigma)
         noise = estimated_noise(evidence, sigma)
         bounded, priors = place_prior(prior, evidence, sigma, noise.sigma)
-        model = Model(evidence.least_squares, priors)
+        with serial_blas(len(evidence.names)):
+            model = Model(evidence.least_squares, priors)
         self.__dict__.update(
             evidence=evidence,
             prior=prior,

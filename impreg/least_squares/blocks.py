@@ -17,7 +17,8 @@ from impreg.parallel import in_parallel, split
 
 T = TypeVar("T")
 
-_BLOCK_CELLS = 360_000  # about 3 MB, which stays in cache
+_BLOCK_CELLS = 500_000  # 4 MB, which stays in cache
+_MOST_SPANS = 8
 _TABULATE_FROM = 8  # columns; below this, dummies are quicker than sums by level
 
 
@@ -88,15 +89,19 @@ class Layout:
                 dense.extend(range(place.start, place.stop))
         self.maker = ColumnMaker(design, dense_terms)
         self.dense = np.array(dense, dtype=np.intp)
-        self.block_rows = min(32_768, max(2048, _BLOCK_CELLS // (len(dense) + 1)))
+
+    def _block_rows(self, frame: ModelFrame) -> int:
+        return max(3072, min(32_768, frame.rows // 10, _BLOCK_CELLS // (len(self.dense) + 1)))
 
     def in_spans(
         self, frame: ModelFrame, work: Callable[[slice], T], merge: Callable[[T, T], T]
     ) -> T:
         """Share the rows out. The spans depend on the data alone, and so do the bits."""
-        most = 8 if self.width < 1000 else 2
-        spans = max(1, min(most, frame.rows // max(8 * self.block_rows, 4 * self.width)))
-        spans -= spans % 2 if spans > 1 else 0
+        table_bytes = sum(values.nbytes for values in frame.values) + 8 * frame.rows
+        span_bytes = 8 * (self._block_rows(frame) * (len(self.dense) + 6) + 3 * self.width**2)
+        # Each span may have its own buffers at once, and together they stay small beside the table.
+        spans = min(_MOST_SPANS, table_bytes // (5 * span_bytes))
+        spans = max(1, spans - spans % 2)
         parts = split(frame.rows, max(1, -(-frame.rows // spans))) or [slice(0, 0)]
         return reduce(merge, in_parallel(work, parts))
 
@@ -109,8 +114,9 @@ class Layout:
         slopes = anchor.slopes[self.dense]
         idle = self.lead + np.flatnonzero(slopes[self.lead :] == 0)
         effects = [_level_effects(factor, anchor.slopes) for factor in self.tabulated]
-        buffer = np.empty((len(self.dense) + 1, min(self.block_rows, span.stop - span.start)))
-        for rows in split(span.stop, self.block_rows, span.start):
+        size = self._block_rows(frame)
+        buffer = np.empty((len(self.dense) + 1, min(size, span.stop - span.start)))
+        for rows in split(span.stop, size, span.start):
             matrix = buffer[:, : rows.stop - rows.start]
             columns, response = matrix[:-1], matrix[-1]
             codes = [

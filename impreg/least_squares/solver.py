@@ -21,23 +21,21 @@ from impreg.least_squares.householder import Triangle, triangulate
 from impreg.least_squares.refinement import gains_from_refinement, refine
 from impreg.least_squares.solution import LeastSquares, solve_factor, uncentred
 from impreg.limits import MAX_MAGNITUDE
-from impreg.parallel import serial_blas
 
 _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothing
 
 
 def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Counts]:
     frames.design.check_width()
-    with serial_blas():
-        triangle, anchor = _reduce(frames)
-        counts = triangle.counts
-        if not counts.used:
-            raise _no_rows(counts)
-        _check_magnitudes(frames.design, triangle, anchor)
-        solved = solve_factor(triangle.factor, anchor, counts.used, tol)
-        if solved.estimable.all() and gains_from_refinement(triangle.factor, counts.used):
-            solved = solve_factor(*refine(frames, triangle.factor, anchor), counts.used, tol)
-        return solved, counts
+    triangle, anchor = _reduce(frames)
+    counts = triangle.counts
+    if not counts.used:
+        raise _no_rows(counts)
+    _check_magnitudes(frames.design, triangle, anchor)
+    solved = solve_factor(triangle.factor, anchor, counts.used, tol)
+    if solved.estimable.all() and gains_from_refinement(triangle.factor, counts.used):
+        solved = solve_factor(*refine(frames, triangle.factor, anchor), counts.used, tol)
+    return solved, counts
 
 
 def _reduce(frames: Frames) -> tuple[Triangle, Anchor]:

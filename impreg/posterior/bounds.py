@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
 from impreg.posterior import student
-from impreg.posterior.family import Family
+from impreg.posterior.family import BOTH_SIDES, Family
 
-BOTH_SIDES = np.array([[-1.0], [1.0]])
 INTERVAL_COLUMNS = "mean_lower", "mean_upper", "ci_lower", "ci_upper"
 
 
@@ -41,8 +40,7 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     all_hold = (highest_lower <= threshold) & (threshold <= lowest_upper)
     verdict = np.where(all_hold, "inconclusive", "prior-dependent")
     verdict[lower > threshold], verdict[upper < threshold] = "above", "below"
-    start = BOTH_SIDES * (mean[:2] - threshold) / scale[:2]
-    probability = upper_tail(family, threshold, start)
+    probability = upper_tail(family, threshold)
     return {
         **dict(zip(names, ends, strict=False)),
         "prob_lower": probability[0],
@@ -51,13 +49,13 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     }
 
 
-def upper_tail(family: Family, threshold: Floats | float, start: Floats | None = None) -> Floats:
+def upper_tail(family: Family, threshold: Floats | float) -> Floats:
     """The least and greatest probability of exceeding the threshold, on the second-last axis."""
-    return student.cdf(family.df, BOTH_SIDES * _extreme_scores(family, threshold, start))
+    return student.cdf(family.df, BOTH_SIDES * family.extreme_scores(threshold))
 
 
 def lower_tail(family: Family, threshold: Floats | float) -> Floats:
-    scores = -BOTH_SIDES * _extreme_scores(family, threshold)
+    scores = -BOTH_SIDES * family.extreme_scores(threshold)
     return student.cdf(family.df, scores[..., ::-1, :])
 
 
@@ -67,28 +65,11 @@ def attaining_prior(
     """The prior mean and strength at which the first quantity reaches a bound."""
     if bound.startswith("prob"):
         side = int(bound == "prob_upper")
-        sign, t = BOTH_SIDES[side, 0], -_extreme_scores(family, threshold)[side, 0]
+        sign, t = BOTH_SIDES[side, 0], -family.extreme_scores(threshold)[side, 0]
     else:
         sign, t = _goal_of(bound, student.critical_value(family.df, level))
     n0 = float(family.support(sign, t).n0[0])
     return family.best_prior_mean(sign, t, n0), n0
-
-
-def _extreme_scores(
-    family: Family, threshold: Floats | float, start: Floats | None = None
-) -> Floats:
-    """The greatest `∓(mean − threshold)/scale`, by Dinkelbach's method.
-
-    Each round is a global maximum, and raises the score faster than linearly until it is the best.
-    """
-    score = np.zeros((2, 1)) if start is None else start
-    for round_number in range(500):
-        found = family.support(BOTH_SIDES, -score)
-        previous, score = score, BOTH_SIDES * (found.mean - threshold) / found.scale
-        is_attained = round_number or start is not None
-        if is_attained and not np.any(score - previous > 1e-12 * (1 + np.abs(score))):
-            break
-    return score
 
 
 def quantile_bounds(family: Family, probability: float) -> Floats:

@@ -14,6 +14,7 @@ from impreg.arrays import Floats, Integers
 from impreg.posterior.model import Model, Noise, Quantities
 from impreg.posterior.search import Axis, Grid, first_root, maximise, parabola_ceiling
 
+BOTH_SIDES = np.array([[-1.0], [1.0]])
 _OVERWHELMING = 1e14  # n0·λ at which the data no longer count
 
 
@@ -39,8 +40,8 @@ class Goals(NamedTuple):
 def over_modes(per_quantity: Floats, rows: Integers, per_point: Floats) -> Floats:
     """Sum over the modes, (q, s) with (cells or 1, points, s), giving (cells, points)."""
     if len(per_point) == 1:
-        return (per_quantity @ per_point[0].T)[rows]
-    return np.einsum("cs,cps->cp", per_quantity[rows], per_point)
+        return (per_quantity @ per_point[0].T).take(rows, axis=0)
+    return np.einsum("cs,cps->cp", per_quantity.take(rows, axis=0), per_point)
 
 
 class Family:
@@ -56,11 +57,20 @@ class Family:
         low, high = self.model.priors.n0
         if low == high:
             return self.at_strength(sign, t, low)
-        least_scale = self.sigma * np.sqrt(self.variance(goals.row, np.full((1, 1), high)))
-        n0 = maximise(
-            lambda grid: self._survey(goals, grid), self.axis(low, high), 1e-12 * least_scale[:, 0]
-        )
-        return self.at_strength(sign, t, n0.reshape(shape))
+        # Most bounds are at an end of the range, where all the goals can share the work.
+        ends = np.array([[low, high]])
+        means, scales = self.best_posterior(goals, ends)
+
+        def survey(grid: Grid) -> tuple[Floats, Floats]:
+            is_ends = grid.n0.shape == ends.shape and len(grid.problems) == len(means)
+            return self._survey(goals, grid, (means, scales) if is_ends else None)
+
+        n0 = maximise(survey, self.axis(low, high), 1e-12 * scales[:, 1])
+        mean, scale = (np.where(n0 == low, each[:, 0], each[:, 1]) for each in (means, scales))
+        if (inside := np.flatnonzero((low < n0) & (n0 < high))).size:
+            found = self.best_posterior(goals.select(inside), n0[inside, None])
+            mean[inside], scale[inside] = (each[:, 0] for each in found)
+        return Attained(mean.reshape(shape), scale.reshape(shape), n0.reshape(shape))
 
     def at_strength(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike) -> Attained:
         """The same question, with only the prior mean free to vary."""
@@ -69,6 +79,21 @@ class Family:
         points = strengths.reshape(-1, 1)[: 1 if np.ndim(n0) == 0 else None]
         mean, scale = self.best_posterior(goals, points)
         return Attained(mean.reshape(shape), scale.reshape(shape), strengths)
+
+    def extreme_scores(self, threshold: Floats | float) -> Floats:
+        """The greatest `∓(mean − threshold)/scale`, on the second-last axis.
+
+        By Dinkelbach's method: each round is a global maximum, and raises the score faster than
+        linearly until it is the best.
+        """
+        found = self.at_strength(BOTH_SIDES, 0.0, self.model.priors.n0[1])
+        score = BOTH_SIDES * (found.mean - threshold) / found.scale
+        for _ in range(500):
+            found = self.support(BOTH_SIDES, -score)
+            previous, score = score, BOTH_SIDES * (found.mean - threshold) / found.scale
+            if not np.any(score - previous > 1e-12 * (1 + np.abs(score))):
+                break
+        return score
 
     def first_touch(self, sign: Floats, t: float, target: Floats) -> Floats:
         """The least n0 ≥ 0 at which `sign·(mean − target) + t·scale` can reach zero."""
@@ -94,8 +119,10 @@ class Family:
         """At each of (cells or 1, points) strengths: the best posterior's mean and scale."""
         centre, variance = self.central_mean(goals.row, n0)
         if len(n0) == 1:  # several goals share each quantity
-            every_row = np.arange(len(self.quantities.estimate))
-            spread = (np.abs(self.gradient(every_row, n0)) @ self.model.radius)[goals.row]
+            modes, to_modes = self.quantities.modes, self.model.spectrum.to_modes
+            gradients = (modes @ (w[:, None] * to_modes) for w in self.model.prior_share(n0[0]))
+            spreads = [np.abs(gradient) @ self.model.radius for gradient in gradients]
+            spread = np.column_stack(spreads).take(goals.row, axis=0)
         else:
             spread = np.abs(self.gradient(goals.row, n0)) @ self.model.radius
         return centre + goals.sign[:, None] * spread, self.sigma * np.sqrt(variance)
@@ -103,12 +130,15 @@ class Family:
     def central_mean(self, rows: Integers, n0: Floats) -> tuple[Floats, Floats]:
         """The posterior mean for the centre of the box, and the variance over σ²."""
         pull = over_modes(self._pulls, rows, self.model.prior_share(n0))
-        mean, variance = self.quantities.estimate[rows, None] + pull, self.variance(rows, n0)
+        mean, variance = (
+            self.quantities.estimate.take(rows)[:, None] + pull,
+            self.variance(rows, n0),
+        )
         # Where the prior all but replaces the estimate, starting from the estimate would cancel.
-        replaced = variance < 1e-6 * self._first_variance[rows, None]
+        replaced = variance < 1e-6 * self._first_variance.take(rows)[:, None]
         if replaced.any():
             back = over_modes(self._pulls, rows, self.model.data_share(n0))
-            mean = np.where(replaced, self.limit[rows, None] - back, mean)
+            mean = np.where(replaced, self.limit.take(rows)[:, None] - back, mean)
         return mean, variance
 
     def gradient(self, rows: Integers, n0: Floats) -> Floats:
@@ -119,7 +149,7 @@ class Family:
 
     def variance(self, rows: Integers, n0: Floats) -> Floats:
         shared = over_modes(self.squares, rows, self.model.data_share(n0))
-        return self.quantities.flat_variance[rows, None] + shared
+        return self.quantities.flat_variance.take(rows)[:, None] + shared
 
     def mode_bends(self, n0: Floats) -> Floats:
         """Bounds on the first and second derivative of each mode's weight, between the points."""
@@ -134,10 +164,12 @@ class Family:
         least = np.maximum(self.variance(rows, n0[:, 1:]), np.finfo(float).tiny)
         return 0.75 * self.sigma * over_modes(self.squares, rows, bends) / np.sqrt(least)
 
-    def _survey(self, all_goals: Goals, grid: Grid) -> tuple[Floats, Floats]:
+    def _survey(
+        self, all_goals: Goals, grid: Grid, known: tuple[Floats, Floats] | None = None
+    ) -> tuple[Floats, Floats]:
         goals = all_goals.select(grid.problems)
         sign, t = goals.sign[:, None], goals.t[:, None]
-        mean, scale = self.best_posterior(goals, grid.n0)
+        mean, scale = known or self.best_posterior(goals, grid.n0)
         bends = self.mode_bends(grid.n0)
         bend = np.abs(sign) * self.mean_bend(goals.row, bends)
         bend += np.abs(t) * self.scale_bend(goals.row, grid.n0, bends)

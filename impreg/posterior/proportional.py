@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
-from impreg.posterior.family import Attained, Family
+from impreg.posterior.family import BOTH_SIDES, Attained, Family
 from impreg.posterior.model import Model, Noise, Quantities
 
 
@@ -45,6 +45,18 @@ class ProportionalFamily(Family):
         prior_end = self.limit + np.multiply(sign, self._spread)
         mean = share * self.quantities.estimate + strength * share * prior_end
         return Attained(mean, self.sigma * np.sqrt(self._v0 + share * self._v1), np.asarray(n0))
+
+    def extreme_scores(self, threshold: Floats | float) -> Floats:
+        """The ratio has one stationary point, which is compared with the two ends."""
+        low, high = self.model.priors.n0
+        with np.errstate(all="ignore"):
+            end = self.limit + BOTH_SIDES * self._spread - threshold
+            share = end / (end + threshold - self.quantities.estimate) + 2 * self._v0 / self._v1
+            stationary = np.fmax(np.fmin((-1 / share - 1) / self._rate, high), low)
+        n0 = np.empty((3, *stationary.shape))
+        n0[0], n0[1], n0[2] = low, high, stationary
+        mean, scale, _ = self.at_strength(BOTH_SIDES, 0.0, n0)
+        return (BOTH_SIDES * (mean - threshold) / scale).max(axis=0)
 
     def first_touch(self, sign: Floats, t: float, target: Floats) -> Floats:
         """The larger root in r = 1 − w of (end + δ·r)² = τ²·(v0 + r·v1)."""

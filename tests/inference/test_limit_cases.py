@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -170,3 +171,13 @@ def test_a_fit_is_immutable_and_picklable(smoking):
     table, before = smoking.summary(), smoking.summary().copy()
     table.iloc[:, :10] = 0.0
     assert smoking.summary().equals(before)
+
+
+def test_threads_can_fit_and_ask_at_once(births):
+    def work(seed):
+        prior = Prior({"smoke": (-seed, 0), "lwt": 1}, sd={"smoke": (9, 90), "lwt": (1, 10)})
+        fit = impreg.fit(f"bwt ~ smoke + lwt + poly(age, {1 + seed % 3})", births, prior)
+        return fit.summary().to_csv(), fit.predict(births).to_csv(), str(fit)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(24))) == list(map(work, range(24)))

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pypdf
 import pytest
@@ -81,3 +82,10 @@ def test_foreign_and_damaged_files_are_refused(files, capsys):
         with pytest.raises(ImpregError, match=message):
             read_record(data)
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("version", range(1, record.FORMAT_VERSION + 1))
+def test_each_released_version_opens_and_verifies(version, command):
+    saved = Path(__file__).parent / "saved" / f"report-{version}.pdf"
+    assert impreg.load(saved).summary().ci_upper["smoke"] == pytest.approx(-104.123012)
+    assert command(f"verify '{saved}' --data birthwt.csv").status == 0
