@@ -1,16 +1,17 @@
 """The object that users hold."""
 
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from impreg.errors import ImpregError, unknown_name
+from impreg.errors import ImpregError
 from impreg.formula import prediction_frames
 from impreg.frame.model_frame import Frames
 from impreg.inference import Inference, storage
 from impreg.inference.labelled import table
-from impreg.matrices import matrix_rows
-from impreg.output import PathLike, as_path, write_files
-from impreg.tables import ReadOptions, open_table
+from impreg.matrices import check_same_order, matrix_rows
+from impreg.output import REPORT_SUFFIXES, PathLike, as_path, write_files
+from impreg.tables import ReadOptions, open_table, to_pandas
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +50,8 @@ class Fit(Inference):
 
     def save(self, path: PathLike) -> None:
         """Write the fit as versioned JSON, which `impreg.load` reads."""
+        if as_path(path).suffix.lower() in REPORT_SUFFIXES:
+            raise ImpregError(f'save writes JSON. For the report "{path}", use write_report.')
         write_files({as_path(path): storage.dumps(self)}, self.evidence.inputs)
 
     def write_report(self, path: PathLike, **options: Any) -> None:
@@ -72,17 +75,19 @@ class Fit(Inference):
         return notebook_html(self)
 
     def _new_rows(self, data: Any, weights: Any, reading: dict[str, Any]) -> Frames:
-        design, recipe = self.evidence.design, self.evidence.recipe
-        if self.evidence.provenance.producer in ("matrix", "estimates") and recipe is None:
-            return matrix_rows(design, data, weights)
-        if recipe is None:
-            raise ImpregError("This fit's terms can only be evaluated in R. Predict from R.")
-        return prediction_frames(design, recipe, open_table(data, read_options(reading)), weights)
-
-
-def read_options(given: dict[str, Any]) -> ReadOptions:
-    for name in given:
-        if name not in ReadOptions.__struct_fields__:
-            known = ["sigma", "weights", "tol", *ReadOptions.__struct_fields__]
-            raise unknown_name("option", name, known, "impreg")
-    return ReadOptions(**given)
+        design, recipe, provenance = (
+            self.evidence.design,
+            self.evidence.recipe,
+            self.evidence.provenance,
+        )
+        check_same_order(data, weights=weights)
+        is_file = isinstance(data, str | os.PathLike)
+        if is_file:  # or else a code such as -99 would be predicted from as a number
+            reading = {"missing": provenance.read_options.missing, **reading}
+        options = ReadOptions.of(reading, beside=("interval", "level", "weights"))
+        if recipe is not None:
+            return prediction_frames(design, recipe, open_table(data, options), weights)
+        if is_file or reading:
+            rows = open_table(data, options)
+            data = to_pandas(rows, [name for name in self.names if name in rows.names])
+        return matrix_rows(design, data, weights)

@@ -1,27 +1,26 @@
 """The calls that make a fit."""
 
 import dataclasses
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
-from impreg.errors import ImpregError, listing, shown
-from impreg.fitted import Fit, read_options
-from impreg.formula import model_frames
+from impreg.errors import ImpregError, shown, warn
+from impreg.fitted import Fit
+from impreg.formula import FormulaFrames, model_frames
+from impreg.frame.design import FactorVariable
 from impreg.inference import Prior, storage
-from impreg.inference.arguments import by_name, is_number
 from impreg.inference.coefficients import Coefficients
 from impreg.inference.estimates import evidence_from_estimates
 from impreg.inference.evidence import gather_evidence
 from impreg.inference.placement import checked_prior, prior_by_place
-from impreg.inference.provenance import Provenance
+from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
 from impreg.inference.sigma import Sigma, checked_sigma
-from impreg.matrices import matrix_frames
+from impreg.matrices import check_same_order, matrix_frames
 from impreg.output import PathLike, as_path, read_file
-from impreg.tables import open_table
+from impreg.tables import ReadOptions, open_table
+from impreg.tables.number_text import is_number
 
 
 def fit(
@@ -44,10 +43,14 @@ def fit(
     collinear columns. `reading` takes the options of docs/data.md, such as `sheet` and `missing`.
     """
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
-    table = open_table(data, read_options(reading), progress=True)
+    if not isinstance(formula, str):
+        raise ImpregError(f'formula comes first, as text such as "y ~ x"; got {shown(formula)}.')
+    check_same_order(data, weights=weights)
+    table = open_table(data, ReadOptions.of(reading, ("sigma", "weights", "tol")), progress=True)
     frames = model_frames(formula, table, weights)
     # A misspelt coefficient should not wait for a long file to be read.
     prior_by_place(prior, Coefficients(frames.design))
+    _warn_of_numbers_as_text(frames, prior)
     provenance = Provenance("formula", frames.formula, _weights_name(weights))
     inputs = [table.path] if table.path else []
     evidence = gather_evidence(frames, provenance, recipe=frames.recipe, tol=tol, inputs=inputs)
@@ -85,37 +88,45 @@ def from_estimates(
     `cov` is a matrix in the order of `estimates`, or a pandas frame labelled with their names.
     `nobs` gives `n0` its meaning. With `df`, Student's t takes the place of the normal.
     """
-    named = by_name(estimates, "estimates", '{"x": 1.2}')
-    for name, value in named.items():
-        if value is not None and not is_number(value):
-            raise ImpregError(f'estimates["{name}"] must be a number; got {shown(value)}.')
-    if hasattr(cov, "loc") and any(isinstance(label, str) for label in cov.index):
-        estimated = [name for name, value in named.items() if value is not None and value == value]
-        labels = set(cov.index) & set(getattr(cov, "columns", ()))
-        if absent := [name for name in estimated if name not in labels]:
-            raise ImpregError(f"cov has no row and column for {listing(absent)}.")
-        cov = cov.loc[estimated, estimated]
-    values = np.array(
-        [math.nan if value is None else value for value in named.values()], dtype=float
-    )
-    return Fit(evidence_from_estimates(list(named), values, cov, nobs, df), prior)
+    return Fit(evidence_from_estimates(estimates, cov, nobs, df), prior)
 
 
 def load(path: PathLike) -> Fit:
     """Open what `Fit.save` wrote, or the fit inside a PDF or HTML report."""
-    content = read_file(as_path(path))
-    if is_report(content):
-        from impreg.report.record import read_record
+    source = as_path(path)
+    content = read_file(source)
+    try:
+        if is_report(content):
+            from impreg.report.record import read_record
 
-        content = bytes(read_record(content).fit)
-    return Fit(*storage.loads(content))
+            content = bytes(read_record(content).fit)
+        evidence, prior, sigma = storage.loads(content)
+    except ImpregError as error:
+        raise ImpregError(f'Cannot load "{source}". {error}') from None
+    return Fit(dataclasses.replace(evidence, inputs=(source.absolute(),)), prior, sigma)
 
 
 def is_report(content: bytes) -> bool:
     return content[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"%PDF", b"<"))
 
 
+def _warn_of_numbers_as_text(frames: FormulaFrames, prior: Prior) -> None:
+    """A prior meant for a slope would land on a dummy for every value."""
+    text = {name for name, kind in frames.recipe.kinds if kind == "text"}
+    for variable in frames.design.variables:
+        is_bounded_text = variable.name in prior.mean and variable.name.strip("`") in text
+        if (
+            is_bounded_text
+            and isinstance(variable, FactorVariable)
+            and all(map(is_number, variable.levels))
+        ):
+            warn(
+                f'"{variable.name}" holds numbers as text, so it is a factor, and its prior is on '
+                f"each of its levels. For a slope, convert it; else write factor({variable.name})."
+            )
+
+
 def _weights_name(weights: Any) -> str | None:
     if weights is None or isinstance(weights, str):
         return weights
-    return "an array"
+    return WEIGHTS_ARRAY

@@ -9,9 +9,11 @@ from impreg.arrays import Reals
 from impreg.errors import ImpregError, listing, shown
 from impreg.frame.design import Design, matrix_design
 from impreg.frame.model_frame import ModelFrame, SingleFrame
+from impreg.tables.vectors import belongs_to
 
 
 def matrix_frames(matrix: Any, response: Any, names: Any, weights: Any) -> SingleFrame:
+    check_same_order(matrix, z=response, weights=weights)
     values = _numbers(matrix, "X")
     values = values[:, None] if values.ndim == 1 else values
     if values.ndim != 2 or not values.shape[1]:
@@ -30,7 +32,8 @@ def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
     if labels is not None:
         if absent := [name for name in names if name not in labels]:
             raise ImpregError(
-                f"data needs a column for each coefficient; it lacks {listing(absent)}."
+                f"data needs a column for each coefficient; it lacks {listing(absent)}. "
+                "For one combination of them, use lincom."
             )
         data = _numbers([_numbers(data[name], f'"{name}"') for name in names], "data").T
     values = _numbers(data, "data")
@@ -40,6 +43,19 @@ def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
             f"data must have one column for each of {listing(names)}; got shape {values.shape}."
         )
     return _frames(matrix_design(names), values, None, weights)
+
+
+def check_same_order(table: Any, **vectors: Any) -> None:
+    """Rows are matched by position, which a pandas index in another order says is not meant."""
+    for argument, vector in vectors.items():
+        if not all(belongs_to(each, "pandas", "DataFrame", "Series") for each in (table, vector)):
+            continue
+        ours, theirs = table.index, vector.index
+        if len(ours) == len(theirs) and not ours.equals(theirs) and ours.isin(theirs).all():
+            raise ImpregError(
+                f"{argument} has the data's rows in another order. Reindex it to match, or give "
+                f"{argument}.to_numpy() to match by position."
+            )
 
 
 def _frames(design: Design, values: Reals, response: Reals | None, weights: Any) -> SingleFrame:

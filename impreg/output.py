@@ -3,13 +3,14 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from impreg.errors import ImpregError, shown
 from impreg.limits import MAX_SAVED_BYTES
 
 PathLike = str | os.PathLike[str]
+REPORT_SUFFIXES, SAVED_FIT_SUFFIX = (".pdf", ".html"), ".json"
 
 
 def as_path(path: object, argument: str = "path") -> Path:
@@ -17,6 +18,12 @@ def as_path(path: object, argument: str = "path") -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not str(path):
         raise ImpregError(f"{argument} must be a file's path; got {shown(path)}.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
+def check_suffix(path: Path, suffixes: Sequence[str], argument: str) -> str:
+    if path.suffix.lower() not in suffixes:
+        raise ImpregError(f'{argument} must end in {" or ".join(suffixes)}; got "{path}".')
+    return path.suffix.lower()
 
 
 def read_file(path: Path, most_bytes: int = MAX_SAVED_BYTES) -> bytes:
@@ -38,12 +45,20 @@ def check_target(target: Path, inputs: Iterable[Path] = ()) -> None:
         if target.exists():
             if not target.is_file():
                 raise ImpregError(f'Cannot write "{target}": it is not an ordinary file.')
-            if any(source.exists() and source.samefile(target) for source in inputs):
+            if any(_is_part_of(target, source) for source in inputs if source.exists()):
                 raise ImpregError(f'Will not write over the input "{target}". Choose another name.')
         elif not target.parent.is_dir():
             raise ImpregError(f'Cannot write "{target}": there is no folder "{target.parent}".')
     except OSError as error:
         raise ImpregError(f'Cannot write "{target}": {error.strerror}.') from None
+
+
+def _is_part_of(target: Path, source: Path) -> bool:
+    """Of a folder that was read, only impreg's own kinds of file are safe to replace."""
+    if source.is_dir():
+        is_ours = target.suffix.lower() in (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX)
+        return not is_ours and target.resolve().is_relative_to(source.resolve())
+    return source.samefile(target)
 
 
 def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:

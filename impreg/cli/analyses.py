@@ -9,6 +9,7 @@ from pathlib import Path
 from impreg import fitting
 from impreg.cli import as_json, flags
 from impreg.fitted import Fit
+from impreg.output import read_file
 from impreg.report import text
 from impreg.report.request import ReportRequest
 from impreg.workflow.analysis import Analysis, write_outputs
@@ -82,11 +83,16 @@ def from_estimates(options: Namespace) -> int:
 
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
-    loaded = fitting.load(options.fit)
+    loaded, content = fitting.load(options.fit), read_file(options.fit)
     if flags.has_prior(options):
         loaded = loaded.with_prior(flags.prior(options))
+    recorded = None
+    if fitting.is_report(content):
+        from impreg.report.record import read_record
+
+        recorded = read_record(content).options.request()
     return _finish(
-        loaded, flags.request(options), flags.outputs(options), [options.fit], options.json
+        loaded, flags.request(options, recorded), flags.outputs(options), (), options.json
     )
 
 
@@ -106,12 +112,7 @@ def _finish(
     if json:
         shown = as_json.encoded(as_json.results(made, request))
     else:
-        asked = request.level, request.threshold
-        parts = (
-            text.detailed(made, *asked),
-            text.comparisons(made, request.lincoms, request.scenarios, *asked),
-        )
-        shown = "\n\n".join(filter(None, parts))
+        shown = text.detailed(made, request)
     write_outputs(made, request, outputs, inputs)
     print(shown, flush=True)
     for path in outputs:

@@ -1,5 +1,6 @@
 """Groups of flags that several commands share, each with the function that reads it back."""
 
+import dataclasses
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from impreg.cli import values
 from impreg.errors import ImpregError
 from impreg.inference import InverseGamma, Prior
 from impreg.inference.sigma import Sigma
-from impreg.output import as_path
+from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
 from impreg.report.request import ReportRequest
 from impreg.tables import ReadOptions
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
@@ -66,8 +67,8 @@ def sigma(options: Namespace) -> Sigma:
     return InverseGamma(*options.inverse_gamma) if options.inverse_gamma else options.sigma
 
 
-def add_level(group: Any) -> None:
-    group.add_argument("--level", **_NUMBER, default=0.95, help="of the intervals (0.95)")
+def add_level(group: Any, default: float | None = 0.95) -> None:
+    group.add_argument("--level", **_NUMBER, default=default, help="of the intervals (0.95)")
 
 
 def add_threshold(group: Any) -> None:
@@ -93,7 +94,7 @@ def add_json(group: Any) -> None:
 
 def add_results(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the results")
-    add_level(group)
+    add_level(group, default=None)
     add_threshold(group)
     add_json(group)
     add = group.add_argument
@@ -110,26 +111,26 @@ def add_results(parser: ArgumentParser) -> None:
     add("--paper", metavar="SIZE", help="A4 or Letter")
 
 
-def request(options: Namespace) -> ReportRequest:
-    return ReportRequest.of(
-        level=options.level,
-        threshold=threshold(options),
-        lincoms={values.label(what): what for what in options.lincom or ()},
-        title=options.title,
-        paper=options.paper,
-    )
+def request(options: Namespace, recorded: ReportRequest | None = None) -> ReportRequest:
+    """What the flags leave out is as `recorded`, or else the default."""
+    given = {
+        "level": options.level,
+        "threshold": options.threshold and threshold(options),
+        "lincoms": options.lincom and {values.label(what): what for what in options.lincom},
+        "title": options.title,
+        "paper": options.paper,
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    return dataclasses.replace(recorded or ReportRequest(), **changes)
 
 
 def outputs(options: Namespace) -> tuple[Path, ...]:
     reports = [as_path(name, "--report") for name in options.report or ()]
     saved = [as_path(options.save, "--save")] if options.save is not None else []
-    for flag, paths, suffixes in (
-        ("--report", reports, (".pdf", ".html")),
-        ("--save", saved, (".json",)),
-    ):
-        for path in paths:
-            if path.suffix.lower() not in suffixes:
-                raise ImpregError(f'{flag} must end in {" or ".join(suffixes)}; got "{path}".')
+    for path in reports:
+        check_suffix(path, REPORT_SUFFIXES, "--report")
+    for path in saved:
+        check_suffix(path, [SAVED_FIT_SUFFIX], "--save")
     return (*reports, *saved)
 
 

@@ -1,27 +1,34 @@
 """The commands that ask a saved fit one question. Each docstring is its line of help."""
 
+import math
 import sys
 from argparse import Namespace
 
 from impreg.cli import as_json, flags, values
+from impreg.errors import ImpregError
 from impreg.fitting import load
 from impreg.inference.arguments import Range
 from impreg.report import text
+from impreg.report.request import ReportRequest
 
 
 def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
-    fit, asked = load(options.fit), (options.level, flags.threshold(options))
+    fit = load(options.fit)
+    asked = options.level, fit.threshold_of(options.what, flags.threshold(options)).item()
     name = values.label(options.what)
     if options.json:
         print(as_json.encoded(as_json.rows({name: dict(fit.lincom(options.what, *asked))})[0]))
     else:
-        print(text.comparisons(fit, {name: options.what}, None, *asked))
+        request = ReportRequest.of(lincoms={name: options.what}, level=asked[0], threshold=asked[1])
+        print(text.combinations(fit, request))
     return 0
 
 
 def probability(options: Namespace) -> int:
     """Bound the posterior probability of a range of values."""
+    if (options.above, options.below) == (-math.inf, math.inf):
+        raise ImpregError("Give the range of values with --above, --below or both.")
     return _show(load(options.fit).probability(options.what, options.above, options.below), options)
 
 

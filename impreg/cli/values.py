@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from impreg.errors import ImpregError
+from impreg.inference.prior import Stated
 
 T = TypeVar("T")
-
-Stated = float | tuple[float, float]
 
 
 def number(text: str) -> float:

@@ -10,7 +10,6 @@ from impreg.formula.evaluation import Scope, blaming
 from impreg.formula.nodes import Name
 from impreg.formula.values import (
     KIND_NAMES,
-    SECONDS_A_DAY,
     Factor,
     Misuse,
     Numeric,
@@ -23,7 +22,7 @@ from impreg.formula.values import (
 )
 from impreg.frame.recipe import ColumnKind
 from impreg.tables import Table, resolve_column
-from impreg.tables.columns import Chunk, Column, Labels, Numbers
+from impreg.tables.columns import SECONDS_A_DAY, Chunk, Column, Labels, Numbers
 
 WEIGHTS = Name("\0weights")  # weights that came as an array
 

@@ -8,7 +8,6 @@ import numpy as np
 from impreg.arrays import Floats
 from impreg.formula.settings import Setting, flag
 from impreg.formula.values import (
-    SECONDS_A_DAY,
     Factor,
     Misuse,
     Numeric,
@@ -20,6 +19,7 @@ from impreg.formula.values import (
     missing,
     recode,
 )
+from impreg.tables.columns import SECONDS_A_DAY
 
 
 def identity(x: Value) -> Value:

@@ -11,8 +11,8 @@ from impreg.errors import ImpregError
 from impreg.formula.deparse import as_character, deparse
 from impreg.formula.nodes import Call, Node, Scalar
 from impreg.limits import MAX_COLUMNS
+from impreg.tables.columns import SECONDS_A_DAY
 
-SECONDS_A_DAY = 86_400
 NumericKind = Literal["number", "integer", "logical", "date", "time"]
 KIND_NAMES = {
     "number": "numbers",

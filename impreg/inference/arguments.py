@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.errors import ImpregError, shown
+from impreg.errors import ImpregError, listing, shown
 from impreg.limits import MAX_MAGNITUDE
 
 
@@ -96,14 +96,29 @@ def by_name(value: Any, argument: str, example: str) -> dict[str, Any]:
     return named
 
 
-def symmetric_matrix(value: Any, argument: str) -> Floats:
-    """A copy, with a positive diagonal, and symmetric to the last bit."""
+def in_order(matrix: Any, names: list[str], argument: str) -> Any:
+    """A pandas frame that is labelled with names is matched by them, and not by position."""
+    if not (hasattr(matrix, "loc") and any(isinstance(label, str) for label in matrix.index)):
+        return matrix
+    labels = set(matrix.index) & set(getattr(matrix, "columns", ()))
+    if absent := [name for name in names if name not in labels]:
+        raise ImpregError(f"{argument} has no row and column for {listing(absent)}.")
+    return matrix.loc[names, names]
+
+
+def square_matrix(value: Any, argument: str) -> Floats:
     try:
         matrix = np.atleast_2d(np.array(value, dtype=float))
     except (TypeError, ValueError, OverflowError):
         raise ImpregError(f"{argument} must be a matrix of numbers; got {shown(value)}.") from None
     if matrix.shape != (len(matrix), len(matrix)):
         raise ImpregError(f"{argument} must be a square matrix; got shape {matrix.shape}.")
+    return matrix
+
+
+def symmetric_matrix(value: Any, argument: str) -> Floats:
+    """A copy, with a positive diagonal, and symmetric to the last bit."""
+    matrix = square_matrix(value, argument)
     limit, diagonal = MAX_MAGNITUDE**2, np.diag(matrix)
     if not (np.abs(matrix) < limit).all():
         raise ImpregError(f"{argument} must hold finite numbers, within ±{limit:g}.")
@@ -121,3 +136,8 @@ def symmetric_matrix(value: Any, argument: str) -> Floats:
 def correlation(matrix: Floats) -> Floats:
     roots = np.sqrt(np.diag(matrix))
     return matrix / roots / roots[:, None]
+
+
+def number_array(values: Any, argument: str) -> Floats:
+    """One number or several, as a flat array."""
+    return np.array([number(value, argument) for value in np.ravel(np.array(values, dtype=object))])

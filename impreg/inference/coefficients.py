@@ -1,4 +1,4 @@
-"""Finding coefficients by the names that users give, and saying what a factor's columns mean."""
+"""Finding coefficients by the names that users give."""
 
 from collections import Counter
 from functools import cached_property
@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from impreg.arrays import Floats, Mask
-from impreg.errors import ImpregError, shown, unknown_name
+from impreg.errors import ImpregError, listing, shown, unknown_name
 from impreg.frame.columns import term_places
 from impreg.frame.design import Design, FactorVariable, Term
 from impreg.inference.arguments import by_name, number
+from impreg.inference.meanings import reference_level
 
 
 class Coefficients:
@@ -27,6 +28,7 @@ class Coefficients:
 
     def place(self, name: str) -> int:
         if name not in self._places:
+            self._refuse_reference(name)
             known = self._terms[name][1] if name in self._terms else slice(None)
             owner = f'The term "{name}"' if name in self._terms else "The model"
             raise unknown_name("coefficient", name, self.names[known], owner)
@@ -75,59 +77,18 @@ class Coefficients:
             values[self.places(key)] = number(named[key], f'threshold["{key}"]')
         return values
 
-    @cached_property
-    def meanings(self) -> dict[str, str]:
-        """Such as "FT minus Cont", for the columns of a factor's main effect."""
-        meanings: dict[str, str] = {}
-        for term, place in self._terms.values():
-            part = term.parts[0]
-            factor = self.design.variables[part.variable]
-            if len(term.parts) == 1 and isinstance(factor, FactorVariable):
-                words = (
-                    [f"level {level}" for level in factor.levels] if part.full else _words(factor)
-                )
-                meanings.update(zip(self.names[place], words, strict=False))
-        return meanings
-
-    @cached_property
-    def reference_levels(self) -> dict[str, str]:
-        coded = {
-            part.variable for term in self.design.terms for part in term.parts if not part.full
-        }
-        return {
-            variable.name: variable.levels[reference]
-            for index, variable in enumerate(self.design.variables)
-            if index in coded and isinstance(variable, FactorVariable)
-            if (reference := _reference(variable)) is not None
-        }
+    def _refuse_reference(self, name: str) -> None:
+        """The nearest name would be another level's, and a prior on that has the other sign."""
+        for factor in self.design.variables:
+            if isinstance(factor, FactorVariable) and (level := reference_level(factor)):
+                others = [each for each in self.names if each.startswith(factor.name)]
+                if name == factor.name + level:
+                    raise ImpregError(
+                        f'No coefficient "{name}": {level} is the reference level, from which '
+                        f"{listing(others)} are differences. To choose another, use relevel."
+                    )
 
     @cached_property
     def _terms(self) -> dict[str, tuple[Term, slice]]:
         pairs = zip(self.design.terms, term_places(self.design), strict=True)
         return {term.label: (term, place) for term, place in pairs}
-
-
-def _odd_level(factor: FactorVariable, value: float) -> int | None:
-    """The level coded `value` throughout, if each other level has a dummy of its own, in order."""
-    assert factor.contrasts is not None
-    matrix = np.array(factor.contrasts.matrix)
-    for level in np.flatnonzero((matrix == value).all(axis=1)):
-        if np.array_equal(np.delete(matrix, level, axis=0), np.eye(len(matrix) - 1)):
-            return int(level)
-    return None
-
-
-def _reference(factor: FactorVariable) -> int | None:
-    return 0 if factor.contrasts is None else _odd_level(factor, 0)
-
-
-def _words(factor: FactorVariable) -> list[str]:
-    if (odd := _reference(factor)) is not None:
-        baseline = factor.levels[odd]
-    elif (odd := _odd_level(factor, -1)) is not None:
-        baseline = "the mean of the levels"
-    else:
-        return []
-    return [
-        f"{level} minus {baseline}" for index, level in enumerate(factor.levels) if index != odd
-    ]

@@ -26,7 +26,7 @@ class JointConflict(NamedTuple):
         return self._fields
 
     def __getitem__(self, key: Any) -> Any:
-        return getattr(self, key) if isinstance(key, str) else tuple(self)[key]
+        return self._asdict()[key] if isinstance(key, str) else tuple(self)[key]
 
 
 def scatter(values: Reals, places: Mask | Integers, size: int) -> Reals:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Integers
 from impreg.errors import ImpregError, listing, shown
 from impreg.inference.arguments import Range, correlation
 from impreg.inference.coefficients import Coefficients
+from impreg.inference.estimates import arbitrary_estimates
 from impreg.inference.evidence import Evidence
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma, Sigma
@@ -62,7 +63,7 @@ def place_prior(
     _refuse_collinear(places, evidence)
     bounded = coefficients.positions[places]
     if evidence.is_from_estimates:
-        _check_for_estimates(prior, least_squares.root[bounded])
+        _check_for_estimates(prior, evidence, bounded)
     n0: tuple[float, float] | None = prior.n0
     precision = prior.precision
     if n0 is None:
@@ -118,9 +119,17 @@ def _refuse_collinear(bounded: list[int], evidence: Evidence) -> None:
             )
 
 
-def _check_for_estimates(prior: Prior, bounded_root: Floats) -> None:
+def _check_for_estimates(prior: Prior, evidence: Evidence, bounded: Integers) -> None:
     if prior.precision is not None:
         raise ImpregError("precision is relative to σ, which estimates do not give. Use sd or n0.")
+    arbitrary = arbitrary_estimates(evidence.least_squares)
+    if arbitrary[bounded].any():
+        names = np.array(evidence.names)[evidence.least_squares.estimable][arbitrary]
+        raise ImpregError(
+            f"The columns {listing(names)} look collinear: cov is singular on them, and their "
+            "estimates are one choice among many. Remove one, and fit that model again."
+        )
+    bounded_root = evidence.least_squares.root[bounded]
     if np.linalg.eigvalsh(correlation(bounded_root @ bounded_root.T))[0] < 1e-12:
         raise ImpregError(
             "cov is singular on the coefficients that have a prior, as it is with more of them "

@@ -31,6 +31,12 @@ class Predictor:
             )
 
     def predict(self, frames: Frames) -> Columns:
+        is_weighted = self._fit.evidence.provenance.weights is not None
+        if self._adds_noise and is_weighted and frames.head().weights is None:
+            warn(
+                "The fit is weighted, and these prediction intervals take each new observation "
+                "to have a weight of 1. Give weights if they have others."
+            )
         parts = frames.reduce(self._frame, add)
         results = parts[0][0] if len(parts) == 1 else np.hstack([result for result, _ in parts])
         if unestimable := sum(count for _, count in parts):

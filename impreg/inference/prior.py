@@ -16,6 +16,7 @@ from impreg.inference.arguments import (
     by_name,
     correlation,
     fraction,
+    in_order,
     number_range,
     positive,
     symmetric_matrix,
@@ -74,7 +75,7 @@ class Prior:
             mean=means,
             n0=None if n0 is None else _positive_range(n0, "n0", zero=True),
             sd=None if sd is None else _standard_deviations(sd),
-            precision=None if precision is None else _precision(precision),
+            precision=None if precision is None else _precision(precision, list(means)),
             source=source,
         )
 
@@ -90,18 +91,21 @@ class Prior:
         """From an earlier study's confidence intervals at `level`.
 
         `weight` is how far that study is trusted: 1 counts it in full, 0.25 as a study a quarter
-        of its size. It may be a range.
+        of its size. It may be a range. Without a `source`, one is written from these numbers.
         """
         critical = student.critical_value(math.inf, fraction(level, "level"))
         least, most = _positive_range(weight, "weight")
-        mean, sd = {}, {}
-        for name, (lower, upper) in _ranges(intervals, "intervals").items():
+        ranges, mean, sd = _ranges(intervals, "intervals"), {}, {}
+        for name, (lower, upper) in ranges.items():
             if lower == upper:
                 raise ImpregError(f'intervals["{name}"] must be (lower, upper), with some width.')
             error = (upper - lower) / 2 / critical
             mean[name] = (lower + upper) / 2
             sd[name] = error / math.sqrt(most), error / math.sqrt(least)
-        return cls(mean, sd=sd, source=source)
+        stated = "; ".join(f"{name} {low:g} to {high:g}" for name, (low, high) in ranges.items())
+        trust = f"{least:g}" if least == most else f"{least:g} to {most:g}"
+        told = f"An earlier study's {100 * level:g}% interval ({stated}), with a weight of {trust}."
+        return cls(mean, sd=sd, source=told if source is None else source)
 
     @property
     def kind(self) -> Literal["design", "precision", "sd"]:
@@ -176,8 +180,8 @@ def _standard_deviations(value: object) -> Mapping[str, Range]:
     return ranges
 
 
-def _precision(value: object) -> Floats:
-    matrix = symmetric_matrix(value, "precision")
+def _precision(value: object, names: list[str]) -> Floats:
+    matrix = symmetric_matrix(in_order(value, names, "precision"), "precision")
     if np.linalg.eigvalsh(correlation(matrix))[0] < 1e-14 * len(matrix):
         raise ImpregError("precision must be positive definite, and this matrix is not.")
     matrix.flags.writeable = False

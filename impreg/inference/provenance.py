@@ -5,6 +5,8 @@ from typing import Literal
 from impreg.plain import Plain
 from impreg.tables.table import FileRecord, ReadOptions
 
+WEIGHTS_ARRAY = "an array"  # what weights that are not a column are called
+
 
 class ResidualBin(Plain, frozen=True):
     """Rows with neighbouring fitted values: their mean fit, and their residuals' mean and sd."""
@@ -18,7 +20,8 @@ class ResidualBin(Plain, frozen=True):
 class ModelChecks(Plain, frozen=True):
     """Summaries of an evenly spaced sample of least-squares residuals, times root weight.
 
-    The `quantiles` of the residuals are at `probabilities`. Each bin holds at least five rows.
+    Each of the `quantiles` is the mean of at least three sorted residuals, around its place in
+    `probabilities`. Each bin holds at least five rows.
     """
 
     rows: int

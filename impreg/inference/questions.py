@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from impreg.arrays import Floats
 from impreg.errors import ImpregError, unknown_name
 from impreg.frame.model_frame import Frames
-from impreg.inference.arguments import Range, fraction, number
+from impreg.inference.arguments import Range, fraction, number, number_array
 from impreg.inference.labelled import Columns, table
 from impreg.inference.prediction import Predictor
 from impreg.inference.prior import Prior
@@ -59,7 +59,7 @@ class Inference(Summaries):
         """The single prior of the set that attains a bound of `summary`, such as "ci_upper"."""
         if not isinstance(bound, str) or bound not in _BOUNDS:
             raise unknown_name("bound", bound, _BOUNDS, "The summary")
-        family, threshold_value = self._family_of(what), self._threshold_of(what, threshold)
+        family, threshold_value = self._family_of(what), self.threshold_of(what, threshold)
         mean, n0 = bounds.attaining_prior(family, bound, fraction(level, "level"), threshold_value)
         means = dict(zip(self.bounded, mean.tolist(), strict=True))
         if self.prior.sd is None:
@@ -79,9 +79,9 @@ class Inference(Summaries):
 
     def strength_curve(self, what: What, n0: ArrayLike, level: float = 0.95) -> "pd.DataFrame":
         """The mean's bounds and the credible interval at each of some fixed strengths."""
-        strengths = np.ravel(np.asarray(n0, dtype=float))
-        if not (np.isfinite(strengths) & (strengths >= 0)).all():
-            raise ImpregError("n0 must hold finite strengths that are not negative.")
+        strengths = number_array(n0, "n0")
+        if not (strengths.size and strengths.min() >= 0):
+            raise ImpregError("n0 must hold at least one strength, and none that is negative.")
         found = bounds.interval_bounds(
             self._family_of(what), fraction(level, "level"), strengths[:, None, None]
         )
@@ -92,7 +92,9 @@ class Inference(Summaries):
         self, what: What, values: ArrayLike, stage: Literal["posterior", "prior"] = "posterior"
     ) -> tuple[Floats, Floats]:
         """The least and greatest probability that the quantity is at most each value."""
-        points = np.ravel(np.asarray(values, dtype=float))
+        points = number_array(values, "values")
+        if stage not in ("posterior", "prior"):
+            raise unknown_name("stage", stage, ["posterior", "prior"], "A fit")
         if stage == "prior":
             ranges = self._prior_ranges(self.evidence.coefficients.combination(what))
             greatest, least = 1 - ranges.exceedance(points)

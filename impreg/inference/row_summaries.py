@@ -11,7 +11,8 @@ from impreg.frame.sample import SAMPLE_ROWS, RowSample
 from impreg.inference.provenance import ModelChecks, ResidualBin
 from impreg.least_squares import LeastSquares
 
-_BIN_ROWS, _MOST_BINS, _MOST_QUANTILES = 5, 20, 99
+_BIN_ROWS, _MOST_BINS = 5, 20
+_QUANTILE_ROWS, _MOST_QUANTILES = 3, 200
 
 
 def summarise_rows(
@@ -42,9 +43,12 @@ def _checks(frame: ModelFrame, least_squares: LeastSquares) -> ModelChecks | Non
     scores = centred / spread
     squares = scores * scores
 
-    count = min(rows, _MOST_QUANTILES)
-    probabilities = (np.arange(count) + 0.5) / count
-    quantiles = np.interp(probabilities * rows - 0.5, np.arange(rows), np.sort(residuals))
+    # Means of neighbours stand in for the quantiles, so that no one residual is kept.
+    rank = np.arange(rows) * min(rows // _QUANTILE_ROWS, _MOST_QUANTILES) // rows
+    probabilities, quantiles = (
+        np.bincount(rank, each) / np.bincount(rank)
+        for each in ((np.arange(rows) + 0.5) / rows, np.sort(residuals))
+    )
 
     # Rounded, so that rows with one fitted value keep their order whatever the last bits are.
     order = np.argsort(np.round((fitted - fitted[0]) / spread, 6), kind="stable")

@@ -62,7 +62,7 @@ class Summaries(Update):
     ) -> "pd.Series[Any]":
         """A row of `prior_summary` for a linear combination."""
         ranges = self._prior_ranges(self.evidence.coefficients.combination(what))
-        row = ranges.summarise(fraction(level, "level"), self._threshold_of(what, threshold))
+        row = ranges.summarise(fraction(level, "level"), self.threshold_of(what, threshold))
         return first_row(row, what)
 
     def canonical(self) -> "pd.DataFrame":
@@ -97,7 +97,7 @@ class Summaries(Update):
 
     def lincom_columns(self, what: What, level: float = 0.95, threshold: Threshold = 0) -> Columns:
         """`lincom` as plain arrays of length one."""
-        asked = self._family_of(what), fraction(level, "level"), self._threshold_of(what, threshold)
+        asked = self._family_of(what), fraction(level, "level"), self.threshold_of(what, threshold)
         return {**self._posterior(*asked), **self._tipping(*asked)}
 
     def _posterior(self, family: Family, level: float, threshold: Floats) -> Columns:
@@ -137,7 +137,8 @@ class Summaries(Update):
         coefficients = self.evidence.coefficients
         return coefficients.thresholds(threshold)[coefficients.estimable]
 
-    def _threshold_of(self, what: What, threshold: Threshold) -> Floats:
+    def threshold_of(self, what: What, threshold: Threshold) -> Floats:
+        """The one threshold that applies to a quantity, as an array."""
         if isinstance(what, str):
             coefficients = self.evidence.coefficients
             return coefficients.thresholds(threshold)[[coefficients.place(what)]]

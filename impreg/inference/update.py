@@ -10,6 +10,7 @@ from impreg.errors import ImpregError, shown
 from impreg.inference.arguments import Range
 from impreg.inference.cross_check import CrossCheck
 from impreg.inference.evidence import Evidence
+from impreg.inference.meanings import column_meanings, reference_levels
 from impreg.inference.placement import checked_prior, place_prior
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma, Sigma, checked_sigma, estimated_noise
@@ -59,6 +60,9 @@ class Update:
         """The same fit, with the result of `impreg.r.cross_check` for its reports."""
         if not isinstance(check, CrossCheck):
             raise ImpregError(f"check must be the result of cross_check; got {shown(check)}.")
+        checked = [row.ls for row in check.coefficients if row.ls is not None]
+        if checked != self.evidence.least_squares.coefficients.tolist():
+            raise ImpregError("That cross-check was run on another fit. Run it on this one.")
         evidence = dataclasses.replace(self.evidence, cross_check=check)
         return type(self)(evidence, self.prior, self.given_sigma)
 
@@ -99,12 +103,12 @@ class Update:
 
     @property
     def meanings(self) -> dict[str, str]:
-        """What each factor column compares, such as "FT minus Cont"."""
-        return dict(self.evidence.coefficients.meanings)
+        """What a main effect measures, such as "FT minus Cont"."""
+        return column_meanings(self.evidence.design, self.evidence.least_squares)
 
     @property
     def reference_levels(self) -> dict[str, str]:
-        return dict(self.evidence.coefficients.reference_levels)
+        return reference_levels(self.evidence.design, self.evidence.least_squares)
 
     def posteriors(self, combinations: Floats | None = None, noise: Floats | float = 0.0) -> Family:
         """Of the rows of a (q, p) matrix, or of every coefficient. `noise`·σ² is added variance."""

@@ -11,14 +11,16 @@ import msgspec
 
 from impreg import fitting
 from impreg.arrays import Reals
-from impreg.errors import ImpregError, ImpregWarning, unknown_name
+from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit
 from impreg.inference import InverseGamma, Prior, storage
+from impreg.inference.estimates import evidence_from_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.r.comparison import compare
 from impreg.r.exported import exported_evidence, exported_frame
 from impreg.r.values import prior_for_r, sigma_from_r, table_for_r, table_from_r
 from impreg.report import text
+from impreg.report.request import ReportRequest
 from impreg.version import VERSION
 
 __all__ = ["MAX_COLUMNS", "VERSION", "answer"]
@@ -68,9 +70,10 @@ def fit(
 
 @_offered
 def from_estimates(
-    estimates: Fields, cov: Reals, prior: Fields, nobs: int, df: float | None
+    estimates: Fields, cov: Reals, prior: Fields, nobs: int, df: float | None, model: Fields | None
 ) -> Fields:
-    return _made(fitting.from_estimates(estimates, cov, Prior(**prior), nobs=nobs, df=df))
+    stated = Prior(**prior)
+    return _made(Fit(evidence_from_estimates(estimates, cov, nobs, df, **model or {}), stated))
 
 
 @_offered
@@ -126,10 +129,8 @@ def attribute(fit: Fit, name: str) -> Any:
 
 
 @_offered
-def check_names(fit: Fit, names: Sequence[str]) -> None:
-    for name in names:
-        if name not in fit.names:
-            raise unknown_name("coefficient", name, fit.names, "The model")
+def spelled_out(fit: Fit, keys: Sequence[str]) -> list[str]:
+    return [fit.names[place] for key in keys for place in fit.evidence.coefficients.places(key)]
 
 
 @_offered
@@ -172,7 +173,7 @@ def brief_text(fit: Fit) -> str:
 
 @_offered
 def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
-    return text.detailed(fit, level, threshold)
+    return text.detailed(fit, ReportRequest(level=level, threshold=threshold))
 
 
 @_offered

@@ -24,6 +24,8 @@ def model(findings: Findings) -> str:
     """The formula, or what stands for it."""
     count = counted(len(findings.inference.names), "coefficient")
     source = "given as estimates" if findings.from_estimates else "from a design matrix"
+    if findings.from_estimates and findings.provenance.made_with:
+        source = f"estimated by {findings.provenance.made_with[0]}"
     return harmless(findings.provenance.formula or f"{count} {source}")
 
 
@@ -41,7 +43,9 @@ def rows(findings: Findings) -> str:
     ]
     weighted = f", weighted by {harmless(provenance.weights)}" if provenance.weights else ""
     used = counted(findings.inference.nobs, "row")
-    return f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
+    made_with = f" Fitted with {harmless(series(provenance.made_with, 200))}."
+    counts = f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
+    return counts + made_with * bool(provenance.made_with)
 
 
 def sigma(findings: Findings) -> str:
@@ -83,8 +87,9 @@ def prior(findings: Findings) -> str:
     worth = (
         f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
     )
+    average = ", on average over its coefficients" * (len(inference.bounded) > 1)
     form = {
-        "sd": f"The prior, stated by its standard deviation, is worth about {worth}.",
+        "sd": f"The prior, stated by its standard deviation, is worth about {worth}{average}.",
         "design": f"The prior is worth {worth}.",
         "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
         "error variance.",

@@ -147,7 +147,7 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
         ),
         mark(drawing.RESIDUAL_POINT, fitted, [group.mean for group in checks.bins]),
     )
-    parts = [Panel("Residuals against fitted values", "", x, y, marks)] * bool(checks.bins)
+    parts = [Panel("Residuals against fitted values", "", x, y, marks)]
     normal = ndtri(checks.probabilities)
     x = axis.linear(notation, normal, "Normal quantile")
     line = [findings.inference.sigma * end for end in x.limits]
@@ -160,7 +160,8 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
     caption = (
         "Least-squares residuals. The first panel gives their mean and one standard deviation on "
         "either side, in groups of neighbouring fitted values: a trend suggests a missing term, "
-        "and a fan unequal variances. In the second, normal errors would follow the dashed line."
+        "and a fan unequal variances. The second gives means of neighbouring sorted residuals, "
+        "which for normal errors would follow the dashed line."
     )
     return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
 

@@ -29,7 +29,7 @@ class Findings:
         self.level = request.level
         self.percent = percent(request.level)
         self.provenance = inference.evidence.provenance
-        self.from_estimates = self.provenance.producer == "estimates"
+        self.from_estimates = inference.evidence.is_from_estimates
         # What the posterior is compared with, as a heading and within a sentence.
         self.baseline, self.estimate = (
             ("Estimate", "given estimate")
@@ -37,9 +37,10 @@ class Findings:
             else ("Least squares", "least-squares estimate")
         )
         names = inference.names
+        labelled = (*names, inference.evidence.design.response)
         for name in request.labels:
-            if name not in names and name != inference.evidence.design.response:
-                raise unknown_name("coefficient", name, names, "The model")
+            if name not in labelled:
+                raise unknown_name("coefficient or response", name, labelled, "The model")
         for name in request.lincoms:
             if name in names:
                 raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
@@ -101,7 +102,8 @@ class Findings:
         for name, what in self.request.lincoms.items():
             row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
             prior = dict(inference.prior_lincom(what, self.level, threshold))
-            found[name] = self._quantity(name, self._spelled(what), threshold, row, prior)
+            spelled = self._spelled(what) * (self._spelled(what) != name)
+            found[name] = self._quantity(name, spelled, threshold, row, prior)
         return found
 
     @cached_property

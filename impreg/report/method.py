@@ -124,7 +124,9 @@ def provenance(findings: Findings) -> dict[str, str]:
         "Read with": "; ".join(f"{name} = {value!r}" for name, value in reading.items() if value),
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
-        "Model": "; ".join([description.model(findings), *origin.made_with]),
+        "Model": "; ".join(
+            [description.model(findings), *origin.made_with * (not findings.from_estimates)]
+        ),
         "Prior": specification(notation, findings.inference.prior),
         **{
             f"Scenario {notation.quoted(name)}": specification(notation, prior)

@@ -9,6 +9,7 @@ from impreg.report.findings import Findings
 from impreg.report.quantity import Quantity
 
 _MOST_IN_FULL = 4
+_MOST_LINES = 8
 _MOST_PANELS = 5
 
 # In points, as templates/print.css and the figures' sizes have them.
@@ -57,7 +58,11 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
     if count <= _MOST_IN_FULL:
         for sentences in (4 if count == 1 else 3, 2, 1):
             yield PageOne(_worded(findings, featured, sentences), [], count)
-    for panels in range(min(count, _MOST_PANELS), 0, -1):
+    fewer_panels = range(min(count, _MOST_PANELS), 0, -1)
+    if count <= _MOST_LINES:
+        lines = [Finding(each.title, wording.verdict_line(findings, each), "") for each in featured]
+        yield from (PageOne(lines, [], panels) for panels in fewer_panels)
+    for panels in fewer_panels:
         yield PageOne([], wording.tally(findings, featured), panels)
 
 

@@ -40,5 +40,7 @@ def printed(page: str) -> bytes:
 @functools.cache
 def _engine() -> ModuleType:
     # WeasyPrint prints a banner when Pango is missing, and standard output is for results.
-    with _LOCK, contextlib.redirect_stdout(io.StringIO()):
-        return require("weasyprint", "A PDF report", _FIX)
+    with _LOCK, contextlib.redirect_stdout(io.StringIO()) as printed_meanwhile:
+        engine = require("weasyprint", "A PDF report", _FIX)
+    print(printed_meanwhile.getvalue(), end="")  # by other threads
+    return engine

@@ -6,24 +6,26 @@ from typing import Any
 
 from markupsafe import Markup
 
-from impreg.errors import ImpregError, shown
 from impreg.inference import Inference
-from impreg.output import PathLike, as_path, check_target, write_files
+from impreg.output import (
+    REPORT_SUFFIXES,
+    PathLike,
+    as_path,
+    check_suffix,
+    check_target,
+    write_files,
+)
 from impreg.report import carrier, fonts, pdf, record, templating
 from impreg.report.content import content
 from impreg.report.findings import Findings
 from impreg.report.numbers import TYPESET
 from impreg.report.request import ReportRequest
 
-SUFFIXES = (".pdf", ".html")
-
 
 def write_report(inference: Inference, path: PathLike, **options: Any) -> None:
     """Write a .pdf or .html report, whole or not at all. The options are ReportRequest's."""
     target, request = as_path(path), ReportRequest.of(**options)
-    suffix = target.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ImpregError(f'A report\'s name must end in .pdf or .html; got "{target}".')
+    suffix = check_suffix(target, REPORT_SUFFIXES, "A report's name")
     inputs = (*inference.evidence.inputs, *request.inputs)
     check_target(target, inputs)
     write_files({target: render(inference, request, [suffix])[suffix]}, inputs)
@@ -34,10 +36,6 @@ def render(
 ) -> dict[str, bytes]:
     """The report in each format, by suffix. Content and figures are built once for all."""
     wanted = tuple(suffixes)
-    if not set(wanted) <= set(SUFFIXES):
-        raise ImpregError(f"A report is .pdf or .html; got {shown(wanted)}.")
-    if not wanted:
-        return {}
     if ".pdf" in wanted:
         pdf.check_engine()
     findings = Findings(inference, request, TYPESET)

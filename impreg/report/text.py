@@ -1,64 +1,52 @@
 """An inference as console text, for `print`, R and the command line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from impreg.inference import Inference
-from impreg.inference.prior import Prior
-from impreg.inference.summaries import Threshold
 from impreg.report import console, description, outline, tabulation, wording
 from impreg.report.findings import Findings
 from impreg.report.quantity import Quantity
 from impreg.report.request import ReportRequest
 from impreg.report.table import Table
 
+_DEFAULTS = ReportRequest()
 
-def brief(inference: Inference, level: float = 0.95, threshold: Threshold = 0) -> str:
+
+def brief(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
     """What `print(fit)` shows."""
-    findings = Findings(inference, ReportRequest(level=level, threshold=threshold))
+    findings = Findings(inference, request)
     return _laid_out([_heading(findings), *outline.brief(findings)])
 
 
-def detailed(inference: Inference, level: float = 0.95, threshold: Threshold = 0) -> str:
+def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
     """Every coefficient, with probabilities, tipping points and the findings in sentences."""
-    findings = Findings(inference, ReportRequest(level=level, threshold=threshold))
+    findings = Findings(inference, request)
     return _laid_out(
         [
             _heading(findings),
             description.alerts(findings),
-            tabulation.comparison(findings, findings.bounded),
+            tabulation.comparison(findings, findings.compared),
             tabulation.flat(findings, findings.flat),
             outline.coding(findings, []),
             outline.prior(findings),
             tabulation.imprecision(findings),
             tabulation.sensitivity(findings),
-            *(_paragraph(findings, quantity) for quantity in findings.bounded),
-            [wording.conflict_statement(findings)],
+            *(_paragraph(findings, quantity) for quantity in findings.featured),
+            [wording.conflict_statement(findings), *wording.scenario_conflicts(findings)],
             [description.cross_check(findings)] * outline.passed(findings),
         ],
         notes=True,
     )
 
 
-def comparisons(
-    inference: Inference,
-    lincoms: Mapping[str, Mapping[str, float]] | None = None,
-    scenarios: Mapping[str, Prior] | None = None,
-    level: float = 0.95,
-    threshold: Threshold = 0,
-) -> str:
-    """Named linear combinations and scenarios, to follow `detailed`. Empty if there are none."""
-    request = ReportRequest.of(
-        lincoms=lincoms, scenarios=scenarios, level=level, threshold=threshold
-    )
+def combinations(inference: Inference, request: ReportRequest) -> str:
+    """The request's linear combinations alone."""
     findings = Findings(inference, request)
-    quantities = findings.compared if request.scenarios else findings.lincoms
-    if not quantities:
-        return ""
     return _laid_out(
         [
-            tabulation.comparison(findings, quantities),
+            tabulation.comparison(findings, findings.lincoms),
             *(_paragraph(findings, quantity) for quantity in findings.lincoms),
-            [wording.conflict_statement(findings), *wording.scenario_conflicts(findings)],
+            [wording.conflict_statement(findings)],
         ]
     )
 

@@ -64,7 +64,19 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
         )
     if quantity.verdict == "inconclusive":
         return f"inconclusive. The {interval} includes {threshold} under every prior in the set."
-    return f"the {interval} lies {quantity.verdict} {threshold} under every prior in the set."
+    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior in the set."
+    if _is_reversed(quantity):
+        side = "above" if quantity.verdict == "below" else "below"
+        finding += f" The prior reverses the data, which alone put it {side} {threshold}."
+    return finding
+
+
+def verdict_line(findings: Findings, quantity: Quantity) -> str:
+    """In place of `verdict` and `estimate`, where there is room for only a line."""
+    posterior, pair = quantity.posterior, quantity.scale.pair
+    standing = quantity.standing + ", reversing the data" * _is_reversed(quantity)
+    interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
+    return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
 
 
 def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
@@ -75,8 +87,8 @@ def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
     for key, words in _TALLIES.items():
         if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
             sentences.append(
-                f"For {len(names):,} of {len(quantities):,}, the {findings.percent} interval "
-                f"{words.format(threshold)}: {series(names)}."
+                f"For {len(names):,} of {len(quantities):,} quantities, the {findings.percent} "
+                f"interval {words.format(threshold)}: {series(names)}."
             )
     return sentences
 
@@ -102,14 +114,15 @@ def tipping_point(findings: Findings, quantity: Quantity) -> str:
         return f"With these prior means, no prior strength brings the interval to {threshold}."
     return (
         f"With these prior means, the interval first reaches {threshold} at a prior strength of "
-        f"{findings.notation.n0} = {findings.notation.rough(tipping)}, the tipping point."
+        f"{findings.notation.n0} = {findings.notation.rough(tipping)}"
+        f"{_as_sd(findings, tipping)}, the tipping point."
     )
 
 
 def sceptic(findings: Findings, quantity: Quantity) -> str:
     """Empty when least squares leaves a sceptic nothing to overturn."""
     worth = findings.strengths(quantity)[0]
-    if not 0 < worth < math.inf:
+    if not 0 < worth < math.inf or _is_reversed(quantity):
         return ""
     return (
         f"A sceptical prior centred on {quantity.threshold_text} would have to be worth "
@@ -193,6 +206,23 @@ def scenario_conflicts(findings: Findings) -> list[str]:
         + (" ".join(conflicts(scenario)[:-1]) or "No prior-data conflict was detected.")
         for name, scenario in findings.scenarios.items()
     ]
+
+
+def _is_reversed(quantity: Quantity) -> bool:
+    lower, upper = quantity.ls_ci
+    opposed = {"below": lower > quantity.threshold, "above": upper < quantity.threshold}
+    return opposed.get(quantity.verdict, False)
+
+
+def _as_sd(findings: Findings, n0: float) -> str:
+    """A strength in the terms in which the prior was stated, since n0 is then only an average."""
+    stated_sd = findings.inference.prior.sd
+    if stated_sd is None:
+        return ""
+    factor, rough = math.sqrt(findings.inference.n0.upper / n0), findings.notation.rough
+    if len(narrowest := {ends.lower for ends in stated_sd.values()}) == 1:
+        return f" (a prior sd of {rough(factor * narrowest.pop())})"
+    return f" (each prior sd at {rough(factor)} times its least stated value)"
 
 
 def _ranging(parts: Sequence[str]) -> str:

@@ -8,10 +8,9 @@ import pyarrow.compute as pc
 
 from impreg.arrays import Reals
 from impreg.errors import ImpregError
-from impreg.tables.columns import Column, Labels, Numbers
+from impreg.tables.columns import SECONDS_A_DAY, Column, Labels, Numbers
 from impreg.tables.levels import level_name
 
-DAY = 86_400
 _TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -35,7 +34,9 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
         return Numbers(to_numpy(array.cast(pa.date32(), safe=False).cast(pa.int32())), "date")
     if pa.types.is_timestamp(kind):
         seconds = to_numpy(array.cast(pa.int64())) / _TICKS[kind.unit]
-        return Numbers(np.rint(seconds / DAY), "date") if dates else Numbers(seconds, "time")
+        return (
+            Numbers(np.rint(seconds / SECONDS_A_DAY), "date") if dates else Numbers(seconds, "time")
+        )
     if pa.types.is_duration(kind):
         raise ImpregError(
             f'Column "{name}" holds durations, which have no unit as numbers. '
@@ -62,7 +63,7 @@ def may_be_dates(kind: Any) -> bool:
 
 def at_midnight(array: Any) -> bool:
     """Whether no timestamp has a time of day."""
-    day = DAY * _TICKS[array.type.unit]
+    day = SECONDS_A_DAY * _TICKS[array.type.unit]
     return not any(
         (to_numpy(piece.drop_null().cast(pa.int64())) % day).any() for piece in _pieces(array)
     )

@@ -47,12 +47,8 @@ class TextFile:
         end = len(sample)
         while len(sample) == BLOCK_BYTES and end and sample[end - 1] > 127:
             end -= 2  # so as not to cut a character in half
-        # Latin-1 decodes any bytes at all, so getting it means that nothing else did.
-        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252", "latin-1"))
-        found = guess.original_encoding or "utf-8"
-        if found == "latin-1":
-            raise ImpregError(f"it is neither UTF-8 nor Windows text. {ENCODING_FIX}")
-        return found
+        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252"))
+        return guess.original_encoding or "utf-8"
 
 
 def whole_rows(pieces: Iterable[bytes], skip: int, separator: str) -> Iterator[tuple[bytes, bool]]:

@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 
 from impreg.errors import shown
-from impreg.tables.arrow import DAY, from_arrow
-from impreg.tables.columns import Column, Labels, Numbers
+from impreg.tables.arrow import from_arrow
+from impreg.tables.columns import SECONDS_A_DAY, Column, Labels, Numbers
 from impreg.tables.date_text import common_order, parse_date
 from impreg.tables.levels import recoded
 from impreg.tables.number_text import (
@@ -190,6 +190,8 @@ def _date_parser(labels: Labels, content: Content) -> Callable[[str], float | No
             fix = 'Set the option date_order to "dmy", "mdy" or "ymd".'
             raise CellError(labels, cell, f"a date that {doubt}. {fix}")
         seconds = date.seconds(content.date_order)
-        return seconds / DAY if seconds is not None and content.kind == "date" else seconds
+        return (
+            seconds / SECONDS_A_DAY if seconds is not None and content.kind == "date" else seconds
+        )
 
     return parse

@@ -11,8 +11,7 @@ from dask.base import compute
 from dask.delayed import delayed
 
 from impreg.errors import ImpregError
-from impreg.tables.arrow import DAY
-from impreg.tables.columns import Chunk, Column, Labels, Numbers
+from impreg.tables.columns import SECONDS_A_DAY, Chunk, Column, Labels, Numbers
 from impreg.tables.levels import all_missing, with_levels
 from impreg.tables.memory import memory_table
 from impreg.tables.names import Positions
@@ -152,7 +151,7 @@ def _conformed(chunk: Chunk, forms: Mapping[str, _Form], first_row: int) -> Chun
 
 def _conform(column: Column, form: _Form, rows: int) -> Column:
     if isinstance(column, Numbers) and (column.kind, form.kind) == ("date", "time"):
-        return Numbers(column.values * float(DAY), "time")
+        return Numbers(column.values * float(SECONDS_A_DAY), "time")
     if column.kind != form.kind:
         return all_missing(form.kind, rows, form.levels)
     if isinstance(column, Labels) and form.levels and form.levels != column.levels:

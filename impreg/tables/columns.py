@@ -6,6 +6,8 @@ from typing import Literal
 
 from impreg.arrays import Integers, Reals
 
+SECONDS_A_DAY = 86_400
+
 
 @dataclass(frozen=True)
 class Numbers:

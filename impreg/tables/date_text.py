@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from impreg.tables.columns import SECONDS_A_DAY
+
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -46,7 +48,7 @@ class Written(NamedTuple):
             days = datetime.date(year, month, day).toordinal() - _EPOCH
         except ValueError:
             return None
-        return days * 86_400 + (self.clock or 0.0)
+        return days * SECONDS_A_DAY + (self.clock or 0.0)
 
 
 def parse_date(cell: str) -> Written | None:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from impreg.tables.arrow import DAY
-from impreg.tables.columns import Chunk, Labels
+from impreg.tables.columns import SECONDS_A_DAY, Chunk, Labels
 from impreg.tables.levels import recoded
 from impreg.tables.table import Table
 
@@ -49,6 +48,6 @@ def _join(parts: Sequence[Any]) -> Any:
     if kind == "logical":
         missing = np.isnan(values)
         return pd.arrays.BooleanArray(values == 1, missing) if missing.any() else values == 1
-    microseconds = values.astype(float) * (DAY * 1e6 if kind == "date" else 1e6)
+    microseconds = values.astype(float) * (SECONDS_A_DAY * 1e6 if kind == "date" else 1e6)
     moments = pd.Series(np.rint(microseconds).astype("datetime64[us]"))
     return moments if kind == "date" else moments.dt.tz_localize("UTC")

@@ -18,6 +18,7 @@ from impreg.tables.levels import recoded
 from impreg.tables.number_text import parse_number
 from impreg.tables.table import FileRecord, ReadOptions, T
 
+PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 PROGRESS_DELAY = 1.0  # seconds
 
 

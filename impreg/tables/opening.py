@@ -9,7 +9,7 @@ import msgspec
 
 from impreg.errors import ImpregError, listing
 from impreg.output import as_path
-from impreg.tables.files import FileTable, Source, reading
+from impreg.tables.files import PARQUET_SUFFIXES, FileTable, Source, reading
 from impreg.tables.memory import memory_table
 from impreg.tables.table import ReadOptions, Table
 from impreg.tables.vectors import belongs_to
@@ -18,7 +18,7 @@ _DELIMITED = (".csv", ".tsv", ".tab", ".txt", ".dat")
 _FORMATS = {
     **dict.fromkeys((*_DELIMITED, *(f"{suffix}.gz" for suffix in _DELIMITED)), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "Excel"),
-    **dict.fromkeys((".parquet", ".parq", ".pq"), "Parquet"),
+    **dict.fromkeys(PARQUET_SUFFIXES, "Parquet"),
     ".rds": "RDS",
     ".dta": "Stata",
     **dict.fromkeys((".sav", ".zsav", ".por"), "SPSS"),

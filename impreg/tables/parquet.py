@@ -15,6 +15,7 @@ from impreg.errors import ImpregError
 from impreg.tables.arrow import at_midnight, from_arrow, may_be_dates
 from impreg.tables.cells import CellError, cell_counts, infer, values_of
 from impreg.tables.columns import Chunk, Column, Labels
+from impreg.tables.files import PARQUET_SUFFIXES
 from impreg.tables.levels import all_missing, recoded, with_levels
 from impreg.tables.names import Positions
 from impreg.tables.number_text import Notation
@@ -30,7 +31,7 @@ def parquet_files(folder: Path) -> list[Path]:
     files = [
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in (".parquet", ".parq", ".pq")
+        if file.suffix.lower() in PARQUET_SUFFIXES
         and not any(part[0] in "._" for part in file.relative_to(folder).parts)
         and file.is_file()
     ]

@@ -1,12 +1,12 @@
 """What every source of rows offers, be it in memory, in a file or on a cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import force_setattr
 
-from impreg.errors import ImpregError, shown
+from impreg.errors import ImpregError, shown, unknown_name
 from impreg.plain import Plain
 from impreg.tables.columns import Chunk
 
@@ -25,6 +25,14 @@ class ReadOptions(Plain, frozen=True, omit_defaults=True):
     date_order: str | None = None  # "dmy", "mdy" or "ymd"
     header: int | None = None  # the line that holds the names, from 1
     footer: int | None = None  # how many rows at the end are not data
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], beside: Sequence[str] = ()) -> "ReadOptions":
+        """From a user's keywords. `beside` names the call's other ones, for a suggestion."""
+        for name in given:
+            if name not in cls.__struct_fields__:
+                raise unknown_name("option", name, [*beside, *cls.__struct_fields__], "This call")
+        return cls(**given)
 
     def __post_init__(self) -> None:
         for field in ("missing", "text"):

@@ -6,14 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from impreg import fitting
-from impreg.errors import ImpregError
 from impreg.fitted import Fit
 from impreg.inference import Prior, storage
 from impreg.inference.sigma import Sigma
-from impreg.output import check_target, write_files
+from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, check_suffix, check_target, write_files
 from impreg.report.request import ReportRequest
-
-_REPORTS, _SAVED_FIT = (".pdf", ".html"), ".json"
 
 
 @dataclass(frozen=True)
@@ -48,10 +45,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
     inputs = tuple(inputs)
     for target in outputs:
         check_target(target, inputs)
-        if target.suffix.lower() not in (*_REPORTS, _SAVED_FIT):
-            raise ImpregError(
-                f'An output must end in .pdf, .html or .json (the saved fit); got "{target}".'
-            )
+        check_suffix(target, (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX), "An output")
 
 
 def write_outputs(
@@ -61,8 +55,8 @@ def write_outputs(
     inputs = (*inputs, *fit.evidence.inputs, *request.inputs)
     check_outputs(outputs, inputs)
     suffixes = {target.suffix.lower() for target in outputs}
-    contents = {_SAVED_FIT: storage.dumps(fit)} if _SAVED_FIT in suffixes else {}
-    if reports := [suffix for suffix in _REPORTS if suffix in suffixes]:
+    contents = {SAVED_FIT_SUFFIX: storage.dumps(fit)} if SAVED_FIT_SUFFIX in suffixes else {}
+    if reports := [suffix for suffix in REPORT_SUFFIXES if suffix in suffixes]:
         from impreg.report.render import render
 
         contents |= render(fit, request, reports)

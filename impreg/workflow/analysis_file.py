@@ -10,7 +10,7 @@ from typing import Any
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import InverseGamma, Prior
 from impreg.limits import MAX_ANALYSIS_BYTES
-from impreg.output import as_path, read_file
+from impreg.output import as_path, check_suffix, read_file
 from impreg.report.request import ReportRequest
 from impreg.tables import ReadOptions
 from impreg.workflow.analysis import Analysis
@@ -70,8 +70,8 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
     }
     # The text of these is copied into the report, and the analysis file may be anyone's.
     for key, suffixes in _COPIED.items():
-        if key in report and Path(os.path.realpath(report[key])).suffix.lower() not in suffixes:
-            raise ImpregError(f'{key} must be a {" or ".join(suffixes)} file; got "{report[key]}".')
+        if key in report:
+            check_suffix(Path(os.path.realpath(report[key])), suffixes, key)
     request = ReportRequest.of(
         **report | {"labels": _undotted(report.get("labels"))},
         level=top.get("level"),

@@ -13,11 +13,10 @@ from typing import Any
 import numpy as np
 
 from impreg.errors import ImpregError
-from impreg.fitted import read_options
 from impreg.formula.deparse import deparse
 from impreg.formula.nodes import Name
 from impreg.output import write_files
-from impreg.tables import Table, open_table
+from impreg.tables import ReadOptions, Table, open_table
 from impreg.tables.columns import Labels
 from impreg.workflow.analysis_file import FORMAT_VERSION
 
@@ -28,7 +27,7 @@ def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
     """The starter runs as it is: with `n0 = 0` it gives least squares, and assumes nothing."""
     if os.path.lexists(target):
         raise ImpregError(f'"{target}" exists already. Name another file with --output.')
-    table = open_table(data, read_options(reading))
+    table = open_table(data, ReadOptions(**reading))
     columns = dict(_described(table))
     numeric = [name for name, kind in columns.items() if kind == "number"]
     if not numeric:

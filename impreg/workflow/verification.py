@@ -1,5 +1,6 @@
 """Recomputing a report or a saved fit, and naming what no longer agrees."""
 
+import contextlib
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,15 +10,16 @@ from impreg.errors import ImpregError, ImpregWarning, listing
 from impreg.fitted import Fit
 from impreg.fitting import is_report
 from impreg.formula import model_frames
+from impreg.frame.design import FactorVariable
 from impreg.frame.recoding import recoded
 from impreg.inference import storage
 from impreg.inference.evidence import Evidence, gather_evidence
-from impreg.inference.provenance import Provenance
+from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
 from impreg.output import read_file
 from impreg.report import record
 from impreg.report.record import RecordedOptions, Results
 from impreg.report.request import ReportRequest
-from impreg.tables import Table, open_table
+from impreg.tables import ReadOptions, Table, open_table
 
 # Well above what another processor's rounding does, and well below any digit that is printed.
 _TOLERANCE = 1e-7
@@ -73,6 +75,13 @@ def verify(path: Path, data: Path | None = None) -> Verification:
         return outcome
     provenance = fit.evidence.provenance
     table = open_table(_data_path(path, data, provenance), provenance.read_options)
+    table = _with_recorded_factors(table, fit.evidence)
+    is_expression = provenance.producer == "r" and provenance.weights not in (None, *table.names)
+    if provenance.weights == WEIGHTS_ARRAY or is_expression:
+        raise ImpregError(
+            f"The fit's weights ({provenance.weights}) are not a column of the data, so it cannot "
+            "be repeated. Put them in a column, and fit again."
+        )
     try:
         evidence = _recompute(fit.evidence, table)
         _compare_data(outcome, provenance, evidence.provenance, table)
@@ -103,6 +112,20 @@ def _data_path(path: Path, data: Path | None, provenance: Provenance) -> Path:
     if data is None:
         raise ImpregError("The fit was not made from a file. Give a file of its rows with --data.")
     return data
+
+
+def _with_recorded_factors(table: Table, saved: Evidence) -> Table:
+    """A text file does not say that a column of numbers was a factor when the fit was made."""
+    factors = {
+        each.name.strip("`") for each in saved.design.variables if isinstance(each, FactorVariable)
+    }
+    if saved.provenance.file or not table.path:
+        return table
+    with contextlib.suppress(ImpregError):  # other formats do say, and take no such option
+        head = table.head([name for name in table.names if name in factors])
+        numeric = tuple(name for name, column in head.columns.items() if column.kind == "number")
+        return open_table(table.path, ReadOptions(text=numeric))
+    return table
 
 
 def _recompute(saved: Evidence, table: Table) -> Evidence:

@@ -23,7 +23,7 @@ export_model <- function(frame, contrasts, call, most_columns) {
   check_contrasts(contrasts, names(values))
   codings <- Map(factor_coding, values[used], names(values)[used], list(contrasts), most_columns)
   codings <- unname(codings)
-  offsets <- c(predvars[attr(terms, "offset")], call$offset)
+  offsets <- c(predvars[attr(terms, "offset")], lean_call(call)$offset)
   design <- list(
     response = one_line(terms[[2L]], backtick = TRUE),
     intercept = if (attr(terms, "intercept")) "(Intercept)",
@@ -88,7 +88,7 @@ describe_call <- function(terms, frame, call) {
     producer = "r",
     formula = one_line(written_formula(call, terms)),
     weights = if (!is.null(stats::model.weights(frame))) weights,
-    made_with = lapply(beside, function(name) paste(name, "=", shown(call[[name]]))),
+    made_with = lapply(beside, function(name) paste(name, "=", shown(lean_call(call)[[name]]))),
     rows_missing = length(attr(frame, "na.action"))
   )
 }

@@ -37,10 +37,29 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
   if (!is.numeric(estimates) || is.matrix(estimates)) {
     refuse("coef() of the model is not a vector. Give its estimates to from_estimates().")
   }
-  fit_estimates(estimates, vcov, "vcov", rows, df, prior, call)
+  fit_estimates(estimates, vcov, "vcov", rows, df, prior, call, list(
+    dependencies = if (anyNA(estimates) && inherits(model, "lm")) collinear_mixes(model),
+    origin = model_origin(model)
+  ))
 }
 
-fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call) {
+# Such as "glm(low ~ smoke, binomial(logit))", which tells a reader the coefficients' scale.
+model_origin <- function(model) {
+  formula <- tryCatch(one_line(stats::formula(model)), error = function(error) NULL)
+  family <- if (inherits(model, "glm")) paste0(model$family$family, "(", model$family$link, ")")
+  paste0(class(model)[[1L]], "(", toString(c(formula, family)), ")")
+}
+
+# Each aliased column as a mix of the others, so that Python can refuse a prior that involves one.
+collinear_mixes <- function(model) {
+  kept <- seq_len(model$rank)
+  factor <- qr.R(model$qr)
+  mixes <- backsolve(factor[kept, kept, drop = FALSE], factor[kept, -kept, drop = FALSE])
+  lengths <- sqrt(colSums(factor^2))
+  mixes * (abs(mixes) * lengths[kept] > 1e-7 * rep(lengths[-kept], each = model$rank))
+}
+
+fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call, model = NULL) {
   estimates <- as_mapping(estimates, "estimates", as_number, "c(x = 1.8)")
   estimated <- names(estimates)[!is.na(estimates)]
   # A model's covariance may also cover aliased columns, cut points or a scale.
@@ -49,7 +68,7 @@ fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call) {
   }
   answer <- ask_python(
     "from_estimates", estimates, as_square(cov, argument, estimated), unclass(prior),
-    as_number(nobs, "nobs"), as_optional(df, as_number, "df")
+    as_number(nobs, "nobs"), as_optional(df, as_number, "df"), model
   )
   new_fit(answer, call)
 }

@@ -8,11 +8,21 @@ lean_call <- function(call) {
     if (inherits(value, "formula")) {
       attributes(value) <- NULL
       call[[name]] <- value
-    } else if (!is.language(value) && !is.null(value) && !rlang::is_string(value)) {
+    } else if (!is.language(value) && !is.null(value) && !is_word(value)) {
       call[[name]] <- as.name(paste0("<", name, ">"))
     }
   }
   call
+}
+
+is_word <- function(value) is.character(value) && length(value) == 1L
+
+holds_rows <- function(value, rows) {
+  if (is.function(value)) {
+    return(FALSE)
+  }
+  inside <- is.list(value) && any(vapply(unclass(value), holds_rows, NA, rows))
+  is.environment(value) || inside || NROW(value) %in% rows
 }
 
 # Terms whose environment has only the local constants and functions that prediction needs.
@@ -37,7 +47,7 @@ lean_terms <- function(terms, call, columns, rows) {
   }
   predvars <- attr(terms, "predvars")
   named <- c(all.names(predvars), all.names(call$offset), all.names(call$na.action))
-  keep(setdiff(named, columns), function(value) !is.function(value) && NROW(value) %in% rows)
+  keep(setdiff(named, columns), function(value) holds_rows(value, rows))
   environment(terms) <- lean
   terms
 }

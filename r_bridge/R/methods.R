@@ -1,14 +1,15 @@
 #' The usual methods of a fitted model
 #'
 #' A set of priors gives a range wherever `lm` gives a number. There is no single covariance matrix,
-#' so `vcov()` stops and explains that, as do `fitted()` and `residuals()`. The object does not
+#' so `vcov()` stops and explains that, as do `fitted()`, `residuals()`, `anova()`, `logLik()` and
+#' `model.matrix()`. The object does not
 #' inherit from `lm`, so that no other package takes it for least squares.
 #'
 #' `model.frame()` returns the rows that were fitted. A saved fit holds none, so after [readRDS()]
 #' it evaluates the fit's call again, and refuses if that finds other data.
 #'
 #' @param object,x,formula A fit made by [impreg()].
-#' @param parm The coefficients, by name or position. The default is all of them.
+#' @param parm The coefficients, by name, term or position. The default is all of them.
 #' @param level The credible intervals' level.
 #' @param ... Not used.
 #' @return `coef()` returns the bounds on the posterior means, as a matrix with the columns `lower`
@@ -37,7 +38,7 @@ confint.impreg <- function(object, parm, level = 0.95, ...) {
   if (missing(parm)) {
     return(bounds)
   }
-  if (is.character(parm)) ask_fit(object, "check_names", as.list(parm))
+  if (is.character(parm)) parm <- as.character(ask_fit(object, "spelled_out", as.list(parm)))
   refusing(paste("parm is", shown(parm)), bounds[parm, , drop = FALSE])
 }
 
@@ -68,6 +69,26 @@ fitted.impreg <- function(object, ...) {
 #' @importFrom stats residuals
 #' @export
 residuals.impreg <- fitted.impreg
+
+#' @rdname impreg-methods
+#' @importFrom stats anova
+#' @export
+anova.impreg <- function(object, ...) {
+  refuse(
+    "A set of priors is not a fitted lm. For an analysis of variance, AIC or the design matrix, ",
+    "use lm(), whose estimates are the column ls of summary()."
+  )
+}
+
+#' @rdname impreg-methods
+#' @importFrom stats logLik
+#' @export
+logLik.impreg <- anova.impreg
+
+#' @rdname impreg-methods
+#' @importFrom stats model.matrix
+#' @export
+model.matrix.impreg <- anova.impreg
 
 #' @rdname impreg-methods
 #' @importFrom stats nobs

@@ -7,6 +7,7 @@
 #' @param level The interval's level.
 #' @param weights The new observations' precisions, for a prediction interval: a number, a vector,
 #'   a column's name or a one-sided formula. The default is 1 for `newdata`, else the fit's own.
+#' @param type Only `"response"`, as for an `lm`.
 #' @param ... Not used.
 #' @return A data frame of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, with one row for
 #'   each row of `newdata`. A row with a missing value gives missing bounds, and a level that the
@@ -16,8 +17,9 @@
 #' predict(fit, data.frame(wt = c(2, 4), hp = 150), interval = "prediction")
 #' @export
 predict.impreg <- function(object, newdata = NULL, interval = "confidence", level = 0.95,
-                           weights = NULL, ...) {
+                           weights = NULL, type = "response", ...) {
   check_no_more(...)
+  if (!identical(type, "response")) refuse('type must be "response"; got ', shown(type), ".")
   interval <- as_text(interval, "interval")
   intervals <- c("confidence", "prediction")
   interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]

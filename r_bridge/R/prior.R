@@ -80,6 +80,9 @@ as_prior <- function(prior, argument = "prior") {
 # A prior is given whole, or field by field.
 chosen_prior <- function(prior, fields) {
   fields <- Filter(Negate(is.null), fields)
+  if (is.null(prior) && !length(fields)) {
+    refuse("State a prior, such as mean = list(x = c(1, 3)), sd = list(x = c(0.5, 1)).")
+  }
   if (is.null(prior)) {
     return(if (inherits(fields$mean, "impreg_prior") && length(fields) == 1L) {
       as_prior(fields$mean)

@@ -27,6 +27,7 @@ generics::glance
 #' glance(fit)
 #' @export
 tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ...) {
+  check_no_more(...)
   table <- as.data.frame(x, level = conf.level, threshold = threshold)
   interval <- match(c("ci_lower", "ci_upper"), names(table))
   names(table)[interval] <- c("conf.low", "conf.high")
@@ -36,6 +37,7 @@ tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ..
 #' @rdname tidy.impreg
 #' @export
 glance.impreg <- function(x, conf.level = 0.95, ...) {
+  check_no_more(...)
   joint <- joint_conflict(x, conf.level)
   as_tidy(data.frame(
     sigma = sigma(x), n0_lower = x$n0[[1L]], n0_upper = x$n0[[2L]],

@@ -7,6 +7,9 @@
 \alias{vcov.impreg}
 \alias{fitted.impreg}
 \alias{residuals.impreg}
+\alias{anova.impreg}
+\alias{logLik.impreg}
+\alias{model.matrix.impreg}
 \alias{nobs.impreg}
 \alias{sigma.impreg}
 \alias{df.residual.impreg}
@@ -25,6 +28,12 @@
 
 \method{residuals}{impreg}(object, ...)
 
+\method{anova}{impreg}(object, ...)
+
+\method{logLik}{impreg}(object, ...)
+
+\method{model.matrix}{impreg}(object, ...)
+
 \method{nobs}{impreg}(object, ...)
 
 \method{sigma}{impreg}(object, ...)
@@ -42,7 +51,7 @@
 
 \item{...}{Not used.}
 
-\item{parm}{The coefficients, by name or position. The default is all of them.}
+\item{parm}{The coefficients, by name, term or position. The default is all of them.}
 
 \item{level}{The credible intervals' level.}
 }
@@ -53,7 +62,8 @@ The others return what they do for an \code{lm}.
 }
 \description{
 A set of priors gives a range wherever \code{lm} gives a number. There is no single covariance matrix,
-so \code{vcov()} stops and explains that, as do \code{fitted()} and \code{residuals()}. The object does not
+so \code{vcov()} stops and explains that, as do \code{fitted()}, \code{residuals()}, \code{anova()}, \code{logLik()} and
+\code{model.matrix()}. The object does not
 inherit from \code{lm}, so that no other package takes it for least squares.
 }
 \details{

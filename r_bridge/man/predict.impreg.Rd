@@ -10,6 +10,7 @@
   interval = "confidence",
   level = 0.95,
   weights = NULL,
+  type = "response",
   ...
 )
 }
@@ -25,6 +26,8 @@ no formula, so it needs a column for each coefficient.}
 
 \item{weights}{The new observations' precisions, for a prediction interval: a number, a vector,
 a column's name or a one-sided formula. The default is 1 for \code{newdata}, else the fit's own.}
+
+\item{type}{Only \code{"response"}, as for an \code{lm}.}
 
 \item{...}{Not used.}
 }

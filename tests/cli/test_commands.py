@@ -83,6 +83,7 @@ def test_questions_to_a_saved_fit(command, saved):
         other.ci_lower
     )
     assert "-521.8" in command("lincom fit.json smoke").out
+    assert "lies above -900" in command("lincom fit.json smoke --threshold smoke=-900").out
     assert "smoke - 10 lwt" in command("summary fit.json --lincom smoke=1,lwt=-10").out
     predicted = pd.read_csv(
         io.StringIO(command("predict fit.json birthwt.csv --interval prediction").out)
@@ -176,3 +177,12 @@ def test_importing_loads_nothing_optional():
 )
 def test_names_may_hold_commas_and_equals_signs(text, expected):
     assert values.quantity(text) == expected
+
+
+def test_a_report_lends_its_questions_to_summary(command):
+    command(f"{FIT} --threshold smoke=-150 --level 0.9 --lincom smoke=2 --report a.html")
+    lent, changed = (
+        strict(command(f"summary a.html --json {more}").out) for more in ("", "--threshold 0")
+    )
+    assert (lent["level"], lent["threshold"], len(lent["lincoms"])) == (0.9, {"smoke": -150}, 1)
+    assert (changed["level"], changed["threshold"]) == (0.9, 0)

@@ -106,3 +106,20 @@ def test_an_earlier_study_combines_by_inverse_variance():
     assert prior.sd["x"] == pytest.approx((1, 2))
     row = impreg.from_estimates({"x": 3}, [[1]], prior, nobs=50).summary().loc["x"]
     assert (row.mean_lower, row.mean_upper) == pytest.approx((2, 2.6))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_estimates_that_a_pseudo_inverse_chose_take_no_prior(births, smoking):
+    result = smf.ols("bwt ~ smoke + lwt + I(2 * lwt)", births).fit()
+    fit = impreg.from_estimates(result.params, result.cov_params(), smoking.prior, nobs=189)
+    assert fit.lincom("smoke").verdict == "below"
+    with pytest.raises(impreg.ImpregError, match=r'"lwt", "I\(2 \* lwt\)" look collinear'):
+        fit.with_prior(impreg.Prior({"lwt": 0}, 1))
+
+
+def test_a_labelled_precision_is_matched_by_name():
+    labelled = pd.DataFrame([[9, 1], [1, 2]], index=["b", "a"], columns=["b", "a"])
+    assert impreg.Prior({"a": 0, "b": 0}, 1, precision=labelled).precision.tolist() == [
+        [2, 1],
+        [1, 9],
+    ]

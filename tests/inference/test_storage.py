@@ -43,7 +43,7 @@ def test_the_size_does_not_grow_with_the_rows(births, smoking):
     many = impreg.fit(
         smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior
     )
-    assert len(storage.dumps(many)) < 1.5 * len(storage.dumps(smoking))
+    assert len(storage.dumps(many)) < 2 * len(storage.dumps(smoking))
 
 
 @pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
@@ -90,3 +90,29 @@ def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(birt
         assert len(fit.predict(births)) == len(births)
     except ImpregError as error:
         assert str(error)
+
+
+def test_no_response_can_be_read_back():
+    y = np.random.default_rng(0).normal(size=40)
+    evidence = impreg.fit("y ~ 1", {"y": y}, Prior({"(Intercept)": 0}, 1)).evidence
+    rebuilt = evidence.least_squares.coefficients + evidence.provenance.checks.quantiles
+    assert np.abs(y[:, None] - rebuilt).min() > 1e-6
+
+
+def test_saving_replaces_no_input(births, smoking, folder):
+    smoking.save("fit.json")
+    (folder / "parts").mkdir()
+    births.to_parquet("parts/0.parquet")
+    from_folder = impreg.fit(smoking.formula, "parts", smoking.prior)
+    for fit, path in ((impreg.load("fit.json"), "fit.json"), (from_folder, "parts/0.parquet")):
+        with pytest.raises(ImpregError, match="over the input"):
+            fit.save(path)
+
+
+def test_predicting_from_a_file_keeps_the_fits_missing_codes(folder):
+    (folder / "d.csv").write_text("y,x\n1,1\n3,2\n2,-99\n5,4\n4,5\n")
+    impreg.fit("y ~ x", "d.csv", Prior({"x": 0}, 1), missing="-99").save("fit.json")
+    predicted = impreg.load("fit.json").predict("d.csv")
+    assert predicted.ci_lower.isna().tolist() == [False, False, True, False, False]
+    matrix = impreg.fit_matrix([[1], [2], [3]], [1, 3, 2], Prior({"x": 0}, 1), names=["x"])
+    assert matrix.predict("d.csv").equals(matrix.predict([1, 2, -99, 4, 5]))

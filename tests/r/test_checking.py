@@ -164,3 +164,11 @@ def test_what_only_a_file_lacks_is_no_mismatch(folder):
     assert impreg.r.cross_check(fit, "d.csv").passed
     table = pd.read_csv("d.csv", na_values="?", dtype={"price": "Int64"})
     assert impreg.r.cross_check(fit, table).passed
+
+
+def test_another_fits_check_cannot_be_attached():
+    fits = [
+        impreg.fit(formula, BIRTHS, Prior({"lwt": 0}, 1)) for formula in ("bwt ~ lwt", "age ~ lwt")
+    ]
+    with pytest.raises(ImpregError, match="another fit"):
+        fits[0].with_cross_check(impreg.r.cross_check(fits[1], BIRTHS))

@@ -8,7 +8,7 @@ from pypdf.generic import ContentStream
 import impreg
 from impreg import ImpregError
 from impreg.inference import storage
-from impreg.report.record import content_intact, read_record, result_tables
+from impreg.report.record import FORMAT_VERSION, content_intact, read_record, result_tables
 from impreg.report.render import render
 from impreg.report.request import ReportRequest
 from tests.report import fits
@@ -84,7 +84,7 @@ def test_foreign_and_damaged_files_are_refused(files, capsys):
     assert capsys.readouterr().err == ""
 
 
-@pytest.mark.parametrize("version", range(1, record.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_each_released_version_opens_and_verifies(version, command):
     saved = Path(__file__).parent / "saved" / f"report-{version}.pdf"
     assert impreg.load(saved).summary().ci_upper["smoke"] == pytest.approx(-104.123012)

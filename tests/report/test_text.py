@@ -9,7 +9,8 @@ from impreg import ImpregError, Prior
 from impreg.inference.cross_check import CrossCheck
 from impreg.report import console
 from impreg.report.notebook import notebook_html
-from impreg.report.text import brief, comparisons, detailed
+from impreg.report.request import ReportRequest
+from impreg.report.text import brief, combinations, detailed
 from tests.report import fits
 from tests.support import ROOT
 
@@ -19,7 +20,8 @@ def prose(text):
 
 
 def shown(case, view=brief, **options):
-    return prose(view(fits.made(case)[0], **options))
+    fit = fits.made(case)[0]
+    return prose(view(fit, ReportRequest(**options)) if options else view(fit))
 
 
 def test_the_brief_view_of_the_birth_weight_fit():
@@ -85,11 +87,13 @@ def test_each_verdict_has_its_own_words():
 
 def test_combinations_and_scenarios():
     fit, options = fits.made(fits.anorexia)
-    text = prose(comparisons(fit, options["lincoms"], options["scenarios"]))
+    text = prose(
+        detailed(fit, ReportRequest(lincoms=options["lincoms"], scenarios=options["scenarios"]))
+    )
     assert "FT against CBT (TreatFT - TreatCBT)" in text
     assert "-3.34 to 9.20" in text
     assert 'Scenario "sceptic". Prior and data' in text
-    assert comparisons(fit) == ""
+    assert "-3.34 to 9.20" in combinations(fit, ReportRequest(lincoms=options["lincoms"]))
 
 
 @pytest.mark.parametrize("case", fits.USUAL + fits.EXTREME)
@@ -138,3 +142,17 @@ text.detailed(fit), notebook.notebook_html(fit), figure_data.figure_data(fit, "s
 sys.exit(bool({"matplotlib", "weasyprint"} & set(sys.modules)))
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_a_prior_that_reverses_the_data_gets_no_support_from_the_sceptic():
+    fit = impreg.fit(
+        "bwt ~ smoke",
+        ROOT / "reports/birthweight/birthwt.csv",
+        Prior({"smoke": 900}, sd={"smoke": 20}),
+    )
+    text = prose(detailed(fit, ReportRequest()))
+    assert "The prior reverses the data, which alone put it below 0." in text
+    assert "A sceptical prior" not in text
+    tipping_sd = float(re.search(r"a prior sd of ([\d.]+)", text)[1])
+    tipped = fit.with_prior(Prior({"smoke": 900}, sd={"smoke": tipping_sd}))
+    assert tipped.summary().ci_upper["smoke"] == pytest.approx(0, abs=1)

@@ -98,7 +98,7 @@ def test_options(tmp_path, content, options):
         ("y,x\n1,1,234\n2,2,345\n", "line 2 has 3 cells"),
         ("g,y\na,1\nb,3\nc,5\n,9\n", "line 5 holds the sums"),
         ("g,y\na,1\nSubtotal,1\nb,5\nSubtotal,5\n", "line 5 has 'Subtotal'"),
-        ("y,g\n1,あ、い\n".encode("shift-jis"), "neither UTF-8 nor Windows text"),
+        ("y,g\n1,あ、い\n".encode("shift-jis"), "not UTF-8 text. Set the option encoding"),
         (CLEAN.encode("utf-16-le"), "encoding"),
         (b"PK\3\4 and so on", "not plain text"),
         ("y,y\n1,2\n", '2 columns named "y"'),

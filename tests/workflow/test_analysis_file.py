@@ -43,7 +43,7 @@ def test_each_released_version_runs_from_another_folder(version, command, folder
         (PLAIN.replace("formula", "formual"), 'Did you mean "formula"?'),
         (PLAIN.replace("mean", "means"), 'Did you mean "mean"?'),
         (PLAIN + "[report]\ntitel = 'x'", 'Did you mean "title"?'),
-        (PLAIN + "[report]\ncss = 'birthwt.csv'", "css must be a .css file"),
+        (PLAIN + "[report]\ncss = 'birthwt.csv'", "css must end in .css"),
         (PLAIN + "level = 0.9", '"level" is in [prior], but belongs above'),
         (PLAIN + "[scenarios.a]\nn0 = 1", "in [scenarios.a]"),
         ("version = 2\nnew = 1\n" + PLAIN, "Upgrade impreg"),

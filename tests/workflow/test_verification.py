@@ -74,3 +74,17 @@ def test_a_fit_from_memory_verifies_against_a_file_that_has_lost_its_level_order
     )
     status, out, _ = command("verify a.json --data anorexia.csv")
     assert (status, "values that the model uses are the recorded ones" in out) == (0, True)
+
+
+def test_a_column_of_numbers_that_was_a_factor_verifies(command):
+    data = pd.read_csv("birthwt.csv").astype({"race": "category"})
+    impreg.fit("bwt ~ race + lwt", data, impreg.Prior({"race": 0}, 5)).save("a.json")
+    assert command("verify a.json --data birthwt.csv").status == 0
+
+
+def test_weights_that_were_no_column_are_not_called_a_difference(command):
+    impreg.fit("bwt ~ lwt", "birthwt.csv", impreg.Prior({"lwt": 0}, 1), weights=range(189)).save(
+        "a.json"
+    )
+    status, _, err = command("verify a.json")
+    assert (status, "not a column of the data" in err) == (2, True)

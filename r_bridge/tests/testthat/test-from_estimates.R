@@ -9,7 +9,9 @@ test_that("a model's estimates with n0 = 0 give its Wald intervals", {
 
 test_that("an aliased estimate stays missing", {
   model <- lm(mpg ~ qsec + wt + I(2 * wt), mtcars)
-  fit <- impreg(model, vcov = vcov, df = 29, mean = c(qsec = 0), n0 = 0)
+  expect_warning(
+    fit <- impreg(model, vcov = vcov, df = 29, mean = c(qsec = 0), n0 = 0), "No estimate"
+  )
   expect_close(confint(fit), confint(model))
 })
 
@@ -32,4 +34,11 @@ test_that("from_estimates agrees with the rows, whatever the matrix's order", {
   expect_equal(coef(single)[1], 1)
   expect_refusal(from_estimates(c(x = 1), vcov(model), list(x = 0), 1, nobs = 9), "cov")
   expect_refusal(impreg(mpg ~ wt, vcov = vcov, mean = list(wt = 0), n0 = 1), "fitted model")
+})
+
+test_that("a prior on a collinear column is refused with vcov, as it is without", {
+  model <- lm(mpg ~ wt + I(2 * wt) + hp, mtcars)
+  bounding <- function(mean) suppressWarnings(impreg(model, vcov = vcov, mean = mean, n0 = 2))
+  expect_refusal(bounding(list(wt = 0)), "collinear")
+  expect_equal(as.data.frame(bounding(list(hp = 0)))$ls, unname(coef(model)))
 })

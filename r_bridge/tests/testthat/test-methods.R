@@ -78,3 +78,15 @@ test_that("broom's and rstantools' generics find the methods", {
   expect_identical(rstantools::prior_summary(fit, level = 0.5), prior_summary(fit, level = 0.5))
   expect_identical(prior_summary(list(prior.info = "theirs")), "theirs")
 })
+
+test_that("habits from lm are met or refused by name, and never ignored", {
+  fit <- impreg(mpg ~ factor(cyl) + wt, mtcars, list(wt = 0), 1, subset = hp > 70)
+  expect_identical(rownames(confint(fit, "factor(cyl)")), c("factor(cyl)6", "factor(cyl)8"))
+  expect_identical(predict(fit, mtcars, type = "response"), predict(fit, mtcars))
+  expect_output(print(fit), "subset = hp > 70")
+  expect_refusal(tidy(fit, exponentiate = TRUE), "exponentiate")
+  for (habit in c(anova, AIC, model.matrix)) expect_refusal(habit(fit), "not a fitted lm")
+  expect_refusal(impreg(mpg ~ wt, mtcars), "State a prior")
+  odds <- impreg(glm(am ~ wt, binomial, mtcars), vcov = vcov, mean = list(wt = 0), n0 = 1)
+  expect_output(print(odds), "glm(am ~ wt, binomial(logit))", fixed = TRUE)
+})

@@ -20,6 +20,17 @@ test_that("a saved fit holds neither its rows nor its caller's variables", {
   }
 })
 
+test_that("rows reach a saved fit neither through a list nor as an argument's values", {
+  from_list <- function() {
+    held <- list(y = runif(2e4), x = runif(2e4))
+    impreg(held$y ~ held$x, mean = list(`held$x` = 0), n0 = 1)
+  }
+  expect_lt(length(serialize(from_list(), NULL)), 5e4)
+  shift <- rep(c(123.456, 654.321), 16)
+  fit <- do.call(impreg, list(mpg ~ wt, mtcars, list(wt = 0), 1, offset = shift, subset = 4:30))
+  expect_length(grepRaw("123.45|4:30", serialize(fit, NULL)), 0L)
+})
+
 test_that("a saved fit does not take other data of the same name for its own", {
   fit <- revived(car_fit())
   expect_identical(nrow(model.frame(fit)), 32L)
