@@ -61,7 +61,7 @@ class Update:
         if not isinstance(check, CrossCheck):
             raise ImpregError(f"check must be the result of cross_check; got {shown(check)}.")
         checked = [row.ls for row in check.coefficients if row.ls is not None]
-        if checked != self.evidence.least_squares.coefficients.tolist():
+        if check.passed and checked != self.evidence.least_squares.coefficients.tolist():
             raise ImpregError("That cross-check was run on another fit. Run it on this one.")
         evidence = dataclasses.replace(self.evidence, cross_check=check)
         return type(self)(evidence, self.prior, self.given_sigma)

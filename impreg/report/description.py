@@ -87,9 +87,9 @@ def prior(findings: Findings) -> str:
     worth = (
         f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
     )
-    average = ", on average over its coefficients" * (len(inference.bounded) > 1)
+    average = ", on average over its coefficients," * (len(inference.bounded) > 1)
     form = {
-        "sd": f"The prior, stated by its standard deviation, is worth about {worth}{average}.",
+        "sd": f"The prior, stated by its standard deviation, is worth{average} about {worth}.",
         "design": f"The prior is worth {worth}.",
         "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
         "error variance.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 # Nothing, one value, or the two ends of a range.
 Cell = tuple[str, ...]
 
+_LINE_CHARACTERS, _WORDS_CHARACTERS = 122, 22
 _EMS = {".": 0.25, ",": 0.25, "−": 0.75, "<": 0.75, ">": 0.75, "∞": 0.95}
 
 
@@ -41,6 +42,15 @@ class Table:
             else:
                 groups[-1].append(row)
         return groups
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its lines would wrap on a page, unless it is set smaller."""
+        rows = [row for group in self.groups for row in group if row.cells]
+        columns = zip(*([row.name, *map(" to ".join, row.cells)] for row in rows), strict=True)
+        widths = [max(map(len, column)) + 2 for column in columns]
+        wrapped = [min(width, _WORDS_CHARACTERS) for width in widths[self.numeric + 1 :]]
+        return sum(widths[: self.numeric + 1] + wrapped) > _LINE_CHARACTERS
 
     @property
     def upper_widths(self) -> list[float]:

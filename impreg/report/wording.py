@@ -16,6 +16,12 @@ _CAUTION = (
     "The posterior is then a compromise between sources that disagree: check the prior and the "
     "model before relying on it."
 )
+_IN_BRIEF = {
+    "above": "above {} under every prior",
+    "below": "below {} under every prior",
+    "prior-dependent": "clear of {} under some priors only",
+    "inconclusive": "clear of {} under no prior",
+}
 _TALLIES = {
     "above": "lies above {} under every prior",
     "below": "lies below {} under every prior",
@@ -74,7 +80,8 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
 def verdict_line(findings: Findings, quantity: Quantity) -> str:
     """In place of `verdict` and `estimate`, where there is room for only a line."""
     posterior, pair = quantity.posterior, quantity.scale.pair
-    standing = quantity.standing + ", reversing the data" * _is_reversed(quantity)
+    standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text)
+    standing += ", reversing the data" * _is_reversed(quantity)
     interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
     return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
 
