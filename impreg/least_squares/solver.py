@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.errors import ImpregError
+from impreg.errors import ImpregError, listing
 from impreg.frame.design import Design
 from impreg.frame.model_frame import Frames, ModelFrame
-from impreg.frame.rows import take_rows, used_rows
+from impreg.frame.rows import numeric_arrays, take_rows, used_rows
 from impreg.frame.sample import spread_positions
 from impreg.least_squares.blocks import Anchor, Counts, Layout
 from impreg.least_squares.cross_products import (
@@ -30,7 +30,7 @@ def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Count
     triangle, anchor = _reduce(frames)
     counts = triangle.counts
     if not counts.used:
-        raise _no_rows(counts)
+        raise _no_rows(counts, frames.head())
     _check_magnitudes(frames.design, triangle, anchor)
     solved = solve_factor(triangle.factor, anchor, counts.used, tol)
     if solved.estimable.all() and gains_from_refinement(triangle.factor, counts.used):
@@ -77,12 +77,14 @@ def _rough_centre(layout: Layout, sample: ModelFrame) -> Floats:
     return centre
 
 
-def _no_rows(counts: Counts) -> ImpregError:
+def _no_rows(counts: Counts, head: ModelFrame) -> ImpregError:
     if not (counts.missing or counts.zero_weight):
         return ImpregError("The data have no rows.")
+    empty = [name for name, values in numeric_arrays(head) if head.rows and np.isnan(values).all()]
     return ImpregError(
         f"No rows are left to fit: {counts.missing:,} have a missing value "
         f"and {counts.zero_weight:,} have a weight of zero."
+        + (f" Missing throughout: {listing(empty)}." if empty else "")
     )
 
 

@@ -65,6 +65,7 @@ CASES = [
     (lambda: fit(weights=[0] * 6), "6 have a weight of zero"),
     (lambda: fit(data={**DATA, "x": [1, 2, 3, -math.inf, 5, 6]}), '"x" is infinite in row 4'),
     (lambda: fit(formula="log(y - 1) ~ x"), '"log(y - 1)" is infinite in row 1'),
+    (lambda: fit(data={"y": [1, 2], "x": [None, None]}), 'Missing throughout: "x"'),
     (lambda: fit(data={"y": [], "x": []}), "no rows"),
     (lambda: fit(data={"y": [1, None], "x": [None, 1]}), "2 have a missing value"),
     (lambda: fit(data={**DATA, "x": np.arange(6) * 1e200}), "Change its units"),
