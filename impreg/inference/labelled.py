@@ -34,7 +34,7 @@ def scatter(values: Reals, places: Mask | Integers, size: int) -> Reals:
     is_words = values.dtype.kind in "UO"
     if len(values) == size and places.dtype == bool:
         return values.astype(object if is_words else float)
-    column = np.full(size, None, dtype=object) if is_words else np.full(size, np.nan)
+    column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)
     column[places] = values
     return column
 

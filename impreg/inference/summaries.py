@@ -1,6 +1,6 @@
 """The tables of a fit: one row for each coefficient, or one for a linear combination."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -81,7 +81,7 @@ class Summaries(Update):
         """`summary` as plain arrays."""
         level = fraction(level, "level")
         columns = self._posterior(self._every_coefficient, level, self._thresholds(threshold))
-        return {**self._on_all_columns(columns), "conflict": self._conflict(level)["conflict"]}
+        return {**self._on_all_columns(columns), **self._conflict(level, ["conflict"])}
 
     def prior_summary_columns(self, level: float = 0.95, threshold: Threshold = 0) -> Columns:
         """`prior_summary` as plain arrays."""
@@ -116,7 +116,7 @@ class Summaries(Update):
             "tipping_n0": bounds.tipping_n0(family, level, threshold),
         }
 
-    def _conflict(self, level: float) -> Columns:
+    def _conflict(self, level: float, only: Sequence[str] = ()) -> Columns:
         weakest, strongest = conflict.conflict_p(self._model, self._noise)
         labels = [
             conflict.conflict_label(*both, level) for both in zip(weakest, strongest, strict=True)
@@ -128,7 +128,7 @@ class Summaries(Update):
             "conflict": np.array(labels),
         }
         places = np.flatnonzero(self._model.least_squares.estimable)[self._model.priors.bounded]
-        return {name: scatter(values, places, len(self.names)) for name, values in columns.items()}
+        return {name: scatter(columns[name], places, len(self.names)) for name in only or columns}
 
     def _prior_ranges(self, combinations: Floats) -> PriorRanges:
         return prior_ranges(self._model, combinations, prior_noise(self.given_sigma, self._noise))

@@ -33,6 +33,7 @@ class Anchor:
     centre: Floats
     slopes: Floats
     level: float = 0.0
+    with_response: bool = True  # else z counts as zero, and only says which rows are missing
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,8 @@ class Layout:
                 response[:] = frame.response[rows]
                 if frame.offset is not None:
                     response -= frame.offset[rows]
+                if not anchor.with_response:
+                    response *= 0
                 response -= anchor.level
                 # This also carries any NaN to the response, but a BLAS may skip zero slopes.
                 response -= slopes @ columns

@@ -16,12 +16,12 @@ _HAS_EXTENDED_PRECISION = np.finfo(np.longdouble).eps < np.finfo(float).eps
 _MOST_CELLS = 50_000  # extended precision is slow
 
 
-def gains_from_refinement(factor: Floats, rows: int) -> bool:
-    columns = factor[:-1, :-1]
-    is_ill_conditioned = (np.diag(columns) ** 2 < 1e-3 * np.sum(columns**2, axis=0)).any()
-    return bool(
-        _HAS_EXTENDED_PRECISION and rows * len(factor) <= _MOST_CELLS and is_ill_conditioned
-    )
+def gains_from_refinement(factor: Floats, anchor: Anchor, rows: int) -> bool:
+    """Whether the columns before it nearly explain some column, or the response."""
+    squares = np.sum(factor**2, axis=0)
+    squares[-1] += anchor.slopes**2 @ squares[:-1]
+    is_affordable = _HAS_EXTENDED_PRECISION and rows * len(factor) <= _MOST_CELLS
+    return bool(is_affordable and (np.diag(factor) ** 2 < 1e-3 * squares).any())
 
 
 def refine(frames: Frames, factor: Floats, anchor: Anchor) -> tuple[Floats, Anchor]:

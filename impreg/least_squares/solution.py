@@ -70,7 +70,7 @@ def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> Least
         dependencies[0] += anchor.centre[aliased] - centre @ dependencies
         root[0] -= centre @ root
     # A column takes part in a dependency if the others could not stand in for it.
-    noise = np.minimum(tol * lengths, 10 * left_over + 1e-12 * lengths)[aliased]
+    noise = np.minimum(tol * lengths, 10 * left_over + 1e-10 * lengths)[aliased]
     dependencies[np.abs(dependencies) <= np.outer(np.linalg.norm(root, axis=1), noise)] = 0
     residual = np.linalg.norm(response[rank:]) if rows > rank else 0.0
     exact = residual <= _ROUNDING * np.linalg.norm(coefficients * lengths[estimable])

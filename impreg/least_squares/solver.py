@@ -4,18 +4,16 @@ from functools import partial
 
 import numpy as np
 
-from impreg.arrays import Floats
 from impreg.errors import ImpregError, listing
 from impreg.frame.design import Design
 from impreg.frame.model_frame import Frames, ModelFrame
-from impreg.frame.rows import numeric_arrays, take_rows, used_rows
-from impreg.frame.sample import spread_positions
+from impreg.frame.rows import numeric_arrays
+from impreg.least_squares.anchoring import first_anchor, improve_anchor
 from impreg.least_squares.blocks import Anchor, Counts, Layout
+from impreg.least_squares.cholesky import decompose, trusted_factor, vanishing_mix
 from impreg.least_squares.cross_products import (
     CrossProducts,
-    improve_anchor,
     sum_cross_products,
-    trusted_factor,
 )
 from impreg.least_squares.householder import Triangle, triangulate
 from impreg.least_squares.refinement import gains_from_refinement, refine
@@ -27,26 +25,29 @@ _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothi
 
 def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Counts]:
     frames.design.check_width()
-    triangle, anchor = _reduce(frames)
+    triangle, anchor = _reduce(frames, tol)
     counts = triangle.counts
     if not counts.used:
         raise _no_rows(counts, frames.head())
     _check_magnitudes(frames.design, triangle, anchor)
     solved = solve_factor(triangle.factor, anchor, counts.used, tol)
-    if solved.estimable.all() and gains_from_refinement(triangle.factor, counts.used):
+    if solved.estimable.all() and gains_from_refinement(triangle.factor, anchor, counts.used):
         solved = solve_factor(*refine(frames, triangle.factor, anchor), counts.used, tol)
     return solved, counts
 
 
-def _reduce(frames: Frames) -> tuple[Triangle, Anchor]:
+def _reduce(frames: Frames, tol: float) -> tuple[Triangle, Anchor]:
     layout, head = Layout(frames.design, tabulate=True), frames.head()
-    anchor = _first_anchor(layout, head)
+    anchor = first_anchor(layout, head)
     is_small = 0 < head.rows * layout.width**2 < _SMALL_WORK
     for _ in range(0 if is_small else 2):
         sums = frames.reduce(partial(sum_cross_products, layout, anchor), CrossProducts.merge)
-        factor = trusted_factor(sums, anchor)
-        if factor is not None:
-            return Triangle(factor, sums.counts), anchor
+        solved = decompose(sums.matrix)
+        if solved and (factor := trusted_factor(sums.matrix, solved, anchor)) is not None:
+            probe = Anchor(anchor.centre, vanishing_mix(factor, solved), with_response=False)
+            if not solved.suspects.size or _are_collinear(frames, layout, probe, tol):
+                return Triangle(factor, sums.counts), anchor
+            break
         anchor, promising = improve_anchor(layout, anchor, sums)
         if not promising:
             break
@@ -55,26 +56,10 @@ def _reduce(frames: Frames) -> tuple[Triangle, Anchor]:
     return frames.reduce(partial(triangulate, layout, anchor), Triangle.merge), anchor
 
 
-def _first_anchor(layout: Layout, head: ModelFrame) -> Anchor:
-    """Least squares on a sample of the rows."""
-    size = max(1024, 3 * layout.width)
-    sample = take_rows(head, spread_positions(head.rows, size)) if head.rows > 3 * size else head
-    zeros = np.zeros(layout.width)
-    anchor = Anchor(_rough_centre(layout, sample) if layout.lead else zeros, zeros)
-    try:
-        return improve_anchor(layout, anchor, sum_cross_products(layout, anchor, sample))[0]
-    except ImpregError:  # the full pass reports it, with the row's own number
-        return Anchor(zeros, zeros)
-
-
-def _rough_centre(layout: Layout, sample: ModelFrame) -> Floats:
-    """One row in use: near enough the middle to find the means without loss."""
-    centre, row = np.zeros(layout.width), np.empty((layout.maker.width, 1))
-    for position in used_rows(sample)[:1]:
-        with np.errstate(invalid="ignore", over="ignore"):
-            layout.maker.fill(sample, slice(position, position + 1), row)
-        centre[layout.dense[1:]] = np.where(np.isfinite(row[:, 0]), row[:, 0], 0)
-    return centre
+def _are_collinear(frames: Frames, layout: Layout, probe: Anchor, tol: float) -> bool:
+    """Cross-products cannot tell zero from `tol`, so the rows are asked, in one more pass."""
+    matrix = frames.reduce(partial(sum_cross_products, layout, probe), CrossProducts.merge).matrix
+    return bool(np.sqrt(matrix[-1, -1]) < 1e-4 * min(tol, 1e-7))
 
 
 def _no_rows(counts: Counts, head: ModelFrame) -> ImpregError:

@@ -49,7 +49,7 @@ class Model:
         self.radius = (priors.upper - priors.lower) / 2
         self.disagreement = priors.lower + self.radius - self.bounded_estimates
 
-        directions, triangle = np.linalg.qr(root[bounded].T)
+        directions, triangle = _orthogonalise(root[bounded].T)
         bounded_root, bounded_factor = triangle.T, invert_triangle(triangle).T
         shared = root @ directions
         self._flat_root = root - shared @ directions.T
@@ -99,3 +99,11 @@ class Model:
         data = translate @ self.least_squares.coefficients
         y1 = np.array([(n0 * y0 + rows * data) / (n0 + rows) for n0 in self.priors.n0])
         return y0, np.array([y1[:, 0].min(axis=0), y1[:, 1].max(axis=0)])
+
+
+def _orthogonalise(columns: Floats) -> tuple[Floats, Floats]:
+    """Q and R. Most priors bound one coefficient, whose QR is only a length."""
+    if columns.shape[1] > 1:
+        return np.linalg.qr(columns)
+    length = np.sqrt(columns.T @ columns)
+    return columns / length, length

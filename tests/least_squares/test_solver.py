@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+import pandas as pd
 import pytest
 from threadpoolctl import threadpool_info
 
+import impreg
 from impreg.frame.columns import design_matrix
 from impreg.frame.design import Contrasts, Design, FactorVariable, NumericVariable, Part, Term
 from impreg.frame.model_frame import ModelFrame, SingleFrame
@@ -105,3 +107,32 @@ def test_bits_depend_on_neither_cores_nor_other_threads(monkeypatch):
             alone.rss,
         )
     assert [pool["num_threads"] for pool in threadpool_info()] == threads
+
+
+def nested_table(rows, wobble):
+    """`u` is a mix of other columns but for `wobble`, and each region is a group of levels of g."""
+    rng = np.random.default_rng(1)
+    g, x, v = rng.integers(0, 30, rows), rng.normal(50, 1, rows), rng.normal(size=rows)
+    u = 3 * x - (g == 4) + wobble * rng.normal(size=rows)
+    y = np.where(rng.random(rows) < 0.01, np.nan, x + v + g % 3 + rng.normal(size=rows))
+    return {"y": y, "g": g, "region": g // 10, "x": x, "u": u, "v": v, "w": rng.random(rows)}
+
+
+@pytest.mark.filterwarnings("ignore::impreg.ImpregWarning")
+@pytest.mark.parametrize(
+    ("wobble", "aliased", "needs_householder"), [(0, 3, False), (1e-6, 3, True), (1e-4, 2, True)]
+)
+def test_collinear_columns_match_householder(wobble, aliased, needs_householder, monkeypatch):
+    def fit():
+        formula, prior = "y ~ factor(region) + factor(g) + x + u + v", impreg.Prior({"v": 0}, 9)
+        return impreg.fit(formula, nested_table(40_000, wobble), prior, weights="w")
+
+    calls, triangulate = [], solver.triangulate
+    monkeypatch.setattr(solver, "triangulate", lambda *args: calls.append(1) or triangulate(*args))
+    found = fit()
+    assert (len(found.aliased), bool(calls)) == (aliased, needs_householder)
+    monkeypatch.setattr(solver, "trusted_factor", lambda *_: None)
+    expected = fit()
+    pd.testing.assert_frame_equal(found.summary(), expected.summary(), rtol=1e-8)
+    involved = [each.evidence.least_squares.dependencies != 0 for each in (found, expected)]
+    assert np.array_equal(*involved)
