@@ -19,6 +19,8 @@ class Range(NamedTuple):
 
 
 def is_number(value: object) -> bool:
+    if type(value) in (int, float):  # spares the slow checks below
+        return True
     if isinstance(value, np.ndarray):
         return value.ndim == 0 and value.dtype.kind in "fiu"
     return isinstance(value, Real | Decimal) and not isinstance(value, bool)

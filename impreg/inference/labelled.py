@@ -32,8 +32,6 @@ class JointConflict(NamedTuple):
 def scatter(values: Reals, places: Mask | Integers, size: int) -> Reals:
     """The values at their places, and missing elsewhere: NaN for numbers, None for words."""
     is_words = values.dtype.kind in "UO"
-    if len(values) == size and places.dtype == bool:
-        return values.astype(object if is_words else float)
     column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)
     column[places] = values
     return column

@@ -60,7 +60,8 @@ def place_prior(
     coefficients, least_squares = evidence.coefficients, evidence.least_squares
     means, sds = prior_by_place(prior, coefficients)
     places = list(means)
-    _refuse_collinear(places, evidence)
+    if coefficients.aliased:
+        _refuse_collinear(places, evidence)
     bounded = coefficients.positions[places]
     if evidence.is_from_estimates:
         _check_for_estimates(prior, evidence, bounded)

@@ -102,7 +102,7 @@ class Summaries(Update):
 
     def _posterior(self, family: Family, level: float, threshold: Floats) -> Columns:
         return {
-            "ls": family.quantities.estimate,
+            "ls": family.quantities.estimate.copy(),
             "ls_se": self.sigma * family.quantities.unit_errors(),
             **bounds.summarise(family, level, threshold),
         }
@@ -145,6 +145,8 @@ class Summaries(Update):
         return np.array([number(threshold, "For a linear combination, threshold")])
 
     def _on_all_columns(self, columns: Columns) -> Columns:
+        if not self.aliased:
+            return columns
         estimable = self._model.least_squares.estimable
         return {
             name: scatter(values, estimable, len(estimable)) for name, values in columns.items()

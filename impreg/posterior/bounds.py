@@ -7,6 +7,7 @@ from impreg.arrays import Floats
 from impreg.posterior import student
 from impreg.posterior.family import BOTH_SIDES, Family
 
+_UNSETTLED = np.array(["prior-dependent", "inconclusive"], dtype=object)
 INTERVAL_COLUMNS = "mean_lower", "mean_upper", "ci_lower", "ci_upper"
 
 
@@ -38,7 +39,7 @@ def summarise(family: Family, level: float, threshold: Floats) -> dict[str, Floa
     ends[2:4] = student.standard_deviation(family.df, scale[2:4])
     lower, upper, lowest_upper, highest_lower = ends[4:]
     all_hold = (highest_lower <= threshold) & (threshold <= lowest_upper)
-    verdict = np.where(all_hold, "inconclusive", "prior-dependent")
+    verdict = _UNSETTLED.take(all_hold)
     verdict[lower > threshold], verdict[upper < threshold] = "above", "below"
     probability = upper_tail(family, threshold)
     return {

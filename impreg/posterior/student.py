@@ -1,6 +1,7 @@
 """Student's t, with the normal as its case of infinite degrees of freedom."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,7 @@ def quantile(df: float, probability: float) -> float:
     return float(special.ndtri(probability) if math.isinf(df) else special.stdtrit(df, probability))
 
 
+@lru_cache(maxsize=64)
 def critical_value(df: float, level: float) -> float:
     """Half the width of the equal-tailed interval."""
     least = level * math.sqrt(math.pi / 2)  # a lower bound, for levels that SciPy rounds to 0
