@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -21,6 +21,9 @@ from impreg.matrices import check_same_order, matrix_frames
 from impreg.output import PathLike, as_path, read_file
 from impreg.tables import ReadOptions, open_table
 from impreg.tables.number_text import is_number
+
+if TYPE_CHECKING:
+    from impreg.report.record import ReportRecord
 
 
 def fit(
@@ -93,17 +96,23 @@ def from_estimates(
 
 def load(path: PathLike) -> Fit:
     """Open what `Fit.save` wrote, or the fit inside a PDF or HTML report."""
+    return load_with_record(path)[0]
+
+
+def load_with_record(path: PathLike) -> tuple[Fit, "ReportRecord | None"]:
+    """The fit, and the whole record if the file is a report."""
     source = as_path(path)
-    content = read_file(source)
+    content, record = read_file(source), None
     try:
         if is_report(content):
             from impreg.report.record import read_record
 
-            content = bytes(read_record(content).fit)
+            record = read_record(content)
+            content = bytes(record.fit)
         evidence, prior, sigma = storage.loads(content)
     except ImpregError as error:
         raise ImpregError(f'Cannot load "{source}". {error}') from None
-    return Fit(dataclasses.replace(evidence, inputs=(source.absolute(),)), prior, sigma)
+    return Fit(dataclasses.replace(evidence, inputs=(source.absolute(),)), prior, sigma), record
 
 
 def is_report(content: bytes) -> bool:

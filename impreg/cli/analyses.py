@@ -9,7 +9,6 @@ from pathlib import Path
 from impreg import fitting
 from impreg.cli import as_json, flags
 from impreg.fitted import Fit
-from impreg.output import read_file
 from impreg.report import text
 from impreg.report.request import ReportRequest
 from impreg.workflow.analysis import Analysis, write_outputs
@@ -83,14 +82,10 @@ def from_estimates(options: Namespace) -> int:
 
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
-    loaded, content = fitting.load(options.fit), read_file(options.fit)
+    loaded, record = fitting.load_with_record(options.fit)
     if flags.has_prior(options):
         loaded = loaded.with_prior(flags.prior(options))
-    recorded = None
-    if fitting.is_report(content):
-        from impreg.report.record import read_record
-
-        recorded = read_record(content).options.request()
+    recorded = record.options.request() if record else None
     return _finish(
         loaded, flags.request(options, recorded), flags.outputs(options), (), options.json
     )

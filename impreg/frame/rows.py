@@ -38,9 +38,10 @@ def numeric_arrays(frame: ModelFrame) -> Iterator[tuple[str, Reals]]:
     for variable, values in zip(frame.design.variables, frame.values, strict=True):
         if isinstance(variable, NumericVariable):
             yield variable.name, values
-    others = {frame.design.response: frame.response}, {"weights": frame.weights}
-    for named in (*others, {"offset": frame.offset}):
-        yield from ((name, values) for name, values in named.items() if values is not None)
+    names = frame.design.response, "weights", "offset"
+    for name, other in zip(names, (frame.response, frame.weights, frame.offset), strict=True):
+        if other is not None:
+            yield name, other
 
 
 def has_nan(frame: ModelFrame, positions: Integers) -> Mask:

@@ -1,4 +1,4 @@
-"""Putting names on results. pandas is loaded only here, so R and the command line can skip it."""
+"""Putting names on results. pandas loads on first use, so R and the command line can skip it."""
 
 import math
 from collections.abc import Mapping

@@ -11,6 +11,7 @@ from impreg.errors import ImpregError, unknown_name
 from impreg.frame.model_frame import Frames
 from impreg.inference.arguments import Range, fraction, number, number_array
 from impreg.inference.labelled import Columns, table
+from impreg.inference.placement import prior_by_place
 from impreg.inference.prediction import Predictor
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma
@@ -64,17 +65,11 @@ class Inference(Summaries):
         means = dict(zip(self.bounded, mean.tolist(), strict=True))
         if self.prior.sd is None:
             return Prior(means, n0, precision=self.prior.precision, source=self.prior.source)
-        stated = {
-            self.names[place]: ends
-            for key, ends in self.prior.sd.items()
-            for place in self.evidence.coefficients.places(key)
-        }
-        sds = {
-            name: upper
-            if n0 == self.n0.lower
-            else min(upper, lower * math.sqrt(self.n0.upper / n0))
-            for name, (lower, upper) in stated.items()
-        }
+        _, stated = prior_by_place(self.prior, self.evidence.coefficients)
+        sds = {}
+        for place, (lower, upper) in stated.items():
+            widened = upper if n0 == self.n0.lower else lower * math.sqrt(self.n0.upper / n0)
+            sds[self.names[place]] = min(upper, widened)
         return Prior(means, sd=sds, source=self.prior.source)
 
     def strength_curve(self, what: What, n0: ArrayLike, level: float = 0.95) -> "pd.DataFrame":
@@ -99,9 +94,8 @@ class Inference(Summaries):
             ranges = self._prior_ranges(self.evidence.coefficients.combination(what))
             greatest, least = 1 - ranges.exceedance(points)
         else:
-            least, greatest = bounds.lower_tail(self._family_of(what), points[:, None, None])[
-                :, :, 0
-            ].T
+            tails = bounds.lower_tail(self._family_of(what), points[:, None, None])
+            least, greatest = tails[:, :, 0].T
         return least, greatest
 
     def mean_region(self, first: What, second: What) -> list[Floats]:

@@ -44,6 +44,10 @@ def test_the_size_does_not_grow_with_the_rows(births, smoking):
         smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior
     )
     assert len(storage.dumps(many)) < 2 * len(storage.dumps(smoking))
+    # The residual summaries reach their full size by 1,000 rows, and then nothing grows.
+    rows = births.sample(1000, replace=True, random_state=0)
+    fewer = impreg.fit(smoking.formula, rows, smoking.prior)
+    assert len(storage.dumps(many)) < 1.05 * len(storage.dumps(fewer))
 
 
 @pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
