@@ -4,14 +4,14 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from impreg.data import ReadOptions, open_table, to_pandas
+from impreg.design.model_frame import Frames
 from impreg.errors import ImpregError
 from impreg.formula import prediction_frames
-from impreg.frame.model_frame import Frames
 from impreg.inference import Inference, storage
 from impreg.inference.labelled import table
 from impreg.matrices import check_same_order, matrix_rows
 from impreg.output import REPORT_SUFFIXES, PathLike, as_path, write_files
-from impreg.tables import ReadOptions, open_table, to_pandas
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,7 @@ class Fit(Inference):
 
     def plot(self, kind: str = "bounds", **options: Any) -> "Figure":
         """A figure of the report: "bounds", "strength", "distribution", "region" or "residuals"."""
-        from impreg.report.figures import plot
+        from impreg.report.figures.plot import plot
 
         return plot(self, kind, **options)
 
@@ -60,17 +60,17 @@ class Fit(Inference):
         The options, all described in docs/reports.md, include `title`, `question`, `level`,
         `threshold`, `labels`, `lincoms`, `scenarios`, `notes` and `paper`.
         """
-        from impreg.report.render import write_report
+        from impreg.report.writers.render import write_report
 
         write_report(self, path, **options)
 
     def __repr__(self) -> str:
-        from impreg.report.text import brief
+        from impreg.report.writers.text import brief
 
         return brief(self)
 
     def _repr_html_(self) -> str:
-        from impreg.report.notebook import notebook_html
+        from impreg.report.writers.notebook import notebook_html
 
         return notebook_html(self)
 

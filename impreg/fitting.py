@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from impreg.data import ReadOptions, open_table
+from impreg.data.text.numbers import is_number
+from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError, shown, warn
 from impreg.fitted import Fit
 from impreg.formula import FormulaFrames, model_frames
-from impreg.frame.design import FactorVariable
 from impreg.inference import Prior, storage
 from impreg.inference.coefficients import Coefficients
 from impreg.inference.estimates import evidence_from_estimates
@@ -19,11 +21,9 @@ from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
 from impreg.inference.sigma import Sigma, checked_sigma
 from impreg.matrices import check_same_order, matrix_frames
 from impreg.output import PathLike, as_path, read_file
-from impreg.tables import ReadOptions, open_table
-from impreg.tables.number_text import is_number
 
 if TYPE_CHECKING:
-    from impreg.report.record import ReportRecord
+    from impreg.report.results.record import ReportRecord
 
 
 def fit(
@@ -105,7 +105,7 @@ def load_with_record(path: PathLike) -> tuple[Fit, "ReportRecord | None"]:
     content, record = read_file(source), None
     try:
         if is_report(content):
-            from impreg.report.record import read_record
+            from impreg.report.results.record import read_record
 
             record = read_record(content)
             content = bytes(record.fit)

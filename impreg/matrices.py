@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from impreg.arrays import Reals
+from impreg.data.memory.vectors import belongs_to
+from impreg.design.model_frame import ModelFrame, SingleFrame
+from impreg.design.structure import Design, matrix_design
 from impreg.errors import ImpregError, listing, shown
-from impreg.frame.design import Design, matrix_design
-from impreg.frame.model_frame import ModelFrame, SingleFrame
-from impreg.tables.vectors import belongs_to
 
 
 def matrix_frames(matrix: Any, response: Any, names: Any, weights: Any) -> SingleFrame:

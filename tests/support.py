@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from impreg import ImpregError
-from impreg.report import pdf
+from impreg.report.writers import pdf
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

@@ -9,8 +9,8 @@ from pathlib import Path
 from impreg import fitting
 from impreg.cli import as_json, flags
 from impreg.fitted import Fit
-from impreg.report import text
-from impreg.report.request import ReportRequest
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import text
 from impreg.workflow.analysis import Analysis, write_outputs
 
 

@@ -8,8 +8,8 @@ import msgspec
 
 from impreg.inference import Inference
 from impreg.inference.labelled import plain_value
-from impreg.report.findings import Findings
-from impreg.report.request import ReportRequest
+from impreg.report.results.findings import Findings
+from impreg.report.results.request import ReportRequest
 
 
 def encoded(content: object) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from impreg.cli import values
+from impreg.data import ReadOptions
 from impreg.errors import ImpregError
 from impreg.inference import InverseGamma, Prior
 from impreg.inference.sigma import Sigma
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
-from impreg.report.request import ReportRequest
-from impreg.tables import ReadOptions
+from impreg.report.results.request import ReportRequest
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
 _NAMED: dict[str, Any] = {"action": "append", "type": values.named_range, "metavar": "NAME=RANGE"}

@@ -8,8 +8,8 @@ from impreg.cli import as_json, flags, values
 from impreg.errors import ImpregError
 from impreg.fitting import load
 from impreg.inference.arguments import Range
-from impreg.report import text
-from impreg.report.request import ReportRequest
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import text
 
 
 def lincom(options: Namespace) -> int:

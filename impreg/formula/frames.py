@@ -8,15 +8,23 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from impreg.arrays import Reals
-from impreg.formula.evaluation import Scope, blaming
-from impreg.formula.factors import exact_codes, known_codes
-from impreg.formula.nodes import Node
-from impreg.formula.passes import T
-from impreg.formula.source import Source
-from impreg.formula.values import KIND_NAMES, Factor, Misuse, Numeric, Value, floats, missing
-from impreg.frame.design import Design, FactorVariable, Variable
-from impreg.frame.model_frame import ModelFrame
-from impreg.frame.recipe import Recipe
+from impreg.design.model_frame import ModelFrame
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design, FactorVariable, Variable
+from impreg.formula.evaluation.expressions import Scope, blaming
+from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.values import (
+    KIND_NAMES,
+    Factor,
+    Misuse,
+    Numeric,
+    Value,
+    floats,
+    missing,
+)
+from impreg.formula.functions.factors import exact_codes, known_codes
+from impreg.formula.syntax.nodes import Node
+from impreg.formula.transforms.passes import T
 
 LOGICAL_LEVELS = ("FALSE", "TRUE")
 

@@ -1,20 +1,8 @@
 """A formula and a table become a design, a recipe and model frames, as in R's `lm`."""
 
-from impreg.errors import ImpregError, warn
-from impreg.formula.columns import Binding
-from impreg.formula.deparse import deparse
-from impreg.formula.frames import LOGICAL_LEVELS, FormulaFrames, Plan, single_column
-from impreg.formula.learning import settle_all
-from impreg.formula.levels import model_levels
-from impreg.formula.nodes import Call, Name, Node, walk
-from impreg.formula.passes import run
-from impreg.formula.polynomials import basis_suffixes, polynomial_contrasts
-from impreg.formula.reading import read_formula
-from impreg.formula.source import Source
-from impreg.formula.terms import Terms
-from impreg.formula.values import Factor, Misuse, Numeric, Value
-from impreg.formula.weights import find_weights
-from impreg.frame.design import (
+from impreg.data import Table
+from impreg.design.recipe import Recipe
+from impreg.design.structure import (
     INTERCEPT,
     Design,
     FactorVariable,
@@ -23,9 +11,21 @@ from impreg.frame.design import (
     Term,
     Variable,
 )
-from impreg.frame.recipe import Recipe
+from impreg.errors import ImpregError, warn
+from impreg.formula.evaluation.columns import Binding
+from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.values import Factor, Misuse, Numeric, Value
+from impreg.formula.frames import LOGICAL_LEVELS, FormulaFrames, Plan, single_column
+from impreg.formula.functions.polynomials import basis_suffixes, polynomial_contrasts
+from impreg.formula.reading import read_formula
+from impreg.formula.syntax.deparse import deparse
+from impreg.formula.syntax.nodes import Call, Name, Node, walk
+from impreg.formula.syntax.terms import Terms
+from impreg.formula.transforms.constants import settle_all
+from impreg.formula.transforms.levels import model_levels
+from impreg.formula.transforms.passes import run
+from impreg.formula.weights import find_weights
 from impreg.limits import MAX_ORDERED_LEVELS
-from impreg.tables import Table
 
 
 def model_frames(formula: str, table: Table, weights: object = None) -> FormulaFrames:

@@ -2,21 +2,21 @@
 
 from functools import lru_cache
 
+from impreg.data import Table
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design, FactorVariable, NumericVariable
 from impreg.errors import ImpregError
-from impreg.formula.columns import Binding, resolve_all
-from impreg.formula.evaluation import CONSTANTS, arguments, column_names
+from impreg.formula.evaluation.columns import Binding, resolve_all
+from impreg.formula.evaluation.expressions import CONSTANTS, arguments, column_names
+from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.values import KIND_NAMES, Factor, Misuse, Value
 from impreg.formula.frames import Plan, TableFrames
-from impreg.formula.learning import settle
-from impreg.formula.nodes import Call, Name, Node
-from impreg.formula.parser import parse
-from impreg.formula.polynomials import basis_suffixes
-from impreg.formula.source import Source
-from impreg.formula.values import KIND_NAMES, Factor, Misuse, Value
+from impreg.formula.functions.polynomials import basis_suffixes
+from impreg.formula.syntax.nodes import Call, Name, Node
+from impreg.formula.syntax.parser import parse
+from impreg.formula.transforms.constants import settle
 from impreg.formula.weights import find_weights
-from impreg.frame.design import Design, FactorVariable, NumericVariable
-from impreg.frame.recipe import Recipe
 from impreg.limits import MAX_FORMULA_LENGTH, MAX_NESTING
-from impreg.tables import Table
 
 _RELABELLERS = ("factor", "as.factor", "ordered", "as.ordered", "relevel", "with_levels")
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from impreg.data import Table
 from impreg.errors import ImpregError, shown
-from impreg.formula.columns import resolve_all
-from impreg.formula.deparse import deparse
-from impreg.formula.evaluation import CONSTANTS, column_names
-from impreg.formula.nodes import Chain, Name, walk
-from impreg.formula.parser import parse
-from impreg.formula.terms import Terms, expand
+from impreg.formula.evaluation.columns import resolve_all
+from impreg.formula.evaluation.expressions import CONSTANTS, column_names
+from impreg.formula.syntax.deparse import deparse
+from impreg.formula.syntax.nodes import Chain, Name, walk
+from impreg.formula.syntax.parser import parse
+from impreg.formula.syntax.terms import Terms, expand
 from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH, MAX_NESTING
-from impreg.tables import Table
 
 
 @dataclass(frozen=True)

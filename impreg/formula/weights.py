@@ -1,11 +1,11 @@
 """The `weights` argument: a column's name, or a number for each row."""
 
+from impreg.data import Table, resolve_column, to_column
+from impreg.data.columns import Numbers
 from impreg.errors import ImpregError
-from impreg.formula.columns import WEIGHTS
-from impreg.formula.nodes import Name
-from impreg.formula.values import KIND_NAMES
-from impreg.tables import Table, resolve_column, to_column
-from impreg.tables.columns import Numbers
+from impreg.formula.evaluation.columns import WEIGHTS
+from impreg.formula.evaluation.values import KIND_NAMES
+from impreg.formula.syntax.nodes import Name
 
 
 def find_weights(

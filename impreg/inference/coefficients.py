@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from impreg.arrays import Floats, Mask
+from impreg.design.columns import term_places
+from impreg.design.structure import Design, FactorVariable, Term
 from impreg.errors import ImpregError, listing, shown, unknown_name
-from impreg.frame.columns import term_places
-from impreg.frame.design import Design, FactorVariable, Term
 from impreg.inference.arguments import by_name, number
 from impreg.inference.meanings import reference_level
 

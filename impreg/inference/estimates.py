@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from impreg.arrays import Floats, Mask
+from impreg.design.structure import matrix_design
 from impreg.errors import ImpregError, listing, warn
-from impreg.frame.design import matrix_design
 from impreg.inference.arguments import (
     by_name,
     correlation,

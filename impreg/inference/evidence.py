@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from impreg.design.model_frame import Frames
+from impreg.design.recipe import Recipe
+from impreg.design.sample import SampledFrames
+from impreg.design.structure import Design
 from impreg.errors import ImpregError, listing, warn
-from impreg.frame.design import Design
-from impreg.frame.model_frame import Frames
-from impreg.frame.recipe import Recipe
-from impreg.frame.sample import SampledFrames
 from impreg.inference.arguments import number
 from impreg.inference.coefficients import Coefficients
 from impreg.inference.cross_check import CrossCheck

@@ -3,8 +3,8 @@
 import numpy as np
 
 from impreg.arrays import Mask
-from impreg.frame.columns import term_places
-from impreg.frame.design import Design, FactorVariable, Part, Variable
+from impreg.design.columns import term_places
+from impreg.design.structure import Design, FactorVariable, Part, Variable
 from impreg.least_squares import LeastSquares
 
 

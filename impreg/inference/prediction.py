@@ -6,10 +6,10 @@ from operator import add
 import numpy as np
 
 from impreg.arrays import Floats, Mask
+from impreg.design.columns import DesignRows, missing_labels
+from impreg.design.model_frame import Frames, ModelFrame
+from impreg.design.rows import has_nan, infinite_value
 from impreg.errors import ImpregError, shown, warn
-from impreg.frame.columns import DesignRows, missing_labels
-from impreg.frame.model_frame import Frames, ModelFrame
-from impreg.frame.rows import has_nan, infinite_value
 from impreg.inference.labelled import Columns
 from impreg.inference.update import Update
 from impreg.parallel import in_parallel, split

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from impreg.data.table import FileRecord, ReadOptions
 from impreg.plain import Plain
-from impreg.tables.table import FileRecord, ReadOptions
 
 WEIGHTS_ARRAY = "an array"  # what weights that are not a column are called
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
+from impreg.design.model_frame import Frames
 from impreg.errors import ImpregError, unknown_name
-from impreg.frame.model_frame import Frames
 from impreg.inference.arguments import Range, fraction, number, number_array
 from impreg.inference.labelled import Columns, table
 from impreg.inference.placement import prior_by_place

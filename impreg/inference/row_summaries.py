@@ -4,10 +4,10 @@ import hashlib
 
 import numpy as np
 
-from impreg.frame.columns import design_matrix
-from impreg.frame.model_frame import ModelFrame
-from impreg.frame.rows import take_rows, used_rows
-from impreg.frame.sample import SAMPLE_ROWS, RowSample
+from impreg.design.columns import design_matrix
+from impreg.design.model_frame import ModelFrame
+from impreg.design.rows import take_rows, used_rows
+from impreg.design.sample import SAMPLE_ROWS, RowSample
 from impreg.inference.provenance import ModelChecks, ResidualBin
 from impreg.least_squares import LeastSquares
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design, check_design
 from impreg.errors import ImpregError
-from impreg.frame.design import Design, check_design
-from impreg.frame.recipe import Recipe
 from impreg.inference.cross_check import CrossCheck
 from impreg.inference.evidence import Evidence
 from impreg.inference.prior import Prior

@@ -3,10 +3,10 @@
 import numpy as np
 
 from impreg.arrays import Floats
+from impreg.design.model_frame import ModelFrame
+from impreg.design.rows import take_rows, used_rows
+from impreg.design.sample import spread_positions
 from impreg.errors import ImpregError
-from impreg.frame.model_frame import ModelFrame
-from impreg.frame.rows import take_rows, used_rows
-from impreg.frame.sample import spread_positions
 from impreg.least_squares.blocks import Anchor, Layout
 from impreg.least_squares.cholesky import decompose
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products

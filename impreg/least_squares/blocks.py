@@ -8,11 +8,11 @@ from typing import NamedTuple, Self, TypeVar
 import numpy as np
 
 from impreg.arrays import Floats, Integers, Mask
+from impreg.design.columns import ColumnMaker, level_coding, missing_labels, term_places
+from impreg.design.model_frame import ModelFrame
+from impreg.design.rows import has_nan, infinite_value
+from impreg.design.structure import Design, FactorVariable
 from impreg.errors import ImpregError
-from impreg.frame.columns import ColumnMaker, level_coding, missing_labels, term_places
-from impreg.frame.design import Design, FactorVariable
-from impreg.frame.model_frame import ModelFrame
-from impreg.frame.rows import has_nan, infinite_value
 from impreg.parallel import in_parallel, split
 
 T = TypeVar("T")

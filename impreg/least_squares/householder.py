@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.frame.model_frame import ModelFrame
+from impreg.design.model_frame import ModelFrame
 from impreg.least_squares.blocks import Anchor, Counts, Layout
 
 _LEAF_CELLS = 8_000  # LAPACK is far quicker on pieces that fit the nearest cache

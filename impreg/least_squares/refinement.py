@@ -7,9 +7,9 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from impreg.arrays import Floats, Reals
-from impreg.frame.columns import design_matrix
-from impreg.frame.model_frame import Frames, ModelFrame
-from impreg.frame.rows import take_rows, used_rows
+from impreg.design.columns import design_matrix
+from impreg.design.model_frame import Frames, ModelFrame
+from impreg.design.rows import take_rows, used_rows
 from impreg.least_squares.blocks import Anchor
 
 _HAS_EXTENDED_PRECISION = np.finfo(np.longdouble).eps < np.finfo(float).eps

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from impreg.design.model_frame import Frames, ModelFrame
+from impreg.design.rows import numeric_arrays
+from impreg.design.structure import Design
 from impreg.errors import ImpregError, listing
-from impreg.frame.design import Design
-from impreg.frame.model_frame import Frames, ModelFrame
-from impreg.frame.rows import numeric_arrays
 from impreg.least_squares.anchoring import first_anchor, improve_anchor
 from impreg.least_squares.blocks import Anchor, Counts, Layout
 from impreg.least_squares.cholesky import decompose, trusted_factor, vanishing_mix

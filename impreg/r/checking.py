@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from impreg.data import ReadOptions, open_table, resolve_column, to_column, to_pandas
+from impreg.data.columns import Column, Labels
 from impreg.errors import ImpregError, listing, shown
 from impreg.formula import model_frames
-from impreg.formula.functions import FUNCTIONS
+from impreg.formula.functions.catalogue import FUNCTIONS
 from impreg.inference import Inference
 from impreg.inference.cross_check import CrossCheck
 from impreg.r.comparison import compare
 from impreg.r.session import ask_r, r_version
-from impreg.tables import ReadOptions, open_table, resolve_column, to_column, to_pandas
-from impreg.tables.columns import Column, Labels
 
 _LARGEST_INTEGER = 2**31 - 1
 

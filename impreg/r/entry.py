@@ -19,8 +19,8 @@ from impreg.limits import MAX_COLUMNS
 from impreg.r.comparison import compare
 from impreg.r.exported import exported_evidence, exported_frame
 from impreg.r.values import prior_for_r, sigma_from_r, table_for_r, table_from_r
-from impreg.report import text
-from impreg.report.request import ReportRequest
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import text
 from impreg.version import VERSION
 
 __all__ = ["MAX_COLUMNS", "VERSION", "answer"]
@@ -178,7 +178,7 @@ def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
 
 @_offered
 def figure(fit: Fit, kind: str, options: Fields) -> Fields:
-    from impreg.report.figure_data import figure_data
+    from impreg.report.figures.figure_data import figure_data
 
     return figure_data(fit, kind, **options)
 

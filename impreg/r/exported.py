@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from impreg.arrays import Reals
-from impreg.frame.design import Design
-from impreg.frame.model_frame import ModelFrame, SingleFrame
-from impreg.frame.recipe import Recipe
+from impreg.design.model_frame import ModelFrame, SingleFrame
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design
 from impreg.inference.evidence import Evidence, gather_evidence
 from impreg.inference.provenance import Provenance
 from impreg.plain import Plain

@@ -10,7 +10,7 @@ from impreg.fitted import Fit
 from impreg.inference import Prior, storage
 from impreg.inference.sigma import Sigma
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, check_suffix, check_target, write_files
-from impreg.report.request import ReportRequest
+from impreg.report.results.request import ReportRequest
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def write_outputs(
     suffixes = {target.suffix.lower() for target in outputs}
     contents = {SAVED_FIT_SUFFIX: storage.dumps(fit)} if SAVED_FIT_SUFFIX in suffixes else {}
     if reports := [suffix for suffix in REPORT_SUFFIXES if suffix in suffixes]:
-        from impreg.report.render import render
+        from impreg.report.writers.render import render
 
         contents |= render(fit, request, reports)
     write_files({target: contents[target.suffix.lower()] for target in outputs}, inputs)

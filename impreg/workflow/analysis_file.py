@@ -7,12 +7,12 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from impreg.data import ReadOptions
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import InverseGamma, Prior
 from impreg.limits import MAX_ANALYSIS_BYTES
 from impreg.output import as_path, check_suffix, read_file
-from impreg.report.request import ReportRequest
-from impreg.tables import ReadOptions
+from impreg.report.results.request import ReportRequest
 from impreg.workflow.analysis import Analysis
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 

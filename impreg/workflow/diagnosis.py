@@ -10,7 +10,7 @@ from impreg.errors import ImpregError
 from impreg.fitting import fit
 from impreg.inference import Prior
 from impreg.optional import require
-from impreg.report import pdf
+from impreg.report.writers import pdf
 from impreg.version import VERSION
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from impreg.arrays import Floats
+from impreg.data import open_table, resolve_column, to_pandas
 from impreg.errors import ImpregError
-from impreg.tables import open_table, resolve_column, to_pandas
 
 
 def read_estimates(path: Path) -> tuple[dict[str, float], Floats]:

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from impreg.data import ReadOptions, Table, open_table
+from impreg.data.columns import Labels
 from impreg.errors import ImpregError
-from impreg.formula.deparse import deparse
-from impreg.formula.nodes import Name
+from impreg.formula.syntax.deparse import deparse
+from impreg.formula.syntax.nodes import Name
 from impreg.output import write_files
-from impreg.tables import ReadOptions, Table, open_table
-from impreg.tables.columns import Labels
 from impreg.workflow.analysis_file import FORMAT_VERSION
 
 _MOST_COLUMNS = 60

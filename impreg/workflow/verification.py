@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from impreg.data import ReadOptions, Table, open_table
+from impreg.design.recoding import recoded
+from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError, ImpregWarning, listing
 from impreg.fitted import Fit
 from impreg.fitting import is_report
 from impreg.formula import model_frames
-from impreg.frame.design import FactorVariable
-from impreg.frame.recoding import recoded
 from impreg.inference import storage
 from impreg.inference.evidence import Evidence, gather_evidence
 from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
 from impreg.output import read_file
-from impreg.report import record
-from impreg.report.record import RecordedOptions, Results
-from impreg.report.request import ReportRequest
-from impreg.tables import ReadOptions, Table, open_table
+from impreg.report.results import record
+from impreg.report.results.record import RecordedOptions, Results
+from impreg.report.results.request import ReportRequest
 
 # Well above what another processor's rounding does, and well below any digit that is printed.
 _TOLERANCE = 1e-7

@@ -7,10 +7,10 @@ import pickle
 
 import numpy as np
 
+from impreg.data import open_table
+from impreg.data.columns import Chunk, Labels, Numbers
+from impreg.design.columns import design_matrix
 from impreg.formula import model_frames, prediction_frames
-from impreg.frame.columns import design_matrix
-from impreg.tables import open_table
-from impreg.tables.columns import Chunk, Labels, Numbers
 
 Y = [1.0, 3, 2, 5, 4, 7]
 X = [1, 2, 3, 4, 5, 6]

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from impreg.design.recipe import Recipe
 from impreg.errors import ImpregError
-from impreg.frame.recipe import Recipe
 from tests.formula.generator import FORGETFUL, random_formula, random_table
 from tests.formula.support import Pieces, everything, frames_of, predicted
 from tests.support import run_r

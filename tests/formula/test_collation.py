@@ -4,7 +4,7 @@ import string
 import numpy as np
 import pytest
 
-from impreg.formula.collation import collation_key
+from impreg.formula.evaluation.collation import collation_key
 from tests.support import run_r
 
 ALPHABETS = {

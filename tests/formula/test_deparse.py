@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from impreg.formula.deparse import as_character, deparse
-from impreg.formula.nodes import Constant
-from impreg.formula.parser import parse
+from impreg.formula.syntax.deparse import as_character, deparse
+from impreg.formula.syntax.nodes import Constant
+from impreg.formula.syntax.parser import parse
 from tests.formula.support import column
 from tests.support import run_r
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from impreg.formula import quantiles
-from impreg.formula.polynomials import polynomial_contrasts
+from impreg.formula.functions.polynomials import polynomial_contrasts
+from impreg.formula.transforms import quantiles
 from tests.formula.support import Pieces, frames_of, matrix
 
 RANDOM = np.random.default_rng(0)

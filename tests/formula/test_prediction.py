@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from impreg.data import open_table
+from impreg.design.recipe import Recipe
 from impreg.errors import ImpregError
 from impreg.formula import prediction_frames
-from impreg.frame.recipe import Recipe
-from impreg.tables import open_table
 from tests.formula.support import X, Y, everything, frames_of, matrix, predicted
 
 DATA = {

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from impreg import limits
 from impreg.errors import ImpregError
-from impreg.formula.functions import FUNCTIONS
+from impreg.formula.functions.catalogue import FUNCTIONS
 from tests.formula.generator import random_table
 from tests.formula.support import Pieces, everything, frames_of, names, predicted
 

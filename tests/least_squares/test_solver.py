@@ -11,10 +11,10 @@ import pytest
 from threadpoolctl import threadpool_info
 
 import impreg
-from impreg.frame.columns import design_matrix
-from impreg.frame.design import Contrasts, Design, FactorVariable, NumericVariable, Part, Term
-from impreg.frame.model_frame import ModelFrame, SingleFrame
-from impreg.frame.rows import take_rows
+from impreg.design.columns import design_matrix
+from impreg.design.model_frame import ModelFrame, SingleFrame
+from impreg.design.rows import take_rows
+from impreg.design.structure import Contrasts, Design, FactorVariable, NumericVariable, Part, Term
 from impreg.least_squares import solve_least_squares, solver
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import impreg
 from impreg import ImpregError, ImpregWarning, Prior
-from impreg.formula.functions import FUNCTIONS
+from impreg.formula.functions.catalogue import FUNCTIONS
 from impreg.r.session import ask_r
 from tests.support import CASES, ROOT
 

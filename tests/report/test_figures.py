@@ -8,9 +8,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from impreg import ImpregError, ImpregWarning
-from impreg.report import drawing
-from impreg.report.figure_data import KINDS, drawing_of, figure_data
-from impreg.report.figures import plot
+from impreg.report.figures import drawing
+from impreg.report.figures.figure_data import KINDS, drawing_of, figure_data
+from impreg.report.figures.plot import plot
 from impreg.report.numbers import PLAIN
 from tests.report import fits
 

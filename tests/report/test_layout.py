@@ -6,8 +6,8 @@ import pytest
 import weasyprint
 from weasyprint.formatting_structure import boxes
 
-from impreg.report.render import render
-from impreg.report.request import ReportRequest
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers.render import render
 from tests.report import fits
 
 
@@ -56,7 +56,7 @@ def faults(page):
 )
 def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case, monkeypatch):
     # Later panels only repeat the first, and are slow to draw.
-    monkeypatch.setattr("impreg.report.content.MAX_FIGURE_PANELS", 24)
+    monkeypatch.setattr("impreg.report.writers.content.MAX_FIGURE_PANELS", 24)
     pages = laid_out(case, paper="Letter")
     assert [fault for page in pages for fault in faults(page)] == []
     assert "summary" in pages[0].anchors

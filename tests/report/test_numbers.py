@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from impreg.report import axis
+from impreg.report.figures import axis
 from impreg.report.numbers import PLAIN, TYPESET, Scale, percent, probabilities, stated
 
 sizes = st.floats(-12, 12).map(lambda power: 10**power)

@@ -8,9 +8,9 @@ from pypdf.generic import ContentStream
 import impreg
 from impreg import ImpregError
 from impreg.inference import storage
-from impreg.report.record import FORMAT_VERSION, content_intact, read_record, result_tables
-from impreg.report.render import render
-from impreg.report.request import ReportRequest
+from impreg.report.results.record import FORMAT_VERSION, content_intact, read_record, result_tables
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers.render import render
 from tests.report import fits
 from tests.support import ROOT
 

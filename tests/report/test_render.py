@@ -12,9 +12,10 @@ import pypdf
 import pytest
 
 from impreg import ImpregError, ImpregWarning, Prior
-from impreg.report import fonts, pdf
-from impreg.report.render import render, write_report
-from impreg.report.request import ReportRequest
+from impreg.report import fonts
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import pdf
+from impreg.report.writers.render import render, write_report
 from tests.report import fits
 from tests.support import ROOT
 

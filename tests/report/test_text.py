@@ -7,10 +7,10 @@ import pytest
 import impreg
 from impreg import ImpregError, Prior
 from impreg.inference.cross_check import CrossCheck
-from impreg.report import console
-from impreg.report.notebook import notebook_html
-from impreg.report.request import ReportRequest
-from impreg.report.text import brief, combinations, detailed
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import console
+from impreg.report.writers.notebook import notebook_html
+from impreg.report.writers.text import brief, combinations, detailed
 from tests.report import fits
 from tests.support import ROOT
 
@@ -135,7 +135,9 @@ def test_bad_options_are_refused(options):
 def test_text_and_figure_data_load_no_graphics_library():
     script = """
 import sys
-from impreg.report import figure_data, notebook, text
+from impreg.report.figures import figure_data
+from impreg.report.writers import notebook
+from impreg.report.writers import text
 from tests.report import fits
 fit = fits.estimates()[0]
 text.detailed(fit), notebook.notebook_html(fit), figure_data.figure_data(fit, "strength")

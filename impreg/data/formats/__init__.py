@@ -1,0 +1,1 @@
+"""Binary file formats: Excel, Parquet, R, Stata, SPSS and SAS."""

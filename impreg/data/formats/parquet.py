@@ -1,0 +1,164 @@
+"""A Parquet file, or a folder of them, streamed a batch of rows at a time."""
+
+import re
+import urllib.parse
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from impreg.data.column_names import Positions
+from impreg.data.columns import Chunk, Column, Labels
+from impreg.data.file_table import PARQUET_SUFFIXES
+from impreg.data.levels import all_missing, recoded, with_levels
+from impreg.data.memory.arrow import at_midnight, from_arrow, may_be_dates
+from impreg.data.text.cell_types import CellError, cell_counts, infer, values_of
+from impreg.data.text.numbers import Notation
+from impreg.errors import ImpregError
+
+BATCH_ROWS = 65_536
+_BATCH_CELLS = 1 << 21
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_Converter = Callable[[Path, Any], Column]
+
+
+def parquet_files(folder: Path) -> list[Path]:
+    """In natural order, so that part 2 comes before part 10. Writers' own markers are left out."""
+    files = [
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in PARQUET_SUFFIXES
+        and not any(part[0] in "._" for part in file.relative_to(folder).parts)
+        and file.is_file()
+    ]
+    if not files:
+        raise ImpregError("it is a folder with no .parquet files in it.")
+    return sorted(files, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(20), str(file)))
+
+
+class ParquetSource:
+    share_read = 0.0
+
+    def __init__(self, root: Path, files: Sequence[Path]) -> None:
+        self._root = root
+        self._schemas = {}
+        self._rows = 0
+        for file in files:
+            with _open(file) as reader:
+                self._schemas[file] = reader.schema_arrow
+                self._rows += reader.metadata.num_rows
+        self._keys = {file: _partition_keys(file.relative_to(root)) for file in files}
+        names = [name for name in self._schemas[files[0]].names if not _is_index(name)]
+        self._key_names = [key for key in self._keys[files[0]] if key not in names]
+        self.names = (*names, *self._key_names)
+        self._positions = Positions(self.names)
+        self._converters: dict[str, _Converter] = {}
+
+    def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
+        for name in columns:
+            if name not in self._converters:
+                self._positions[name]  # refuses an unknown or repeated name
+                self._converters[name] = self._converter(name)
+        first_row = 0
+        for file, batch in self._batches(columns):
+            converted = {name: self._converters[name](file, batch) for name in columns}
+            yield Chunk(converted, batch.num_rows, first_row)
+            first_row += batch.num_rows
+            self.share_read = first_row / max(self._rows, 1)
+
+    def _batches(self, columns: Sequence[str]) -> Iterator[tuple[Path, Any]]:
+        rows = min(BATCH_ROWS, _BATCH_CELLS // max(len(columns), 1))
+        for file, schema in self._schemas.items():
+            stored = [name for name in dict.fromkeys(columns) if name in schema.names]
+            if not self._rows:
+                yield file, schema.empty_table()
+                return
+            with _open(file) as reader:
+                # One row group at a time, or Arrow holds on to all that it has read.
+                for group in range(reader.num_row_groups):
+                    for batch in reader.iter_batches(rows, [group], stored):
+                        yield file, batch
+
+    def _converter(self, name: str) -> _Converter:
+        """Gives the column one form in all the files."""
+        for file, schema in self._schemas.items():
+            if name not in (self._keys[file] if name in self._key_names else schema.names):
+                raise ImpregError(f'"{file.relative_to(self._root)}" has no column "{name}".')
+        if name in self._key_names:
+            return _partition_converter({file: keys[name] for file, keys in self._keys.items()})
+        fields = {file: schema.field(name) for file, schema in self._schemas.items()}
+        fields = {file: field for file, field in fields.items() if field.type != pa.null()}
+        dates = any(may_be_dates(field.type) for field in fields.values()) and all(
+            at_midnight(batch[name])
+            for _, batch in self._batches([name])
+            if may_be_dates(batch[name].type)
+        )
+        kinds = {
+            from_arrow(pa.nulls(0, field.type), name, dates=dates).kind: file
+            for file, field in fields.items()
+        }
+        if len(kinds) > 1:
+            types = (f'{fields[file].type} in "{file.name}"' for file in kinds.values())
+            raise ImpregError(f'column "{name}" is {" but ".join(types)}. Give it one type.')
+
+        def convert(file: Path, batch: Any) -> Column:
+            if file not in fields:
+                return all_missing(next(iter(kinds), "number"), batch.num_rows)
+            return _as_polars_meant(from_arrow(batch[name], name, dates=dates), fields[file])
+
+        return convert
+
+
+def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:
+    """A column that has one value for each file."""
+    labels = recoded(Labels(np.arange(len(values)), ()), values.values())
+    try:
+        notation = Notation(".", given=True, semicolons=False)
+        column = values_of(labels, infer(cell_counts(labels), None), notation)
+    except CellError:
+        column = labels
+    places = {file: place for place, file in enumerate(values)}
+
+    def convert(file: Path, batch: Any) -> Column:
+        if isinstance(column, Labels):
+            return replace(column, codes=np.full(batch.num_rows, column.codes[places[file]]))
+        return replace(column, values=np.full(batch.num_rows, column.values[places[file]]))
+
+    return convert
+
+
+def _open(file: Path) -> Any:
+    return pq.ParquetFile(pa.OSFile(str(file)), buffer_size=1 << 16, pre_buffer=False)
+
+
+def _is_index(name: str) -> bool:
+    """The names that pandas and Dask give to an index that has none."""
+    return name.startswith("__index_level_") or name == "__null_dask_index__"
+
+
+def _partition_keys(file: Path) -> dict[str, str | None]:
+    """The columns that folders such as `year=2024` stand for."""
+    pairs = (
+        map(urllib.parse.unquote, part.split("=", 1)) for part in file.parts[:-1] if "=" in part
+    )
+    return {key: None if value == _NULL_PARTITION else value for key, value in pairs}
+
+
+def _as_polars_meant(column: Column, field: Any) -> Column:
+    """Polars keeps an Enum's levels beside the column, and a Categorical has no order."""
+    notes = field.metadata or {}
+    if not isinstance(column, Labels) or not any(key.startswith(b"_PL_") for key in notes):
+        return column
+    packed = next((note for key, note in notes.items() if key.startswith(b"_PL_ENUM_VALUES")), None)
+    if packed is None:
+        return replace(column, kind="text")
+    levels = []
+    while packed:  # each level is its length in bytes, a semicolon, and its text
+        size, _, packed = packed.partition(b";")
+        levels.append(packed[: int(size)].decode())
+        packed = packed[int(size) :]
+    return replace(with_levels(column, levels), kind="factor")

@@ -1,0 +1,52 @@
+"""Naming, merging and reordering the levels of a column."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from impreg.data.columns import Column, Labels, Numbers
+from impreg.errors import ImpregError, listing
+
+
+def level_names(values: Iterable[object], name: str) -> tuple[str, ...]:
+    """Categories as R would print them."""
+    levels = tuple(map(level_name, values))
+    if len(set(levels)) < len(levels):
+        twice = [level for level, count in Counter(levels).items() if count > 1]
+        raise ImpregError(
+            f'Column "{name}" has different categories that are all written {listing(twice)}. '
+            "Rename or merge them."
+        )
+    return levels
+
+
+def recoded(labels: Labels, levels: Iterable[str | None]) -> Labels:
+    """Rename each level. Those that get one name are merged, and None is missing."""
+    places: dict[str, int] = {}
+    lookup = [-1 if level is None else places.setdefault(level, len(places)) for level in levels]
+    codes = np.array([*lookup, -1], np.min_scalar_type(-len(places) - 1))[labels.codes]
+    return Labels(codes, tuple(places), labels.kind)
+
+
+def level_name(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
+
+
+def with_levels(labels: Labels, levels: Sequence[str]) -> Labels:
+    """The same values, coded by a list of levels that holds all those in use."""
+    places = {level: place for place, level in enumerate(levels)}
+    lookup = np.array([*(places.get(level, -1) for level in labels.levels), -1], np.int32)
+    return Labels(lookup[labels.codes], tuple(levels), labels.kind)
+
+
+def all_missing(kind: Any, rows: int, levels: tuple[str, ...] = ()) -> Column:
+    """For a part of a table that has no value in a column, and so may have given it any type."""
+    if kind in ("text", "factor", "ordered"):
+        return Labels(np.full(rows, -1, np.int8), levels, kind)
+    return Numbers(np.full(rows, np.nan), kind)

@@ -1,0 +1,1 @@
+"""Tables that are already in memory, here or on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""Delimited text: its dialect, its header, and the numbers and dates in its cells."""

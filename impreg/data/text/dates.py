@@ -1,0 +1,106 @@
+"""Dates and times as people write them."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from impreg.data.columns import SECONDS_A_DAY
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTH_NUMBERS = {
+    month[:letters]: number for number, month in enumerate(_MONTHS, 1) for letters in (3, 4, 9)
+}
+_PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
+_BETWEEN = r"(?:[-/ ]|[.,] ?)"
+_MOMENT = re.compile(
+    rf"{_PART}{_BETWEEN}{_PART}{_BETWEEN}(\d{{1,4}})"
+    r"(?:(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?"
+    r" ?(z|utc|[+-]\d\d(?::?\d\d)?)?)?",
+    re.IGNORECASE | re.ASCII,
+)
+_EPOCH = datetime.date(1970, 1, 1).toordinal()
+_LAST_SHORT_YEAR = 68  # as in R, 68 is 2068 and 69 is 1969
+
+
+class Written(NamedTuple):
+    """A date whose parts may be in any of `orders`. `clock` is None if no time is written."""
+
+    parts: tuple[int, int, int]
+    orders: tuple[str, ...]
+    short_year: bool
+    clock: float | None
+    zoned: bool
+
+    def seconds(self, order: str | None) -> float | None:
+        """Since 1970, or None if there is no such day. `order` settles what is in doubt."""
+        if len(self.orders) == 1:
+            order = self.orders[0]
+        if order is None or order not in self.orders:
+            return None
+        year, month, day = (self.parts[order.index(part)] for part in "ymd")
+        if self.short_year:
+            year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+        try:
+            days = datetime.date(year, month, day).toordinal() - _EPOCH
+        except ValueError:
+            return None
+        return days * SECONDS_A_DAY + (self.clock or 0.0)
+
+
+def parse_date(cell: str) -> Written | None:
+    match = _MOMENT.fullmatch(cell)
+    if not match:
+        return None
+    first, second, third, hour, minute, seconds, half, zone = match.groups()
+    orders: tuple[str, ...]
+    if not (first.isdigit() or second.isdigit()):
+        return None
+    if first.isdigit() and len(first) == 4 and len(third) <= 2:
+        orders = ("ymd",)
+    elif len(third) not in (2, 4) or (first.isdigit() and len(first) > 2):
+        return None
+    elif not first.isdigit():
+        orders = ("mdy",)
+    elif not second.isdigit():
+        orders = ("dmy",)
+    else:
+        orders = ("dmy", "mdy") if len(third) == 4 else ("dmy", "mdy", "ymd")
+    one, two = (
+        int(part) if part.isdigit() else _MONTH_NUMBERS.get(part.lower())
+        for part in (first, second)
+    )
+    if one is None or two is None or (second.isdigit() and len(second) > 2):
+        return None
+    clock = None
+    if hour is not None:
+        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+        if hours > 24 or int(minute) > 59:
+            return None
+        clock = hours * 3600 + int(minute) * 60 + float((seconds or "0").replace(",", "."))
+        clock -= _offset(zone or "z")
+    short_year = orders != ("ymd",) and len(third) == 2
+    return Written((one, two, int(third)), orders, short_year, clock, zone is not None)
+
+
+def common_order(dates: Iterable[Written]) -> str | None:
+    """The order of day and month that more of the dates can be read in, if there is one.
+
+    Two-digit years are never guessed at: neither their place nor their century is written.
+    """
+    votes = {"dmy": 0, "mdy": 0}
+    for date in dates:
+        if len(date.orders) == 2:
+            for order in votes:
+                votes[order] += date.seconds(order) is not None
+    return None if votes["dmy"] == votes["mdy"] else max(votes, key=votes.__getitem__)
+
+
+def _offset(zone: str) -> int:
+    if zone[0] not in "+-":
+        return 0
+    minutes = int(zone[1:3]) * 60 + (int(zone[-2:]) if len(zone) > 3 else 0)
+    return 60 * minutes * (-1 if zone[0] == "-" else 1)

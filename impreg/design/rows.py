@@ -1,0 +1,76 @@
+"""Picking, joining and checking the rows of model frames."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from impreg.arrays import Integers, Mask, Reals
+from impreg.design.columns import missing_labels
+from impreg.design.model_frame import ModelFrame
+from impreg.design.structure import NumericVariable
+from impreg.errors import ImpregError
+
+
+def _combine(rows: int, how: Callable[..., Reals], *frames: ModelFrame) -> ModelFrame:
+    def field(name: str) -> Reals | None:
+        arrays = [getattr(frame, name) for frame in frames]
+        return None if arrays[0] is None else how(*arrays)
+
+    values = tuple(map(how, *(frame.values for frame in frames)))
+    excluded = None
+    if any(frame.excluded is not None for frame in frames):
+        masks = (np.zeros(f.rows, bool) if f.excluded is None else f.excluded for f in frames)
+        excluded = how(*masks)
+    outcome = field("response"), field("weights"), field("offset")
+    return ModelFrame(frames[0].design, rows, values, *outcome, excluded)
+
+
+def take_rows(frame: ModelFrame, positions: Integers) -> ModelFrame:
+    return _combine(len(positions), lambda values: values[positions], frame)
+
+
+def join_rows(first: ModelFrame, second: ModelFrame) -> ModelFrame:
+    return _combine(first.rows + second.rows, lambda *both: np.concatenate(both), first, second)
+
+
+def numeric_arrays(frame: ModelFrame) -> Iterator[tuple[str, Reals]]:
+    """Each array that can hold NaN or infinity, with what a message calls it."""
+    for variable, values in zip(frame.design.variables, frame.values, strict=True):
+        if isinstance(variable, NumericVariable):
+            yield variable.name, values
+    names = frame.design.response, "weights", "offset"
+    for name, other in zip(names, (frame.response, frame.weights, frame.offset), strict=True):
+        if other is not None:
+            yield name, other
+
+
+def has_nan(frame: ModelFrame, positions: Integers) -> Mask:
+    found = np.zeros(len(positions), dtype=bool)
+    for _, values in numeric_arrays(frame):
+        missing = np.isnan(values[positions])
+        found |= missing if missing.ndim == 1 else missing.any(axis=1)
+    return found
+
+
+def used_rows(frame: ModelFrame) -> Integers:
+    """The positions of the rows that are complete and carry weight."""
+    unused = missing_labels(frame, slice(0, frame.rows)) | has_nan(frame, np.arange(frame.rows))
+    if frame.weights is not None:
+        unused |= frame.weights == 0
+    return np.flatnonzero(~unused)
+
+
+def infinite_value(frame: ModelFrame, position: int) -> ImpregError:
+    """The error for a complete row whose columns are not finite."""
+    row = f"row {frame.first_row + position + 1:,}"
+    suffixes = {
+        v.name: v.suffixes for v in frame.design.variables if isinstance(v, NumericVariable)
+    }
+    for name, values in numeric_arrays(frame):
+        infinite = np.flatnonzero(np.isinf(values[position]))
+        if infinite.size:
+            suffix = suffixes[name][infinite[0]] if values.ndim == 2 else ""
+            return ImpregError(
+                f'"{name}{suffix}" is infinite in {row}. Correct that value, or mark it missing.'
+            )
+    return ImpregError(f"The values in {row} are too large to multiply. Rescale the variables.")

@@ -1,0 +1,87 @@
+"""A bounded sample of the rows, gathered during a pass that is being made anyway."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers
+from impreg.design.model_frame import Frames, ModelFrame
+from impreg.design.rows import join_rows, take_rows
+from impreg.design.structure import Design
+
+T = TypeVar("T")
+
+SAMPLE_ROWS = 1000
+_WHOLE_CELLS = 250_000  # a table up to this size is kept whole
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and fall in step with no period
+
+
+def spread_positions(rows: int, count: int) -> Integers:
+    """Positions of which every leading run is spread evenly over the rows."""
+    return (np.arange(count) * _GOLDEN % 1 * rows).astype(np.intp)
+
+
+def _most_rows(frame: ModelFrame) -> int:
+    cells = 1 + sum(values.shape[1] if values.ndim == 2 else 1 for values in frame.values)
+    return max(3 * SAMPLE_ROWS, _WHOLE_CELLS // cells)
+
+
+@dataclass(frozen=True)
+class RowSample:
+    """All the rows in their order if `whole`; else those whose `ranks`, in [0, 1), are lowest."""
+
+    frame: ModelFrame
+    ranks: Floats
+    whole: bool
+
+    @classmethod
+    def of(cls, frame: ModelFrame) -> "RowSample":
+        if frame.rows <= _most_rows(frame):
+            return cls(frame, np.arange(frame.rows, dtype=float) * _GOLDEN % 1, whole=True)
+        chosen = take_rows(frame, spread_positions(frame.rows, SAMPLE_ROWS))
+        return cls(chosen, (np.arange(SAMPLE_ROWS) + 0.5) / frame.rows, whole=False)
+
+    def merge(self, other: "RowSample") -> "RowSample":
+        ranks = np.concatenate([self.ranks, other.ranks])
+        both = RowSample(join_rows(self.frame, other.frame), ranks, self.whole and other.whole)
+        return both if both.whole and len(ranks) <= _most_rows(both.frame) else both.thinned()
+
+    def thinned(self) -> "RowSample":
+        kept = np.sort(np.argsort(self.ranks, kind="stable")[:SAMPLE_ROWS])
+        return RowSample(take_rows(self.frame, kept), self.ranks[kept], whole=False)
+
+
+class SampledFrames:
+    """Frames that leave their `sample` behind the first time that they are gone through."""
+
+    def __init__(self, frames: Frames) -> None:
+        self._frames = frames
+        self.sample: RowSample | None = None
+
+    @property
+    def design(self) -> Design:
+        return self._frames.design
+
+    def head(self) -> ModelFrame:
+        return self._frames.head()
+
+    def reduce(self, work: Callable[[ModelFrame], T], merge: Callable[[T, T], T]) -> T:
+        if self.sample is not None:
+            return self._frames.reduce(work, merge)
+        result, self.sample = self._frames.reduce(
+            partial(_work_and_sample, work), partial(_merge_both, merge)
+        )
+        return result
+
+
+def _work_and_sample(work: Callable[[ModelFrame], T], frame: ModelFrame) -> tuple[T, RowSample]:
+    return work(frame), RowSample.of(frame)
+
+
+def _merge_both(
+    merge: Callable[[T, T], T], first: tuple[T, RowSample], second: tuple[T, RowSample]
+) -> tuple[T, RowSample]:
+    return merge(first[0], second[0]), first[1].merge(second[1])

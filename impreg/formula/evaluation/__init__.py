@@ -1,0 +1,1 @@
+"""Evaluating an expression on the rows of a table."""

@@ -1,0 +1,127 @@
+"""The functions that make and rearrange factors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from impreg.arrays import Integers
+from impreg.errors import listing
+from impreg.formula.evaluation.values import (
+    KIND_NAMES,
+    Factor,
+    Misuse,
+    Numeric,
+    Value,
+    as_text,
+    by_level,
+    recode,
+    relabel,
+)
+from impreg.formula.functions.elementwise import spelled_number
+from impreg.formula.functions.settings import Setting, flag, texts, whole
+
+_TRUTHS = {"false": 0.0, "true": 1.0}
+
+
+def factor(
+    x: Value,
+    levels: Setting | None = None,
+    labels: Setting | None = None,
+    ordered: Setting | None = None,
+) -> Factor:
+    is_ordered = x.kind == "ordered" if ordered is None else flag(ordered, "ordered")
+    text = replace(as_text(x), kind="ordered" if is_ordered else "factor")
+    if levels is not None:
+        wanted = texts(levels)
+        if len(set(wanted)) < len(wanted):
+            raise Misuse("has the same level twice.")
+        # R's 100000L and 1e5 are one number with two labels, and both must find it.
+        places = _places(text, wanted, by_meaning=x.kind in ("number", "integer"))
+        text = Factor(recode(text, places), tuple(wanted), text.kind, "declared")
+    elif labels is None and text.order == "declared":
+        text = replace(text, order="present")
+    if labels is None:
+        return text
+    names, count = texts(labels), len(text.levels)
+    if len(names) == 1 and count != 1:
+        names = [f"{names[0]}{place + 1}" for place in range(count)]
+    if len(names) != count:
+        raise Misuse(f"has {len(names)} labels for {count} levels: {listing(text.levels)}.")
+    return relabel(text, names)
+
+
+def as_factor(x: Value) -> Value:
+    return x if x.kind in ("factor", "ordered") else factor(x)
+
+
+def as_ordered(x: Value) -> Value:
+    return x if x.kind == "ordered" else factor(x, ordered=(True,))
+
+
+def relevel(x: Value, ref: Setting) -> Factor:
+    """Text is taken as a factor, since a file cannot declare one."""
+    if isinstance(x, Numeric) or x.kind == "ordered":
+        raise Misuse(
+            f"needs an unordered factor, but got {KIND_NAMES[x.kind]}. "
+            'Write relevel(factor(x, ordered = FALSE), ref = "level").'
+        )
+    if names_a_level(ref):
+        level = str(ref[0])
+    else:
+        level = x.levels[whole(ref, "ref (or a level in quotes)", 1, len(x.levels)) - 1]
+    return replace(x, kind="factor", first=(level, *x.first))
+
+
+def names_a_level(ref: Setting) -> bool:
+    return len(ref) == 1 and isinstance(ref[0], str)
+
+
+def with_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
+    """How a recipe keeps levels whose positions matter. Unlike `factor`, it refuses others."""
+    known = tuple(texts(levels))
+    kind: Literal["ordered", "factor"] = "ordered" if flag(ordered, "ordered") else "factor"
+    return Factor(known_codes(x, known), known, kind, "declared")
+
+
+def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
+    """Codes into a fit's levels, for values that may have arrived as another type."""
+    text = as_text(x)
+    places = _places(text, levels, by_meaning=True)
+    if -1 in places:
+        unseen = text.codes[by_level(text, np.array(places) < 0, False)]
+        if unseen.size:
+            new = listing(text.levels[code] for code in np.unique(unseen))
+            raise Misuse(
+                f"has the level {new}, which the fit never saw. It has: {listing(levels)}."
+            )
+    return recode(text, places)
+
+
+def exact_codes(text: Factor, levels: tuple[str, ...]) -> Integers:
+    """Codes into `levels`. Other values count as missing."""
+    return recode(text, _places(text, levels, by_meaning=False))
+
+
+def _places(text: Factor, levels: Sequence[str], by_meaning: bool) -> list[int]:
+    """Each level's place, or -1. By meaning, 1 finds "1.0" if it finds nothing else as well."""
+    exact = {level: place for place, level in enumerate(levels)}
+    places = [exact.get(level, -1) for level in text.levels]
+    if not (by_meaning and -1 in places):
+        return places
+    meanings: dict[float, int] = {}
+    for level, place in exact.items():
+        meaning = _meaning(level)
+        meanings[meaning] = -1 if meaning in meanings else place
+    return [
+        place if place >= 0 else meanings.get(_meaning(level), -1)
+        for level, place in zip(text.levels, places, strict=True)
+    ]
+
+
+def _meaning(label: str) -> float:
+    """The number that a label spells, or else a NaN that equals no other, even as a key."""
+    number = _TRUTHS.get(label.lower(), spelled_number(label))
+    # Long codes that differ only past a double's digits are different codes.
+    return number if abs(number) < 2**53 else float("nan")

@@ -1,0 +1,1 @@
+"""Reading and writing R expressions, and expanding a formula into terms."""

@@ -1,0 +1,1 @@
+"""The results as figures: first as plain data, then drawn."""

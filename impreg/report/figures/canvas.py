@@ -1,0 +1,123 @@
+"""Drawing panels and legends with Matplotlib, at fixed places and in impreg's own style."""
+
+import contextlib
+import io
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Polygon
+
+from impreg.report.figures.axis import Axis
+from impreg.report.figures.drawing import Key, Panel, Style
+from impreg.report.figures.figure_text import LINE, Lettering
+
+_LOCK = threading.RLock()
+_DASHES: dict[str, Any] = {"solid": "solid", "dashed": (0, (4, 2.5)), "dotted": (0, (1, 1.5))}
+_RULE = "#6b6b6b"
+
+
+class ShownFigure(Figure):
+    """Shows itself in a notebook, where pyplot may never have been loaded."""
+
+    def _repr_png_(self) -> bytes:
+        output = io.BytesIO()
+        self.savefig(output, format="png", dpi=130)
+        return output.getvalue()
+
+
+@contextlib.contextmanager
+def own_settings(**changes: Any) -> Iterator[None]:
+    """Matplotlib's defaults instead of the user's, for one thread at a time."""
+    defaults: Any = {
+        name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"
+    }
+    with _LOCK, matplotlib.rc_context(defaults | changes):
+        yield
+
+
+def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, float]) -> None:
+    """Fill `box` (left, bottom, width and height, in inches) with the axes and their labels."""
+    left, bottom, width, height = box
+    x_label = Lettering.of(panel.x.label, width - 1.1)
+    y_label = Lettering.of(panel.y.label, height - 0.45 - x_label.height)
+    x_ticks, y_ticks = (Lettering.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
+    before = y_label.height + max(y_ticks.width + 0.17, 0.45)
+    after = max(x_ticks.width / 2, 0.15) + 0.02
+    # Centred under the axes, the label may reach the panel's right edge.
+    x_label = Lettering.of(panel.x.label, width - before + after - 0.05)
+    below = x_label.height + LINE + (0.14 if x_label.text else 0.07)
+    across, up = figure.get_size_inches()
+    inner = (left + before, bottom + below, width - before - after, height - below - 0.07)
+    axes = figure.add_axes((inner[0] / across, inner[1] / up, inner[2] / across, inner[3] / up))
+    for order, mark in enumerate(panel.marks):
+        if mark.style.shape == "polygon":
+            corners = list(zip(mark.x, mark.y, strict=True))
+            axes.add_artist(Polygon(corners, zorder=order / 1e4, **_area(mark.style)))
+        else:
+            axes.add_line(Line2D(mark.x, mark.y, zorder=order / 1e4, **_line(mark.style)))
+    axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, inner[2]), **x_ticks.style)
+    axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
+    axes.set(xlim=panel.x.limits, ylim=panel.y.limits)
+    axes.set_xlabel(x_label.text, labelpad=3, **x_label.style)
+    axes.set_ylabel(y_label.text, labelpad=3, **y_label.style)
+    axes.tick_params(length=2.5, width=0.6, pad=2, color=_RULE)
+    axes.spines[:].set(linewidth=0.6, color=_RULE)
+    axes.spines[["top", "right"]].set_visible(False)
+    if not panel.y.label:
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(axis="y", length=0, pad=5)
+
+
+def draw_legend(figure: Figure, keys: Sequence[Key], columns: int) -> None:
+    """Centred at the foot of the figure."""
+    handles = [
+        Patch(**_area(key.style))
+        if key.style.shape == "polygon"
+        else Line2D([], [], **_line(key.style))
+        for key in keys
+    ]
+    figure.legend(
+        handles,
+        [key.label for key in keys],
+        prop=Lettering.of("").style["fontproperties"],
+        loc="lower center",
+        ncols=columns,
+        frameon=False,
+        borderaxespad=0,
+        borderpad=0.3,
+        columnspacing=1.4,
+        handlelength=1.7,
+        handletextpad=0.5,
+        labelspacing=0.3,
+    )
+
+
+def legend_height(keys: Sequence[Key], columns: int) -> float:
+    return -(-len(keys) // columns) * 0.175 + 0.06 if keys else 0
+
+
+def _thinned(axis: Axis, widest: float, length: float) -> list[str]:
+    """Every label if there is room, or else every second or third, counted from zero."""
+    gap = length * min(map(float, np.diff(axis.ticks)), default=math.inf) / np.ptp(axis.limits)
+    every = max(math.ceil((widest + 0.06) / gap), 1)
+    start = axis.ticks.index(0) if 0 in axis.ticks else 0
+    return [label * ((at - start) % every == 0) for at, label in enumerate(axis.tick_labels)]
+
+
+def _line(style: Style) -> dict[str, Any]:
+    if style.shape == "points":
+        marker = {"marker": "o", "markersize": style.width, "markeredgewidth": 0}
+        return {"color": style.colour, "linestyle": "none", **marker}
+    line = {"linewidth": style.width, "linestyle": _DASHES[style.dash], "solid_capstyle": "butt"}
+    return {"color": style.colour, **line}
+
+
+def _area(style: Style) -> dict[str, Any]:
+    outline = {"linewidth": style.width, "linestyle": _DASHES[style.dash], "joinstyle": "round"}
+    return {"facecolor": style.fill or "none", "edgecolor": style.colour, **outline}

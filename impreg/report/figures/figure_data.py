@@ -1,0 +1,197 @@
+"""What each kind of figure shows, as plain data and without Matplotlib."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from scipy.special import ndtri
+
+from impreg.errors import ImpregError, shown, unknown_name
+from impreg.inference import Inference
+from impreg.limits import MAX_FIGURE_PANELS
+from impreg.report.figures import axis, drawing, panels
+from impreg.report.figures.drawing import Drawing, Key, Panel, Style, mark
+from impreg.report.numbers import PLAIN, Notation
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+from impreg.report.results.request import ReportRequest
+
+# A panel's size in inches, by the number of panels in a row.
+_SIZES = {1: (4.7, 2.2), 2: (3.3, 2.0), 3: (2.2, 1.85)}
+_USUAL_PANELS = 12
+
+
+def figure_data(inference: Inference, kind: str = "bounds", **options: Any) -> dict[str, Any]:
+    """`drawing_of` as nested dictionaries, tuples, strings and floats, for R."""
+    return asdict(drawing_of(inference, kind, PLAIN, **options))
+
+
+def drawing_of(
+    inference: Inference,
+    kind: str,
+    notation: Notation,
+    /,
+    coefficients: str | Sequence[str] | None = None,
+    **options: Any,
+) -> Drawing:
+    """A figure of the named coefficients, or of the first twelve bounded ones.
+
+    The options are a report's `level`, `threshold`, `labels` and `lincoms`.
+    """
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise unknown_name("kind of plot", kind, list(KINDS), "impreg")
+    known = ("coefficients", "level", "threshold", "labels", "lincoms")
+    for name in options:
+        if name not in known:
+            raise unknown_name("option", name, known, "A plot")
+    findings = Findings(inference, ReportRequest.of(**options), notation)
+    if coefficients is not None:
+        return KINDS[kind](findings, _chosen(findings, coefficients))
+    usual = findings.bounded[:2] if kind == "region" else findings.bounded[:_USUAL_PANELS]
+    return KINDS[kind](findings, usual + findings.lincoms * (kind != "region"))
+
+
+def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
+    caption = (
+        f"Prior, {findings.estimate} and posterior, each quantity on its own scale. Thick bars "
+        f"span the means over the set of priors, and thin lines the {findings.percent} intervals; "
+        "a line that reaches the edge goes on beyond it."
+    )
+    parts = tuple(panels.bounds(findings, quantity) for quantity in quantities)
+    legend = _used(
+        parts,
+        {
+            "Range of means": drawing.POSTERIOR_MEAN,
+            f"{findings.percent} interval": drawing.POSTERIOR_INTERVAL,
+            "Threshold": drawing.THRESHOLD,
+        },
+    )
+    return Drawing("bounds", caption, (4.7, 1.3 if len(parts) == 1 else 0.95), 1, parts, legend)
+
+
+def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
+    caption = (
+        "Posterior bounds against the strength of the prior, on a logarithmic scale, with the "
+        "prior means held to their stated ranges. The data dominate on the left, and the prior on "
+        "the right."
+    )
+    parts = tuple(panels.strength(findings, quantity) for quantity in quantities)
+    legend = _used(
+        parts,
+        {
+            "Posterior means": drawing.POSTERIOR_AREA,
+            f"{findings.percent} interval": drawing.INTERVAL_AREA,
+            "Chosen strength": drawing.CHOSEN_AREA,
+            "Threshold": drawing.THRESHOLD,
+            "Tipping point": drawing.TIPPING,
+        },
+    )
+    return Drawing("strength", caption, *_grid(parts), parts, legend)
+
+
+def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
+    caption = (
+        "Bands of distribution functions. At each value, a band spans the probabilities that the "
+        "quantity is at most that value, over the whole set. A steeper band is more certain, and a "
+        "thinner one depends less on the choice of prior."
+    )
+    parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
+    keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
+    legend = _used(parts, {**keys, "Threshold": drawing.THRESHOLD})
+    return Drawing("distribution", caption, *_grid(parts), parts, legend)
+
+
+def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
+    means = [each.prior.mean for each in quantities if each.prior and each.conflict]
+    if len(quantities) != 2 or len(means) != 2:
+        raise ImpregError(
+            'kind="region" needs two bounded coefficients; got '
+            f"{shown([quantity.name for quantity in quantities])}."
+        )
+    first, second = quantities
+    marks = [drawing.band(drawing.PRIOR_AREA, means[0], [means[1][0]] * 2, [means[1][1]] * 2)]
+    marks += [
+        mark(drawing.POSTERIOR_SOLID, *polygon.T)
+        for polygon in findings.inference.mean_region(first.name, second.name)
+    ]
+    marks.append(mark(drawing.PRIOR_OUTLINE, marks[0].x, marks[0].y))
+    marks.append(mark(drawing.LS_POINT, [first.ls], [second.ls]))
+    x = axis.linear(findings.notation, (v for each in marks for v in each.x), first.label)
+    y = axis.linear(findings.notation, (v for each in marks for v in each.y), second.label)
+    caption = (
+        "The box of prior means, and the exact set of posterior means that it leads to. These are "
+        "sets of means, not credible regions."
+    )
+    legend = (
+        Key("Prior means", drawing.PRIOR_AREA),
+        Key("Posterior means", drawing.POSTERIOR_SOLID),
+        Key(findings.baseline, drawing.LS_POINT),
+    )
+    return Drawing("region", caption, (4.7, 2.5), 1, (Panel("", "", x, y, tuple(marks)),), legend)
+
+
+def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawing:
+    checks, notation = findings.provenance.checks, findings.notation
+    if checks is None:
+        raise ImpregError('kind="residuals" needs residuals, and this fit has none to show.')
+    name = "Weighted residual" if findings.provenance.weights else "Residual"
+    fitted = [group.fitted for group in checks.bins]
+    spreads = [(group.mean - group.sd, group.mean + group.sd) for group in checks.bins]
+    x = axis.linear(notation, fitted, "Fitted value", most=5)
+    y = axis.linear(notation, [0, *(end for ends in spreads for end in ends)], name)
+    marks = (
+        mark(drawing.THRESHOLD, x.limits, (0, 0)),
+        *(
+            mark(drawing.RESIDUAL_SPREAD, (at, at), e)
+            for at, e in zip(fitted, spreads, strict=True)
+        ),
+        mark(drawing.RESIDUAL_POINT, fitted, [group.mean for group in checks.bins]),
+    )
+    parts = [Panel("Residuals against fitted values", "", x, y, marks)]
+    normal = ndtri(checks.probabilities)
+    x = axis.linear(notation, normal, "Normal quantile")
+    line = [findings.inference.sigma * end for end in x.limits]
+    marks = (
+        mark(drawing.THRESHOLD, x.limits, line),
+        mark(drawing.RESIDUAL_POINT, normal, checks.quantiles),
+    )
+    y = axis.linear(notation, checks.quantiles, name)
+    parts.append(Panel("Normal quantile plot", "", x, y, marks))
+    caption = (
+        "Least-squares residuals. The first panel gives their mean and one standard deviation on "
+        "either side, in groups of neighbouring fitted values: a trend suggests a missing term, "
+        "and a fan unequal variances. The second gives means of neighbouring sorted residuals, "
+        "which for normal errors would follow the dashed line."
+    )
+    return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
+
+
+KINDS = {build.__name__: build for build in (bounds, strength, distribution, region, residuals)}
+
+
+def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
+    names = [coefficients] if isinstance(coefficients, str) else coefficients
+    if not hasattr(names, "__len__") or not 0 < len(names) <= MAX_FIGURE_PANELS:
+        raise ImpregError(
+            f"coefficients must be 1 to {MAX_FIGURE_PANELS} names; got {shown(coefficients)}."
+        )
+    for name in names:
+        if not isinstance(name, str) or name not in findings.quantities:
+            raise unknown_name("estimable coefficient", name, list(findings.quantities), "The fit")
+    return [findings.quantities[name] for name in names]
+
+
+def _grid(parts: Sequence[Panel]) -> tuple[tuple[float, float], int]:
+    columns = 2 if len(parts) == 4 else min(len(parts), 3)
+    return _SIZES[columns], columns
+
+
+def _used(parts: Sequence[Panel], keys: Mapping[str, Style]) -> tuple[Key, ...]:
+    """The keys to marks that can be seen: a far threshold is off the axes."""
+    styles = {
+        each.style
+        for panel in parts
+        for each in panel.marks
+        if panel.x.meets(each.x) and panel.y.meets(each.y)
+    }
+    return tuple(Key(label, style) for label, style in keys.items() if style in styles)

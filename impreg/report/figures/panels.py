@@ -1,0 +1,98 @@
+"""The panels that are drawn once for each quantity."""
+
+import math
+
+import numpy as np
+
+from impreg.report.figures import axis, drawing
+from impreg.report.figures.axis import Axis
+from impreg.report.figures.drawing import Mark, Panel, Style, band, mark
+from impreg.report.numbers import Pair
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+
+_POINTS = 61
+# A prior this many times wider than the evidence runs off the axis instead of flattening it.
+_WIDEST = 12
+
+
+def bounds(findings: Findings, quantity: Quantity) -> Panel:
+    x = _value_axis(findings, quantity)
+    stages = ("Posterior", findings.baseline, "Prior")
+    rows = 3 if quantity.prior else 2
+    y = Axis("", (-0.6, rows - 0.4), tuple(map(float, range(rows))), stages[:rows])
+    marks = [mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits)]
+    if quantity.prior:
+        marks.append(_bar(drawing.PRIOR_INTERVAL, x, quantity.prior.ci, 2))
+        marks.append(_bar(drawing.PRIOR_MEAN, x, quantity.prior.mean, 2))
+    marks += [
+        _bar(drawing.LS_INTERVAL, x, quantity.ls_ci, 1),
+        mark(drawing.LS_POINT, [quantity.ls], [1]),
+        _bar(drawing.POSTERIOR_INTERVAL, x, quantity.posterior.ci, 0),
+        _bar(drawing.POSTERIOR_MEAN, x, quantity.posterior.mean, 0),
+    ]
+    return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
+
+
+def strength(findings: Findings, quantity: Quantity) -> Panel:
+    inference, tipping = findings.inference, findings.strengths(quantity)[1]
+    counts_rows = inference.prior.kind != "precision"
+    landmarks = [*inference.n0, tipping, inference.nobs * counts_rows]
+    powers = [math.log10(n0) for n0 in landmarks if 0 < n0 < math.inf] or [0.0]
+    label = "Prior strength" + " (observations)" * counts_rows
+    x = axis.logarithmic(findings.notation, min(powers) - 1.4, max(powers) + 1.4, label)
+    grid = np.union1d(np.linspace(*x.limits, _POINTS), powers)
+    curve = inference.strength_curve(quantity.what, 10**grid, findings.level)
+    values = [*curve["ci_lower"], *curve["ci_upper"]]
+    y = axis.linear(findings.notation, _with_threshold(values, quantity), "Value")
+    left, right = (math.log10(n0) if n0 else x.limits[0] for n0 in inference.n0)
+    beyond = (2 * y.limits[0] - y.limits[1], 2 * y.limits[1] - y.limits[0])
+    marks = [
+        band(drawing.CHOSEN_AREA, (left, right), [beyond[0]] * 2, [beyond[1]] * 2),
+        band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),
+        band(drawing.POSTERIOR_AREA, grid, curve["mean_lower"], curve["mean_upper"]),
+        mark(drawing.THRESHOLD, x.limits, [quantity.threshold] * 2),
+    ]
+    if 0 < tipping < math.inf:
+        marks.append(mark(drawing.TIPPING, [math.log10(tipping)] * 2, y.limits))
+    return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
+
+
+def distribution(findings: Findings, quantity: Quantity) -> Panel:
+    x = _value_axis(findings, quantity, "Value", most=5)
+    y = Axis("Cumulative probability", (-0.03, 1.03), (0.0, 0.5, 1.0), ("0", "0.5", "1"))
+    # A narrow posterior needs points of its own beside a wide prior.
+    spread = quantity.posterior.half_width
+    near = np.linspace(
+        quantity.posterior.ci[0] - spread, quantity.posterior.ci[1] + spread, _POINTS
+    )
+    grid = np.union1d(np.linspace(*x.limits, _POINTS), near.clip(*x.limits))
+    cumulative, marks = findings.inference.distribution_band, []
+    if quantity.prior:
+        marks.append(band(drawing.PRIOR_AREA, grid, *cumulative(quantity.what, grid, "prior")))
+    marks.append(band(drawing.POSTERIOR_AREA, grid, *cumulative(quantity.what, grid)))
+    marks.append(mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits))
+    return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
+
+
+def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> Axis:
+    values = [*quantity.posterior.ci, *quantity.ls_ci]
+    if quantity.prior:
+        values += quantity.prior.mean
+        room = _WIDEST * (max(values) - min(values))
+        values += quantity.prior.ci if 2 * quantity.prior.half_width < room else ()
+    return axis.linear(findings.notation, _with_threshold(values, quantity), label, most)
+
+
+def _with_threshold(values: list[float], quantity: Quantity) -> list[float]:
+    """The threshold joins them unless it is so far off that nothing else could be seen."""
+    low, high = min(values), max(values)
+    near = max(low - quantity.threshold, quantity.threshold - high) < 4 * (high - low)
+    return values + [quantity.threshold] * near
+
+
+def _bar(style: Style, x: Axis, ends: Pair, height: float) -> Mark:
+    """Wide enough to be seen, even when its ends coincide."""
+    low, high = map(x.clipped, ends)
+    extra = max((x.limits[1] - x.limits[0]) / 200 - (high - low), 0) / 2
+    return mark(style, (low - extra, high + extra), (height, height))

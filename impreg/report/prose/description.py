@@ -1,0 +1,133 @@
+"""The model, the data and the prior in words."""
+
+import math
+
+from impreg.inference.sigma import InverseGamma
+from impreg.report.characters import flowing, harmless
+from impreg.report.numbers import counted
+from impreg.report.prose.sentences import series, strength
+from impreg.report.results.findings import Findings
+
+HEADING = "Bayesian regression with a set of priors"
+SET = "Results are ranges over a set of priors whose means lie within stated bounds."
+BOX = (
+    "The stated range bounds the prior mean, not the coefficient: each prior spreads around its "
+    "own mean, and the prior interval shows how far."
+)
+FROM_ESTIMATES = (
+    "This fit starts from estimates and their covariance, not from rows of data. It treats the "
+    "estimates as normally distributed."
+)
+
+
+def model(findings: Findings) -> str:
+    """The formula, or what stands for it."""
+    count = counted(len(findings.inference.names), "coefficient")
+    source = "given as estimates" if findings.from_estimates else "from a design matrix"
+    if findings.from_estimates and findings.provenance.made_with:
+        source = f"estimated by {findings.provenance.made_with[0]}"
+    return harmless(findings.provenance.formula or f"{count} {source}")
+
+
+def rows(findings: Findings) -> str:
+    provenance = findings.provenance
+    if findings.from_estimates:
+        return f"Estimates from {counted(findings.inference.nobs, 'observation')}."
+    dropped = [
+        f"{count:,} dropped for {cause}"
+        for count, cause in (
+            (provenance.rows_missing, "missing values"),
+            (provenance.rows_zero_weight, "a weight of zero"),
+        )
+        if count
+    ]
+    weighted = f", weighted by {harmless(provenance.weights)}" if provenance.weights else ""
+    used = counted(findings.inference.nobs, "row")
+    made_with = f" Fitted with {harmless(series(provenance.made_with, 200))}."
+    counts = f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
+    return counts + made_with * bool(provenance.made_with)
+
+
+def sigma(findings: Findings) -> str:
+    inference, notation = findings.inference, findings.notation
+    given = inference.given_sigma
+    freedom = f"{counted(findings.ls_df, 'degree')} of freedom"
+    if findings.from_estimates:
+        law = f"Student t with {freedom}" if findings.ls_df < math.inf else "the normal"
+        return f"Intervals use {law}."
+    if isinstance(given, float):
+        return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
+    residual = f"Residual sd {notation.rough(inference.sigma, 4)} on {freedom}."
+    if not isinstance(given, InverseGamma):
+        return residual
+    return (
+        f"The error variance has an inverse-gamma prior with shape {notation.exact(given.shape)} "
+        f"and scale {notation.exact(given.scale)}."
+        + ("" if inference.evidence.least_squares.exact else f" {residual}")
+    )
+
+
+def reference_levels(findings: Findings) -> str:
+    levels = findings.inference.reference_levels
+    return harmless("; ".join(f"{variable} = {level}" for variable, level in levels.items()))
+
+
+def aliased(findings: Findings) -> str:
+    names = findings.inference.aliased
+    if not names:
+        return ""
+    listed = series(map(harmless, names), 400)
+    return f"Not estimable, being collinear with earlier columns (aliased): {listed}."
+
+
+def prior(findings: Findings) -> str:
+    """Its form and strength."""
+    inference = findings.inference
+    n0, amount = findings.notation.n0, strength(findings)
+    worth = (
+        f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
+    )
+    average = ", on average over its coefficients," * (len(inference.bounded) > 1)
+    form = {
+        "sd": f"The prior, stated by its standard deviation, is worth{average} about {worth}.",
+        "design": f"The prior is worth {worth}.",
+        "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
+        "error variance.",
+    }[inference.prior.kind]
+    if inference.n0[0] == 0:
+        form += " A strength of 0 is a flat prior, so its spread has no upper bound."
+    return form
+
+
+def flat(findings: Findings) -> str:
+    count = len(findings.flat)
+    if count == 0:
+        return ""
+    if count == 1:
+        return f"The prior on {findings.flat[0].label} is flat."
+    return f"The other {count:,} coefficients have flat priors."
+
+
+def source(findings: Findings) -> str:
+    return flowing(findings.inference.prior.source or "")
+
+
+def scenarios(findings: Findings) -> list[str]:
+    notation = findings.notation
+    return [
+        f"Scenario {notation.quoted(name)} has {notation.n0} = {strength(scenario)}."
+        + (f" Source: {source(scenario)}" if source(scenario) else "")
+        for name, scenario in findings.scenarios.items()
+    ]
+
+
+def cross_check(findings: Findings) -> str:
+    check = findings.inference.evidence.cross_check
+    return harmless(str(check)) if check else "The cross-check against lm in R was not run."
+
+
+def alerts(findings: Findings) -> list[str]:
+    """What no reader may miss, however brief the output."""
+    check = findings.inference.evidence.cross_check
+    failed = [cross_check(findings)] if check and not check.passed else []
+    return failed + [FROM_ESTIMATES] * findings.from_estimates

@@ -1,0 +1,244 @@
+"""The results in sentences: the one source for the console, R and the reports."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+
+NO_CONFLICT = (
+    "No prior-data conflict was detected. This says only that the prior nearest to the data is "
+    "compatible with them."
+)
+_CAUTION = (
+    "The posterior is then a compromise between sources that disagree: check the prior and the "
+    "model before relying on it."
+)
+_IN_BRIEF = {
+    "above": "above {} under every prior",
+    "below": "below {} under every prior",
+    "prior-dependent": "clear of {} under some priors only",
+    "inconclusive": "clear of {} under no prior",
+}
+_TALLIES = {
+    "above": "lies above {} under every prior",
+    "below": "lies below {} under every prior",
+    "prior-dependent": "excludes {} under some priors but not others",
+    "inconclusive": "includes {} under every prior",
+}
+
+
+def series(items: Iterable[str], room: int = 90) -> str:
+    """Such as "a, b and c", cut short once about `room` characters are spent."""
+    names = list(items)
+    spent = itertools.accumulate(len(name) + 2 for name in names)
+    kept = max(sum(length <= room for length in spent), 1)
+    if len(names) > kept + 1:
+        names[kept:] = [f"{len(names) - kept:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def question(findings: Findings) -> str:
+    """For a report whose author asked none."""
+    names = series(quantity.label for quantity in findings.bounded)
+    subject = f"coefficient{'s' * (len(findings.bounded) > 1)} of {names}"
+    if findings.provenance.formula:
+        response = findings.label(findings.inference.evidence.design.response)
+        subject += f" in the regression for {response}"
+    return (
+        f"What can be concluded about the {subject}, and does the conclusion hold for every prior "
+        "within the stated bounds?"
+    )
+
+
+def strength(findings: Findings) -> str:
+    """The range of `n0`."""
+    notation = findings.notation
+    write = notation.rough if findings.inference.prior.kind == "sd" else notation.exact
+    return span(ends(*map(write, findings.inference.n0)))
+
+
+def verdict(findings: Findings, quantity: Quantity) -> str:
+    """Follows the quantity's name and a colon."""
+    interval, threshold = f"{findings.percent} interval", quantity.threshold_text
+    if quantity.verdict == "prior-dependent":
+        return (
+            f"the conclusion depends on the prior. The {interval} excludes {threshold} under some "
+            "priors in the set and includes it under others."
+        )
+    if quantity.verdict == "inconclusive":
+        return f"inconclusive. The {interval} includes {threshold} under every prior in the set."
+    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior in the set."
+    if _is_reversed(quantity):
+        side = "above" if quantity.verdict == "below" else "below"
+        finding += f" The prior reverses the data, which alone put it {side} {threshold}."
+    return finding
+
+
+def verdict_line(findings: Findings, quantity: Quantity) -> str:
+    """In place of `verdict` and `estimate`, where there is room for only a line."""
+    posterior, pair = quantity.posterior, quantity.scale.pair
+    standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text)
+    standing += ", reversing the data" * _is_reversed(quantity)
+    interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
+    return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
+
+
+def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
+    """The verdicts of too many quantities to take one by one."""
+    thresholds = {quantity.threshold_text for quantity in quantities}
+    threshold = thresholds.pop() if len(thresholds) == 1 else "its threshold"
+    sentences = []
+    for key, words in _TALLIES.items():
+        if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
+            sentences.append(
+                f"For {len(names):,} of {len(quantities):,} quantities, the {findings.percent} "
+                f"interval {words.format(threshold)}: {series(names)}."
+            )
+    return sentences
+
+
+def estimate(findings: Findings, quantity: Quantity) -> str:
+    posterior, scale = quantity.posterior, quantity.scale
+    return (
+        f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against a "
+        f"{findings.estimate} of {quantity.ls_scale(quantity.ls)}. The credible interval is "
+        f"{span(scale.pair(posterior.ci))}, and the probability of a value above "
+        f"{quantity.threshold_text} {_chance(posterior.prob)}."
+    )
+
+
+def tipping_point(findings: Findings, quantity: Quantity) -> str:
+    """Empty when there is no conclusion to tip."""
+    tipping, threshold = findings.strengths(quantity)[1], quantity.threshold_text
+    if tipping == 0 and quantity.verdict == "inconclusive":
+        return ""
+    if tipping == 0:
+        return f"At a strength near 0 the interval includes {threshold}: only a prior excludes it."
+    if math.isinf(tipping):
+        return f"With these prior means, no prior strength brings the interval to {threshold}."
+    return (
+        f"With these prior means, the interval first reaches {threshold} at a prior strength of "
+        f"{findings.notation.n0} = {findings.notation.rough(tipping)}"
+        f"{_as_sd(findings, tipping)}, the tipping point."
+    )
+
+
+def sceptic(findings: Findings, quantity: Quantity) -> str:
+    """Empty when least squares leaves a sceptic nothing to overturn."""
+    worth = findings.strengths(quantity)[0]
+    if not 0 < worth < math.inf or _is_reversed(quantity):
+        return ""
+    return (
+        f"A sceptical prior centred on {quantity.threshold_text} would have to be worth "
+        f"{findings.notation.rough(worth)} observations for its interval to reach that value."
+    )
+
+
+def conflicts(findings: Findings) -> list[str]:
+    """Empty when there is none, alone or jointly."""
+    found = []
+    for degree, opening, under in (
+        ("full", "Prior and data conflict", "every prior in the set"),
+        ("partial", "Prior and data partly conflict", "the strongest priors, but not the weakest"),
+    ):
+        affected = [quantity for quantity in findings.bounded if quantity.conflict == degree]
+        if len(affected) == 1:
+            only = affected[0]
+            side = "above" if only.prior and only.ls > only.prior.mean[1] else "below"
+            found.append(
+                f"{opening} on {only.label}: the {findings.estimate}, {only.ls_scale(only.ls)}, "
+                f"lies far enough {side} the prior means to be surprising under {under}."
+            )
+        elif affected:
+            found.append(
+                f"{opening} on {series(quantity.label for quantity in affected)}: each "
+                f"estimate lies far enough from its prior means to be surprising under {under}."
+            )
+    if len(findings.bounded) > 1 and findings.joint_conflict.conflict != "none":
+        found.append(joint_conflict(findings))
+    return [*found, _CAUTION] if found else []
+
+
+def joint_conflict(findings: Findings) -> str:
+    joint = findings.joint_conflict
+    weakest, strongest = (_in_words(probability(p)) for p in (joint.p_weakest, joint.p_strongest))
+    tails = (
+        f"tail probability {weakest}"
+        if weakest == strongest
+        else f"tail probability {weakest} for the weakest prior and {strongest} for the strongest"
+    )
+    finding = {
+        "full": "conflict with every prior in the set",
+        "partial": "conflict with the strongest priors, but not the weakest",
+        "none": "show no conflict with the nearest prior",
+    }[joint.conflict]
+    return f"Taken jointly, the estimates of the bounded coefficients {finding} ({tails})."
+
+
+def conflict_statement(findings: Findings) -> str:
+    return " ".join(conflicts(findings)) or NO_CONFLICT
+
+
+def before_data(quantity: Quantity) -> str:
+    if quantity.prior is None:
+        return ""
+    return (
+        f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}, with a prior "
+        f"interval of {span(quantity.scale_of(quantity.prior).pair(quantity.prior.ci))}."
+    )
+
+
+def scenario_changes(findings: Findings) -> list[str]:
+    """One sentence on whether the scenarios would conclude otherwise; none without scenarios."""
+    quoted = findings.notation.quoted
+    changes = [
+        f"{other.label} in the scenario {quoted(name)} ({other.standing})"
+        for name, scenario in findings.scenarios.items()
+        for quantity in findings.compared
+        if (other := scenario.quantities[quantity.name]).verdict != quantity.verdict
+    ]
+    if changes:
+        return [f"The verdict changes for {series(changes, 150)}."]
+    names = series(map(quoted, findings.scenarios))
+    return [f"No verdict changes under another scenario ({names})."] if names else []
+
+
+def scenario_conflicts(findings: Findings) -> list[str]:
+    """A sentence or more for each scenario."""
+    return [
+        f"Scenario {findings.notation.quoted(name)}. "
+        + (" ".join(conflicts(scenario)[:-1]) or "No prior-data conflict was detected.")
+        for name, scenario in findings.scenarios.items()
+    ]
+
+
+def _is_reversed(quantity: Quantity) -> bool:
+    lower, upper = quantity.ls_ci
+    opposed = {"below": lower > quantity.threshold, "above": upper < quantity.threshold}
+    return opposed.get(quantity.verdict, False)
+
+
+def _as_sd(findings: Findings, n0: float) -> str:
+    """A strength in the terms in which the prior was stated, since n0 is then only an average."""
+    stated_sd = findings.inference.prior.sd
+    if stated_sd is None:
+        return ""
+    factor, rough = math.sqrt(findings.inference.n0.upper / n0), findings.notation.rough
+    if len(narrowest := {ends.lower for ends in stated_sd.values()}) == 1:
+        return f" (a prior sd of {rough(factor * narrowest.pop())})"
+    return f" (each prior sd at {rough(factor)} times its least stated value)"
+
+
+def _ranging(parts: Sequence[str]) -> str:
+    return f"is {parts[0]}" if len(parts) == 1 else f"ranges from {span(parts)}"
+
+
+def _chance(bounds: Pair) -> str:
+    return _ranging([_in_words(text) for text in probabilities(bounds)])
+
+
+def _in_words(text: str) -> str:
+    return text.replace("<", "under ").replace(">", "over ")

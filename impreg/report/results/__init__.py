@@ -1,0 +1,1 @@
+"""The numbers that a report shows, assembled once for every writer."""

@@ -1,0 +1,217 @@
+"""The tables that the console, the notebook and the reports share."""
+
+import math
+from collections.abc import Sequence
+
+from impreg.report.characters import harmless
+from impreg.report.numbers import Scale, ends, probabilities, probability, stated
+from impreg.report.prose import description
+from impreg.report.prose.sentences import joint_conflict
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Bounds, Quantity
+from impreg.report.tables.text_table import Cell, Row, Table
+
+
+def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+    """Prior and posterior side by side, a row for each quantity."""
+    rows = [
+        Row(
+            quantity.label,
+            (
+                _prior_mean(quantity),
+                (quantity.ls_scale(quantity.ls),),
+                quantity.scale.pair(quantity.posterior.mean),
+                quantity.scale.pair(quantity.posterior.ci),
+                (quantity.standing,),
+            ),
+            strong=quantity.conflict is not None,
+        )
+        for quantity in quantities
+    ]
+    interval = f"{findings.percent} interval"
+    headings = ("Prior mean", findings.baseline, "Posterior mean", interval, "Verdict")
+    return Table("Prior and posterior bounds", headings, 4, tuple(rows))
+
+
+def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+    """What was stated, and the spread that it implies."""
+    rows = []
+    for quantity in quantities:
+        rows.append(Row(quantity.full_title, _prior_cells(quantity)))
+        rows += [
+            Row(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
+            for name, scenario in findings.scenarios.items()
+        ]
+    headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
+    return Table("The prior, and the spread it implies", headings, 3, tuple(rows), description.BOX)
+
+
+def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+    """For each quantity: prior, least squares, posterior, and the posterior in each scenario."""
+    rows = []
+    for quantity in quantities:
+        scale, prior = quantity.ls_scale, quantity.prior
+        ls = ((scale(quantity.ls),), _sd(quantity, (quantity.ls_se,) * 2))
+        rows += [
+            Row(quantity.title),
+            Row(
+                "Prior",
+                (*_cells(quantity, prior), ()) if prior else (("flat",), *[()] * 4),
+                nested=True,
+            ),
+            Row(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
+            Row("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
+        ]
+        rows += [
+            Row(harmless(name), _posterior_cells(quantity, other), nested=True)
+            for name, scenario in findings.scenarios.items()
+            for other in [scenario.quantities[quantity.name]]
+        ]
+    interval = f"{findings.percent} interval"
+    headings = ("Mean", "Sd", interval, _exceeding(quantities), "Verdict")
+    note = (
+        f"Ranges are over all priors in the set. The {findings.estimate} is shown with its "
+        "standard error and confidence interval."
+    )
+    note += " Each named scenario shows the posterior under its own prior." * bool(
+        findings.scenarios
+    )
+    return Table("Prior against posterior", headings, 4, tuple(rows), note)
+
+
+def imprecision(findings: Findings) -> Table:
+    """How far the data narrowed the range of means."""
+    rows = [
+        Row(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
+        for each in findings.featured
+        if each.prior
+    ]
+    note = (
+        "The width of the range of means. It can grow when the strength is a range and the "
+        "estimate lies outside the prior means, or through correlation with other bounded "
+        "coefficients."
+    )
+    headings = ("Prior width", "Posterior width", "Change")
+    return Table("Imprecision before and after the data", headings, 3, tuple(rows), note)
+
+
+def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+    rows = [
+        Row(
+            quantity.full_title,
+            (
+                (quantity.ls_scale(quantity.ls),),
+                _sd(quantity, (quantity.ls_se,) * 2),
+                quantity.scale.pair(quantity.posterior.mean),
+                quantity.scale.pair(quantity.posterior.ci),
+                probabilities(quantity.posterior.prob),
+                (quantity.standing,),
+            ),
+        )
+        for quantity in quantities
+    ]
+    interval = f"{findings.percent} interval"
+    headings = (
+        findings.baseline,
+        "SE",
+        "Posterior mean",
+        interval,
+        _exceeding(quantities),
+        "Verdict",
+    )
+    note = "These move with the prior through their correlation with the bounded coefficients."
+    return Table("Coefficients with a flat prior", headings, 5, tuple(rows), note)
+
+
+def sensitivity(findings: Findings) -> Table:
+    rows = []
+    for quantity in findings.featured:
+        cells: list[Cell] = [(findings.notation.rough(n0),) for n0 in findings.strengths(quantity)]
+        if quantity.conflict:
+            row = findings.sensitivity[quantity.name]
+            cells.append((findings.notation.rough(row["conflict_distance"]),))
+            cells += [(probability(row[f"conflict_p_{end}"]),) for end in ("weakest", "strongest")]
+        cells += [(quantity.conflict,)] if quantity.conflict else [()] * 4
+        rows.append(Row(quantity.label, tuple(cells)))
+    n0 = findings.notation.n0
+    headings = (f"Sceptic {n0}", f"Tipping {n0}", "Distance", "p, weakest", "p, strongest")
+    note = (
+        f"Sceptic {n0}: the strength at which a prior centred on the threshold brings the interval "
+        f"to it. Tipping {n0}: the least strength at which the stated prior means do. Distance: "
+        f"from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "
+        "probability under the weakest and the strongest prior with that mean."
+    )
+    if len(findings.bounded) > 1:
+        note += " " + joint_conflict(findings)
+    return Table("Tipping points and conflict", (*headings, "Conflict"), 5, tuple(rows), note)
+
+
+def canonical(findings: Findings) -> Table | None:
+    """Only in the note's own setting: a design prior on everything, and a known σ."""
+    inference = findings.inference
+    known = isinstance(inference.given_sigma, float)
+    if findings.flat or inference.prior.kind != "design" or not known:
+        return None
+    rows = []
+    for name, row in inference.canonical().dropna().iterrows():
+        pairs = [(row[f"{stage}_lower"], row[f"{stage}_upper"]) for stage in ("y0", "y1")]
+        scale = Scale.of(findings.notation, [*pairs[0], *pairs[1]], pairs[1][1] - pairs[1][0])
+        rows.append(Row(findings.label(str(name)), tuple(map(scale.pair, pairs))))
+    note = (
+        "The box of prior means maps to a slanted set of canonical parameters. These are its "
+        "coordinate ranges, for display only: translated back, they would give far wider bounds."
+    )
+    headings = ("Prior, y0", "Posterior, y1")
+    return Table(
+        "Ranges of the canonical parameter of Walter (2007)", headings, 2, tuple(rows), note
+    )
+
+
+def _prior_mean(quantity: Quantity) -> Cell:
+    return stated(quantity.notation, quantity.prior.mean) if quantity.prior else ("flat",)
+
+
+def _prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
+    prior = quantity.prior
+    if prior is None:
+        return _prior_mean(quantity), (), ()
+    short = [float(f"{sd:.6g}") for sd in prior.sd]
+    typed = all(math.isclose(*pair) for pair in zip(short, prior.sd, strict=True))
+    sd = ends(*map(quantity.notation.exact, short)) if typed else _sd(quantity, prior.sd)
+    return _prior_mean(quantity), sd, quantity.scale_of(prior).pair(prior.ci)
+
+
+def _sd(quantity: Quantity, bounds: tuple[float, float]) -> Cell:
+    return ends(*(quantity.notation.rough(value) for value in bounds))
+
+
+def _cells(quantity: Quantity, bounds: Bounds) -> tuple[Cell, ...]:
+    scale = quantity.scale_of(bounds)
+    return (
+        scale.pair(bounds.mean),
+        _sd(quantity, bounds.sd),
+        scale.pair(bounds.ci),
+        probabilities(bounds.prob),
+    )
+
+
+def _posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
+    return (*_cells(beside, quantity.posterior), (quantity.standing,))
+
+
+def _width(quantity: Quantity, bounds: Bounds) -> Cell:
+    return (quantity.notation.rough(bounds.imprecision),)
+
+
+def _change(quantity: Quantity) -> Cell:
+    if not quantity.prior or not quantity.prior.imprecision:
+        return ()
+    ratio = quantity.posterior.imprecision / quantity.prior.imprecision
+    if ratio == 0 or 0.01 < ratio < 10:
+        return (quantity.notation.signed(f"{ratio - 1:+z.0%}"),)
+    return (f"{quantity.notation.rough(ratio, 2)} times",)
+
+
+def _exceeding(quantities: Sequence[Quantity]) -> str:
+    thresholds = {quantity.threshold_text for quantity in quantities}
+    return f"P(> {thresholds.pop() if len(thresholds) == 1 else 'threshold'})"

@@ -1,0 +1,1 @@
+"""Writing the results to a console, a notebook, HTML or PDF."""

@@ -1,0 +1,15 @@
+"""The brief view as HTML, for Jupyter and its like."""
+
+from impreg.inference import Inference
+from impreg.report.numbers import TYPESET
+from impreg.report.prose import description, outline
+from impreg.report.results.findings import Findings
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers.templating import filled
+
+
+def notebook_html(inference: Inference) -> str:
+    """A fragment that styles only itself, and takes its colours from the notebook's theme."""
+    findings = Findings(inference, ReportRequest(), TYPESET)
+    blocks = [outline.setting(findings), *outline.brief(findings)]
+    return filled("notebook.html", heading=description.HEADING, blocks=blocks)

@@ -1,0 +1,78 @@
+"""From an inference to the bytes of its report."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+from markupsafe import Markup
+
+from impreg.inference import Inference
+from impreg.output import (
+    REPORT_SUFFIXES,
+    PathLike,
+    as_path,
+    check_suffix,
+    check_target,
+    write_files,
+)
+from impreg.report import fonts
+from impreg.report.numbers import TYPESET
+from impreg.report.results import record
+from impreg.report.results.findings import Findings
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers import attachment, pdf, templating
+from impreg.report.writers.content import content
+
+
+def write_report(inference: Inference, path: PathLike, **options: Any) -> None:
+    """Write a .pdf or .html report, whole or not at all. The options are ReportRequest's."""
+    target, request = as_path(path), ReportRequest.of(**options)
+    suffix = check_suffix(target, REPORT_SUFFIXES, "A report's name")
+    inputs = (*inference.evidence.inputs, *request.inputs)
+    check_target(target, inputs)
+    write_files({target: render(inference, request, [suffix])[suffix]}, inputs)
+
+
+def render(
+    inference: Inference, request: ReportRequest, suffixes: Iterable[str]
+) -> dict[str, bytes]:
+    """The report in each format, by suffix. Content and figures are built once for all."""
+    wanted = tuple(suffixes)
+    if ".pdf" in wanted:
+        pdf.check_engine()
+    findings = Findings(inference, request, TYPESET)
+    page, missing = _page(findings)
+    recorder = record.recorder(findings)
+    fonts.warn_of(
+        missing,
+        f"A PDF shows {fonts.REPLACEMENT} for each, and a browser uses its own fonts. Give "
+        "font= the path of a font that has them, or other names with labels=.",
+    )
+    files = {}
+    if ".pdf" in wanted:
+        # Left in, these would be set in whichever font this machine happens to have.
+        covered = page.translate(dict.fromkeys(map(ord, missing), fonts.REPLACEMENT))
+        files[".pdf"] = attachment.pdf_with(pdf.printed(covered), recorder)
+    if ".html" in wanted:
+        files[".html"] = attachment.html_with(page, recorder)
+    return files
+
+
+def _page(findings: Findings) -> tuple[str, frozenset[str]]:
+    """The HTML with its fonts, and the characters that they lack."""
+    request = findings.request
+    css = templating.read_text(request.css, "css") if request.css else ""
+    context = {
+        "report": content(findings),
+        "paper": request.paper,
+        "font_families": fonts.FAMILIES,
+        # To CSS this is the same text, but it cannot close the style element.
+        "css": Markup(css.replace("</", "<\\/")),
+    }
+    if request.template:
+        page = templating.filled_from(request.template, **context)
+    else:
+        page = templating.filled("report.html", **context)
+    embedded = fonts.embedded(html.unescape(page), request.font)
+    head, end, body = page.partition("</head>")
+    return f"{head}<style>\n{embedded.css}\n</style>\n{end}{body}", embedded.missing

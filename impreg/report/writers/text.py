@@ -1,0 +1,74 @@
+"""An inference as console text, for `print`, R and the command line."""
+
+from collections.abc import Iterable
+
+from impreg.inference import Inference
+from impreg.report.prose import description, outline, sentences
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+from impreg.report.results.request import ReportRequest
+from impreg.report.tables import tabulation
+from impreg.report.tables.text_table import Table
+from impreg.report.writers import console
+
+_DEFAULTS = ReportRequest()
+
+
+def brief(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
+    """What `print(fit)` shows."""
+    findings = Findings(inference, request)
+    return _laid_out([_heading(findings), *outline.brief(findings)])
+
+
+def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
+    """Every coefficient, with probabilities, tipping points and the findings in sentences."""
+    findings = Findings(inference, request)
+    return _laid_out(
+        [
+            _heading(findings),
+            description.alerts(findings),
+            tabulation.comparison(findings, findings.compared),
+            tabulation.flat(findings, findings.flat),
+            outline.coding(findings, []),
+            outline.prior(findings),
+            tabulation.imprecision(findings),
+            tabulation.sensitivity(findings),
+            *(_paragraph(findings, quantity) for quantity in findings.featured),
+            [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
+            [description.cross_check(findings)] * outline.passed(findings),
+        ],
+        notes=True,
+    )
+
+
+def combinations(inference: Inference, request: ReportRequest) -> str:
+    """The request's linear combinations alone."""
+    findings = Findings(inference, request)
+    return _laid_out(
+        [
+            tabulation.comparison(findings, findings.lincoms),
+            *(_paragraph(findings, quantity) for quantity in findings.lincoms),
+            [sentences.conflict_statement(findings)],
+        ]
+    )
+
+
+def _heading(findings: Findings) -> list[str]:
+    return [description.HEADING, *outline.setting(findings)]
+
+
+def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
+    writers = (sentences.verdict, sentences.estimate, sentences.tipping_point, sentences.sceptic)
+    written = filter(None, (write(findings, quantity) for write in writers))
+    return [f"{quantity.title}: {' '.join(written)}"]
+
+
+def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:
+    parts = []
+    for block in blocks:
+        if not isinstance(block, Table):
+            parts.append("\n".join(console.paragraph(text, "  ") for text in block if text))
+        elif block.rows:
+            lines = [f"{block.caption}:", console.table(block)]
+            parts.append("\n".join(lines + [console.paragraph(block.note)] * notes))
+    return "\n\n".join(filter(None, parts))

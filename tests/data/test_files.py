@@ -1,0 +1,96 @@
+import gzip
+import hashlib
+import io
+import os
+import sys
+
+import msgspec
+import pandas as pd
+import pytest
+
+from impreg.data import ReadOptions, file_table, open_table
+from impreg.errors import ImpregError
+from tests.data.helpers import chunks_of, read, saved
+
+
+def test_the_record_names_the_file_and_its_checksum(tmp_path):
+    options = ReadOptions(missing="?")
+    record = open_table(saved(tmp_path, "y\n1\n"), options).record()
+    assert (record.name, record.options) == ("data.csv", options)
+    assert record.sha256 == hashlib.sha256(b"y\n1\n").hexdigest()
+    assert msgspec.json.decode(msgspec.json.encode(record), type=type(record)) == record
+
+
+def test_a_folders_checksum_covers_its_files(tmp_path):
+    pd.DataFrame({"y": [1]}).to_parquet(tmp_path / "a.parquet")
+    line = hashlib.sha256((tmp_path / "a.parquet").read_bytes()).hexdigest() + "  a.parquet\n"
+    assert open_table(tmp_path).record().sha256 == hashlib.sha256(line.encode()).hexdigest()
+
+
+def test_a_file_that_changes_meanwhile_is_refused(tmp_path):
+    table = open_table(saved(tmp_path, "y\n1\n"))
+    saved(tmp_path, "y\n1\n2\n")
+    with pytest.raises(ImpregError, match="changed while"):
+        chunks_of(table)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "rds", "dta", "sav", "csv.gz"])
+@pytest.mark.filterwarnings("ignore:.*file type")
+def test_damaged_files(tmp_path, suffix):
+    with pytest.raises(ImpregError, match=f'a.{suffix}": it is damaged'):
+        read(saved(tmp_path, gzip.compress(b"y\n1\n" * 99)[:-12], f"a.{suffix}"))
+
+
+def test_what_is_not_a_data_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe.csv")
+    for path, message in [
+        (tmp_path / "none.csv", "No such file"),
+        (tmp_path / "pipe.csv", "not an ordinary file"),
+        (saved(tmp_path, "{}", "a.json"), "extension"),
+        (tmp_path, r"no \.parquet files"),
+        (f"file://{tmp_path}/a.csv", "local file"),
+    ]:
+        with pytest.raises(ImpregError, match=message):
+            open_table(path)
+    with pytest.raises(ImpregError, match='"sheet" does not apply'):
+        read(saved(tmp_path, "y\n1\n"), sheet=1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"sheet": 0},
+        {"sheet": True},
+        {"encoding": "klingon"},
+        {"encoding": "hex"},
+        {"missing": [None]},
+        {"separator": ",,"},
+        {"decimal": ";"},
+        {"date_order": "ydm"},
+        {"header": "1"},
+        {"footer": -1},
+    ],
+)
+def test_options_check_themselves(options):
+    with pytest.raises(ImpregError, match=f"{next(iter(options))} must be"):
+        ReadOptions(**options)
+
+
+@pytest.mark.parametrize(
+    ("asked", "terminal", "delay", "shown"),
+    [
+        (True, True, 0, True),
+        (False, True, 0, False),
+        (True, False, 0, False),
+        (True, True, 60, False),
+    ],
+)
+def test_progress_shows_for_long_reads_on_a_terminal(
+    tmp_path, monkeypatch, asked, terminal, delay, shown
+):
+    stream = io.StringIO()
+    stream.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", stream)
+    monkeypatch.setattr(file_table, "PROGRESS_DELAY", delay)
+    chunks_of(open_table(saved(tmp_path, "y\n1\n"), progress=asked))
+    assert ("Reading data.csv" in stream.getvalue()) == shown
