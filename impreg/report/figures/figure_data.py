@@ -75,6 +75,8 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         "prior means held to their stated ranges. The data dominate on the left, and the prior on "
         "the right."
     )
+    if findings.inference.n0.lower == 0:
+        caption += " A chosen strength of 0 is drawn at the left edge."
     parts = tuple(panels.strength(findings, quantity) for quantity in quantities)
     legend = _used(
         parts,

@@ -63,8 +63,15 @@ def sigma(findings: Findings) -> str:
     return (
         f"The error variance has an inverse-gamma prior with shape {notation.exact(given.shape)} "
         f"and scale {notation.exact(given.scale)}."
-        + ("" if inference.evidence.least_squares.exact else f" {residual}")
+        + ("" if sigma_is_from_prior(findings) else f" {residual}")
     )
+
+
+def sigma_is_from_prior(findings: Findings) -> bool:
+    """Tell whether the residuals are all zero, which leaves only the prior to estimate σ."""
+    inference = findings.inference
+    has_prior = isinstance(inference.given_sigma, InverseGamma)
+    return has_prior and inference.evidence.least_squares.exact
 
 
 def reference_levels(findings: Findings) -> str:

@@ -73,6 +73,9 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         f"Ranges are over all priors in the set. The {findings.estimate} is shown with its "
         "standard error and confidence interval."
     )
+    if description.sigma_is_from_prior(findings):
+        note += " As the model fits exactly, both come from the prior for the error variance."
+    note += _unnamed_threshold(quantities)
     note += " Each named scenario shows the posterior under its own prior." * bool(
         findings.scenarios
     )
@@ -120,6 +123,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         "Verdict",
     )
     note = "These move with the prior through their correlation with the bounded coefficients."
+    note += _unnamed_threshold(quantities)
     return Table("Coefficients with a flat prior", headings, 5, tuple(rows), note)
 
 
@@ -210,6 +214,14 @@ def _change(quantity: Quantity) -> Cell:
     if ratio == 0 or 0.01 < ratio < 10:
         return (quantity.notation.signed(f"{ratio - 1:+z.0%}"),)
     return (f"{quantity.notation.rough(ratio, 2)} times",)
+
+
+def _unnamed_threshold(quantities: Sequence[Quantity]) -> str:
+    """Say what a row's threshold is, where neither the heading nor the verdict gives it."""
+    thresholds = {quantity.threshold for quantity in quantities}
+    if len(thresholds) > 1 and 0 in thresholds:
+        return " Where a verdict names no threshold, it is 0."
+    return ""
 
 
 def _exceeding(quantities: Sequence[Quantity]) -> str:
