@@ -1,4 +1,4 @@
-"""Making users' text safe to show."""
+"""Making users' text safe to show, and measuring it."""
 
 import re
 
@@ -16,3 +16,12 @@ def harmless(text: str) -> str:
 def flowing(text: str) -> str:
     """Prose, whose line breaks and tabs are only spaces."""
     return harmless(" ".join(text.split()))
+
+
+def display_width(text: str) -> int:
+    """Count the columns that a terminal gives to text without control characters."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # Its tables are slow to load.
+
+    return wcswidth(text)

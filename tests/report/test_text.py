@@ -3,12 +3,12 @@ import subprocess
 import sys
 
 import pytest
+from wcwidth import wcswidth
 
 import impreg
 from impreg import ImpregError, Prior
 from impreg.inference.cross_check import CrossCheck
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers import console
 from impreg.report.writers.notebook import notebook_html
 from impreg.report.writers.text import brief, combinations, detailed
 from tests.report import fits
@@ -100,7 +100,7 @@ def test_combinations_and_scenarios():
 @pytest.mark.parametrize("view", [brief, detailed])
 def test_text_fits_a_terminal_and_has_no_holes(case, view):
     text = view(fits.made(case)[0])
-    assert max(map(console.width, text.splitlines())) <= 100
+    assert max(map(wcswidth, text.splitlines())) <= 100
     assert not re.search(r"\b(nan|None|inf)\b| \n", text)
     assert text.isascii() or case is fits.odd_names
 
@@ -108,7 +108,16 @@ def test_text_fits_a_terminal_and_has_no_holes(case, view):
 def test_wide_characters_keep_the_columns_in_line():
     lines = brief(fits.made(fits.odd_names)[0]).splitlines()
     rows = [next(line for line in lines if line.startswith(name)) for name in fits.ODD_NAMES]
-    assert len({console.width(row[: row.rindex(" to ")]) for row in rows}) == 1
+    assert len({wcswidth(row[: row.rindex(" to ")]) for row in rows}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"), [("年齢", 4), ("e\u0301", 1), ("\u1112\u1161\u11ab", 2), ("👩\u200d🔬", 2)]
+)
+def test_a_name_is_padded_by_the_columns_that_it_takes(name, columns):
+    text = str(fits.synthetic([name, "abcdef"], Prior({name: 0, "abcdef": 0}, 1)))
+    indents = [re.search(f"^{each}( +)0", text, re.MULTILINE)[1] for each in (name, "abcdef")]
+    assert columns + len(indents[0]) == 6 + len(indents[1])
 
 
 def test_control_characters_cannot_act():
@@ -132,7 +141,7 @@ def test_bad_options_are_refused(options):
         shown(fits.birthweight, **options)
 
 
-def test_text_and_figure_data_load_no_graphics_library():
+def test_text_and_figure_data_load_no_slow_library():
     script = """
 import sys
 from impreg.report.figures import figure_data
@@ -141,7 +150,7 @@ from impreg.report.writers import text
 from tests.report import fits
 fit = fits.estimates()[0]
 text.detailed(fit), notebook.notebook_html(fit), figure_data.figure_data(fit, "strength")
-sys.exit(bool({"matplotlib", "weasyprint"} & set(sys.modules)))
+sys.exit(bool({"matplotlib", "weasyprint", "wcwidth"} & set(sys.modules)))
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 

@@ -1,9 +1,8 @@
 """Laying out tables and paragraphs in a terminal's columns."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
-from impreg.report.characters import harmless
+from impreg.report.characters import display_width, harmless
 from impreg.report.numbers import span
 from impreg.report.tables.text_table import Table
 
@@ -13,23 +12,11 @@ _NAME_WIDTH = 26
 _GAP = "  "
 
 
-def width(text: str) -> int:
-    """The columns that a terminal gives to the text."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0
-        if unicodedata.category(character) in ("Mn", "Me", "Cf")
-        else 1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in text
-    )
-
-
 def paragraph(text: str, indent: str = "") -> str:
     """Wrapped at spaces, with `indent` before all lines but the first."""
     lines: list[str] = []
     for word in _words(harmless(text), _TEXT_WIDTH - len(indent)):
-        if lines and width(lines[-1]) + 1 + width(word) <= _TEXT_WIDTH:
+        if lines and display_width(lines[-1]) + 1 + display_width(word) <= _TEXT_WIDTH:
             lines[-1] += " " + word
         else:
             lines.append(indent * bool(lines) + word)
@@ -41,13 +28,13 @@ def table(content: Table) -> str:
     names = ["", *(("  " if row.nested else "") + harmless(row.name) for row in content.rows)]
     filled = [True, *(bool(row.cells) for row in content.rows)]
     room = max(
-        width(name) * (has_cells and width(name) <= _NAME_WIDTH)
+        display_width(name) * (has_cells and display_width(name) <= _NAME_WIDTH)
         for name, has_cells in zip(names, filled, strict=True)
     )
     blocks: list[list[list[str]]] = [[]]
     for index in range(content.numeric):
         column = _column(content, index)
-        used = room + sum(len(_GAP) + width(other[0]) for other in [*blocks[-1], column])
+        used = room + sum(len(_GAP) + display_width(other[0]) for other in [*blocks[-1], column])
         if used > _TABLE_WIDTH and blocks[-1]:
             blocks.append([])
         blocks[-1].append(column)
@@ -58,7 +45,7 @@ def table(content: Table) -> str:
 def _words(text: str, most: int) -> Iterator[str]:
     for word in text.split(" "):
         step = most if word.isascii() else most // 2
-        if width(word) <= most:
+        if display_width(word) <= most:
             yield word
         else:
             yield from (word[start : start + step] for start in range(0, len(word), step))
@@ -78,12 +65,12 @@ def _column(content: Table, index: int) -> list[str]:
 def _lines(names: Sequence[str], room: int, columns: Sequence[Sequence[str]]) -> Iterator[str]:
     for name, *cells in zip(names, *columns, strict=True):
         values = _GAP.join(cells).rstrip()
-        if width(name) > room:
-            yield paragraph(name.strip(), "  ") if width(name) > _TABLE_WIDTH else name
+        if display_width(name) > room:
+            yield paragraph(name.strip(), "  ") if display_width(name) > _TABLE_WIDTH else name
             name = ""
         if name or values:
-            line = (name + " " * (room - width(name)) + _GAP + values).rstrip()
-            if width(line) > _TABLE_WIDTH:  # The words go under their numbers.
+            line = (name + " " * (room - display_width(name)) + _GAP + values).rstrip()
+            if display_width(line) > _TABLE_WIDTH:  # The words go under their numbers.
                 words = cells[-1].strip()
                 yield line.removesuffix(words).rstrip()
                 line = words.rjust(_TABLE_WIDTH)
