@@ -4,11 +4,12 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from impreg import storage
 from impreg.data import ReadOptions, open_table, to_pandas
 from impreg.design.model_frame import Frames
 from impreg.errors import ImpregError
 from impreg.formula import prediction_frames
-from impreg.inference import Inference, storage
+from impreg.inference import Inference
 from impreg.inference.labelled import table
 from impreg.matrices import check_same_order, matrix_rows
 from impreg.output import REPORT_SUFFIXES, PathLike, as_path, write_files

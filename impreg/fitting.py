@@ -6,24 +6,27 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from impreg.data import ReadOptions, open_table
+from impreg import storage
+from impreg.data import ReadOptions, Table, open_table
+from impreg.data.columns import Numbers
 from impreg.data.text.numbers import is_number
 from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError, shown, warn
 from impreg.fitted import Fit
 from impreg.formula import FormulaFrames, model_frames
-from impreg.inference import Prior, storage
+from impreg.inference import Prior
 from impreg.inference.coefficients import Coefficients
 from impreg.inference.estimates import evidence_from_estimates
 from impreg.inference.evidence import gather_evidence
 from impreg.inference.placement import checked_prior, prior_by_place
-from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
+from impreg.inference.provenance import WEIGHTS_ARRAY, NarrowFloat, Provenance
 from impreg.inference.sigma import Sigma, checked_sigma
 from impreg.matrices import check_same_order, matrix_frames
 from impreg.output import PathLike, as_path, read_file
+from impreg.storage import fit_file
 
 if TYPE_CHECKING:
-    from impreg.report.results.record import ReportRecord
+    from impreg.report.results.request import ReportRequest
 
 
 def fit(
@@ -54,7 +57,10 @@ def fit(
     # A misspelt coefficient should not wait for a long file to be read.
     prior_by_place(prior, Coefficients(frames.design))
     _warn_of_numbers_as_text(frames, prior)
-    provenance = Provenance("formula", frames.formula, _weights_name(weights))
+    narrow_floats = () if table.path else _narrow_floats(table, frames)
+    provenance = Provenance(
+        "formula", frames.formula, _weights_name(weights), narrow_floats=narrow_floats
+    )
     inputs = [table.path] if table.path else []
     evidence = gather_evidence(frames, provenance, recipe=frames.recipe, tol=tol, inputs=inputs)
     if table.path:  # asked last, so that the checksum is computed while the rows are read
@@ -96,23 +102,30 @@ def from_estimates(
 
 def load(path: PathLike) -> Fit:
     """Open what `Fit.save` wrote, or the fit inside a PDF or HTML report."""
-    return load_with_record(path)[0]
+    return load_with_request(path)[0]
 
 
-def load_with_record(path: PathLike) -> tuple[Fit, "ReportRecord | None"]:
-    """The fit, and the whole record if the file is a report."""
+def load_with_request(path: PathLike) -> tuple[Fit, "ReportRequest | None"]:
+    """Open a fit. If the file is a report, also return the questions that it asked."""
     source = as_path(path)
-    content, record = read_file(source), None
+    content, request = read_file(source), None
     try:
         if is_report(content):
-            from impreg.report.results.record import read_record
+            from impreg.report.results.record import read_record, recorded_request
 
-            record = read_record(content)
-            content = bytes(record.fit)
-        evidence, prior, sigma = storage.loads(content)
+            opened = read_record(content)
+            evidence, prior, sigma = fit_file.from_json(opened.record.fit)
+            if opened.is_changed:
+                raise ImpregError("The report's record has been changed since it was written.")
+            request = recorded_request(opened.record.options)
+        else:
+            evidence, prior, sigma = storage.loads(content)
     except ImpregError as error:
         raise ImpregError(f'Cannot load "{source}". {error}') from None
-    return Fit(dataclasses.replace(evidence, inputs=(source.absolute(),)), prior, sigma), record
+    inputs = [source.absolute()]
+    if data_file := evidence.provenance.file:
+        inputs.append(source.absolute().parent / data_file.name)
+    return Fit(dataclasses.replace(evidence, inputs=tuple(inputs)), prior, sigma), request
 
 
 def is_report(content: bytes) -> bool:
@@ -133,6 +146,17 @@ def _warn_of_numbers_as_text(frames: FormulaFrames, prior: Prior) -> None:
                 f'"{variable.name}" holds numbers as text, so it is a factor, and its prior is on '
                 f"each of its levels. For a slope, convert it; else write factor({variable.name})."
             )
+
+
+def _narrow_floats(table: Table, frames: FormulaFrames) -> tuple[tuple[str, NarrowFloat], ...]:
+    """Find the model's columns that hold less than double precision."""
+    types: dict[str, NarrowFloat] = {"e": "float16", "f": "float32"}  # by NumPy's letter
+    head = table.head(list(dict.fromkeys(frames.columns.values())))
+    return tuple(
+        (name, types[column.values.dtype.char])
+        for name, column in head.columns.items()
+        if isinstance(column, Numbers) and column.values.dtype.char in types
+    )
 
 
 def _weights_name(weights: Any) -> str | None:

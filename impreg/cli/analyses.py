@@ -60,11 +60,20 @@ def verify(options: Namespace) -> int:
     from impreg.workflow import verification
 
     outcome = verification.verify(options.fit, options.data)
-    for mark, sentences in (("ok", outcome.agreements), ("DIFFERS", outcome.differences)):
+    marked = {
+        "ok": outcome.agreements,
+        "skipped": outcome.unchecked,
+        "DIFFERS": outcome.differences,
+    }
+    for mark, sentences in marked.items():
         for sentence in sentences:
             print(f"{mark:8}" + sentence.replace("\n", "\n" + " " * 8))
-    print(f"{options.fit} is {'NOT ' * bool(outcome.differences)}verified.")
-    return int(bool(outcome.differences))
+    if outcome.differences:
+        print(f"{options.fit} is NOT verified.")
+        return 1
+    exception = ", except for what was skipped" if outcome.unchecked else ""
+    print(f"{options.fit} is verified{exception}.")
+    return 0
 
 
 def from_estimates(options: Namespace) -> int:
@@ -82,10 +91,9 @@ def from_estimates(options: Namespace) -> int:
 
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
-    loaded, record = fitting.load_with_record(options.fit)
+    loaded, recorded = fitting.load_with_request(options.fit)
     if flags.has_prior(options):
         loaded = loaded.with_prior(flags.prior(options))
-    recorded = record.options.request() if record else None
     return _finish(
         loaded, flags.request(options, recorded), flags.outputs(options), (), options.json
     )

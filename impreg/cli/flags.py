@@ -146,6 +146,7 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--decimal", metavar="CHARACTER", help='"." or ","')
     add("--date-order", metavar="ORDER", help="dmy, mdy or ymd")
     add("--header", type=int, metavar="LINE", help="the line that holds the names, from 1")
+    add("--subheader", type=int, metavar="ROWS", help="how many rows under the names are not data")
     add("--footer", type=int, metavar="ROWS", help="how many rows at the end are not data")
 
 

@@ -7,6 +7,8 @@ from impreg.plain import Plain
 
 WEIGHTS_ARRAY = "an array"  # what weights that are not a column are called
 
+NarrowFloat = Literal["float16", "float32"]
+
 
 class ResidualBin(Plain, frozen=True):
     """Rows with neighbouring fitted values: their mean fit, and their residuals' mean and sd."""
@@ -37,7 +39,8 @@ class Provenance(Plain, frozen=True):
 
     `values_sha256` covers the model's variables in the rows used, whatever held them; large
     tables have none. `weights` names the weights, if there were any. `made_with` lists what R
-    was given beside the formula and the data, such as "subset = age > 20".
+    was given beside the formula and the data, such as "subset = age > 20". `narrow_floats`
+    names the columns in memory that held less than double precision, each with its type.
     """
 
     producer: Literal["formula", "matrix", "r", "estimates"]
@@ -50,6 +53,7 @@ class Provenance(Plain, frozen=True):
     rows_missing: int = 0
     rows_zero_weight: int = 0
     checks: ModelChecks | None = None
+    narrow_floats: tuple[tuple[str, NarrowFloat], ...] = ()
 
     @property
     def read_options(self) -> ReadOptions:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from impreg import fitting
+from impreg import fitting, storage
 from impreg.fitted import Fit
-from impreg.inference import Prior, storage
+from impreg.inference import Prior
 from impreg.inference.sigma import Sigma
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, check_suffix, check_target, write_files
 from impreg.report.results.request import ReportRequest

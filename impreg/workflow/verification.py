@@ -1,48 +1,53 @@
-"""Recomputing a report or a saved fit, and naming what no longer agrees."""
+"""Recomputing a report or a saved fit, and naming what differs and what could not be checked."""
 
-import contextlib
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from impreg.data import ReadOptions, Table, open_table
+from impreg import storage
+from impreg.data import Table, open_table
 from impreg.design.recoding import recoded
-from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError, ImpregWarning, listing
 from impreg.fitted import Fit
 from impreg.fitting import is_report
 from impreg.formula import model_frames
-from impreg.inference import storage
 from impreg.inference.evidence import Evidence, gather_evidence
 from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
 from impreg.output import read_file
+from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
-from impreg.report.results.record import RecordedOptions, Results
 from impreg.report.results.request import ReportRequest
+from impreg.report.writers.attachment import is_pdf
+from impreg.storage import fit_file
+from impreg.storage.record_file import OpenedRecord
+from impreg.storage.version_2 import Results
+from impreg.workflow.column_types import with_recorded_types
+from impreg.workflow.comparison import differing_cells, same_residuals
 
-# Well above what another processor's rounding does, and well below any digit that is printed.
-_TOLERANCE = 1e-7
 _MOST_SHOWN = 12
 
 
 @dataclass
 class Verification:
-    """Both lists are of sentences. The file is verified if there are no `differences`."""
+    """The lists hold sentences. The file is verified if there are no `differences`."""
 
     agreements: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
 
     def note(self, agrees: bool, agreement: str, difference: str) -> None:
-        (self.agreements if agrees else self.differences).append(
-            agreement if agrees else difference
-        )
+        if agrees:
+            self.agreements.append(agreement)
+        else:
+            self.differences.append(difference)
 
     def compare(self, recorded: Results, found: Results, source: str) -> None:
-        cells = list(_differing_cells(recorded, found))
+        cells = list(differing_cells(recorded, found))
         if len(cells) > _MOST_SHOWN:
             cells[_MOST_SHOWN:] = [f"and {len(cells) - _MOST_SHOWN:,} more"]
         count = sum(len(row) for table in recorded.values() for row in table.values())
+        if not count:
+            cells = ["the record holds none"]
         self.note(
             not cells,
             f"All {count:,} recorded results follow from {source}.",
@@ -51,56 +56,57 @@ class Verification:
 
 
 def verify(path: Path, data: Path | None = None) -> Verification:
-    """Without `data`, the file that the fit names is looked for beside `path`."""
+    """Check a report or a saved fit. Without `data`, the recorded file is looked for beside it."""
     content, outcome = read_file(path), Verification()
-    report = record.read_record(content) if is_report(content) else None
-    if report:
-        outcome.note(
-            record.content_intact(content),
-            "The pages are as they were written.",
-            "The pages have been changed since the report was written.",
-        )
+    opened = record.read_record(content) if is_report(content) else None
+    if opened:
+        _check_pages(outcome, content, opened)
     try:
-        fit = Fit(*storage.loads(bytes(report.fit) if report else content))
+        fit = Fit(*(fit_file.from_json(opened.record.fit) if opened else storage.loads(content)))
     except storage.ChangedFileError:
         outcome.differences.append("The saved fit has been changed since it was written.")
         return outcome
-    options = report.options if report else RecordedOptions.of(ReportRequest())
-    recorded = record.result_tables(fit, options)
-    if report:
-        outcome.compare(report.results, recorded, "the fit that the report carries")
-        recorded = report.results
+    request = record.recorded_request(opened.record.options) if opened else ReportRequest()
+    results = record.result_tables(fit, request)
+    if opened:
+        outcome.compare(opened.record.results, results, "the fit that the report carries")
+        results = opened.record.results
+    if fit.evidence.cross_check:
+        outcome.unchecked.append("The cross-check against R's lm was not run again.")
     if fit.evidence.is_from_estimates and data is None:
-        outcome.agreements.append("The fit was made from estimates, so there are no rows to check.")
-        return outcome
-    provenance = fit.evidence.provenance
-    table = open_table(_data_path(path, data, provenance), provenance.read_options)
-    table = _with_recorded_factors(table, fit.evidence)
-    is_expression = provenance.producer == "r" and provenance.weights not in (None, *table.names)
-    if provenance.weights == WEIGHTS_ARRAY or is_expression:
-        raise ImpregError(
-            f"The fit's weights ({provenance.weights}) are not a column of the data, so it cannot "
-            "be repeated. Put them in a column, and fit again."
-        )
-    try:
-        evidence = _recompute(fit.evidence, table)
-        _compare_data(outcome, provenance, evidence.provenance, table)
-        found = record.result_tables(Fit(evidence, fit.prior, fit.given_sigma), options)
-    except ImpregError as error:
-        outcome.differences.append(
-            f"The recorded analysis cannot be repeated on these data: {error}"
-        )
+        outcome.unchecked.append("The fit was made from estimates, so there are no rows to check.")
     else:
-        outcome.compare(recorded, found, "the data")
-    if outcome.differences and provenance.made_with:
-        outcome.differences.append(
-            f"The fit was made in R with {listing(provenance.made_with)}. Only its contrasts are "
-            "repeated here, so the data must already be the rows that were used."
-        )
+        _check_data(outcome, fit, _open_data(path, data, fit.evidence.provenance), request, results)
     return outcome
 
 
-def _data_path(path: Path, data: Path | None, provenance: Provenance) -> Path:
+def _check_pages(outcome: Verification, report: bytes, opened: OpenedRecord) -> None:
+    is_partial = opened.version == 1 and is_pdf(report)
+    covered = "The pages' drawing instructions" if is_partial else "The pages"
+    outcome.note(
+        record.content_intact(report, opened),
+        f"{covered} are as they were written.",
+        "The pages have been changed since the report was written.",
+    )
+    if is_partial:
+        outcome.unchecked.append(
+            "A PDF from impreg 0.1 has no digest of its fonts, page sizes and graphics settings, "
+            "which can change what a page shows. Write the report again to cover them."
+        )
+    if opened.is_changed:
+        outcome.differences.append("The report's record has been changed since it was written.")
+    styled_with = opened.record.styled_with
+    if styled_with is None:
+        outcome.unchecked.append(
+            "A report from impreg 0.1 does not say whether its author's own template or CSS "
+            "changed its wording."
+        )
+    elif styled_with:
+        outcome.unchecked.append(styling_notice(styled_with))
+
+
+def _open_data(path: Path, data: Path | None, provenance: Provenance) -> Table:
+    """Open the rows, or say why no file can repeat the fit. That is no verdict on it."""
     if provenance.formula is None:
         raise ImpregError("The fit was not made from a formula, so no data file can repeat it.")
     if data is None and provenance.file:
@@ -111,34 +117,52 @@ def _data_path(path: Path, data: Path | None, provenance: Provenance) -> Path:
             )
     if data is None:
         raise ImpregError("The fit was not made from a file. Give a file of its rows with --data.")
-    return data
-
-
-def _with_recorded_factors(table: Table, saved: Evidence) -> Table:
-    """A text file does not say that a column of numbers was a factor when the fit was made."""
-    factors = {
-        each.name.strip("`") for each in saved.design.variables if isinstance(each, FactorVariable)
-    }
-    if saved.provenance.file or not table.path:
-        return table
-    with contextlib.suppress(ImpregError):  # other formats do say, and take no such option
-        head = table.head([name for name in table.names if name in factors])
-        numeric = tuple(name for name, column in head.columns.items() if column.kind == "number")
-        return open_table(table.path, ReadOptions(text=numeric))
+    table = open_table(data, provenance.read_options)
+    is_expression = provenance.producer == "r" and provenance.weights not in (None, *table.names)
+    if provenance.weights == WEIGHTS_ARRAY or is_expression:
+        raise ImpregError(
+            f"The fit's weights ({provenance.weights}) are not a column of the data, so it cannot "
+            "be repeated. Put them in a column, and fit again."
+        )
     return table
+
+
+def _check_data(
+    outcome: Verification, fit: Fit, table: Table, request: ReportRequest, results: Results
+) -> None:
+    provenance = fit.evidence.provenance
+    try:
+        evidence = _recompute(fit.evidence, table)
+        _compare_checksums(outcome, provenance, evidence.provenance, table)
+        _compare_counts(outcome, fit.evidence, evidence)
+        _compare_residuals(outcome, fit.evidence, evidence)
+        found = record.result_tables(Fit(evidence, fit.prior, fit.given_sigma), request)
+    except ImpregError as error:
+        outcome.differences.append(
+            f"The recorded analysis cannot be repeated on these data: {error}"
+        )
+    else:
+        outcome.compare(results, found, "the data")
+    if outcome.differences and provenance.made_with:
+        outcome.differences.append(
+            f"The fit was made in R with {listing(provenance.made_with)}. Only its contrasts are "
+            "repeated here, so the data must already be the rows that were used."
+        )
 
 
 def _recompute(saved: Evidence, table: Table) -> Evidence:
     provenance = saved.provenance
     assert provenance.formula is not None
+    if provenance.file is None:
+        table = with_recorded_types(table, saved)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ImpregWarning)  # they were given when the fit was made
+        warnings.simplefilter("ignore", ImpregWarning)  # They were given when the fit was made.
         frames = model_frames(provenance.formula, table, provenance.weights)
         blank = Provenance("formula", provenance.formula, provenance.weights)
         return gather_evidence(recoded(frames, saved.design), blank, tol=provenance.tol)
 
 
-def _compare_data(
+def _compare_checksums(
     outcome: Verification, saved: Provenance, found: Provenance, table: Table
 ) -> None:
     if saved.file and (file := table.record()):
@@ -153,36 +177,52 @@ def _compare_data(
             "The values that the model uses are the recorded ones.",
             "The values that the model uses have changed, or their order has.",
         )
+    elif not saved.file:
+        outcome.unchecked.append(
+            "The table is too large for a checksum of its values, so other rows that give the "
+            "same results would pass."
+        )
 
 
-def _differing_cells(recorded: Results, found: Results) -> Iterator[str]:
-    for table in recorded | found:
-        before, after = recorded.get(table, {}), found.get(table, {})
-        for name in before | after:
-            if name not in before or name not in after:
-                side = "record" if name in before else "recomputation"
-                yield f"{table}, {name}: only in the {side}"
-                continue
-            for column in before[name] | after[name]:
-                old, new = before[name].get(column), after[name].get(column)
-                if not _agree(old, new, _unit(column, after[name])):
-                    values = f"recorded {_short(old)}, recomputed {_short(new)}"
-                    yield f"{table}, {name}, {column}: {values}"
+def _compare_counts(outcome: Verification, saved: Evidence, found: Evidence) -> None:
+    recorded, recomputed = _counts(saved), _counts(found)
+    differing = [
+        f"{what}: recorded {count:,.0f}, recomputed {recomputed[what]:,.0f}"
+        for what, count in recorded.items()
+        if count != recomputed[what]
+    ]
+    outcome.note(
+        not differing,
+        "The rows used and dropped, and the degrees of freedom, are as recorded.",
+        "\n  ".join(["The rows are not as recorded:", *differing]),
+    )
 
 
-def _unit(column: str, row: dict[str, record.Value]) -> float:
-    """The size against which a value near zero is judged."""
-    if column.startswith(("prob", "p_", "conflict_p")) or column.endswith("_n0"):
-        return 1e-3
-    error = row.get("ls_se")
-    return error if isinstance(error, float) else 0.0
+def _counts(evidence: Evidence) -> dict[str, float]:
+    return {
+        "rows used": evidence.least_squares.rows,
+        "rows dropped for missing values": evidence.provenance.rows_missing,
+        "rows dropped for a weight of zero": evidence.provenance.rows_zero_weight,
+        "residual degrees of freedom": evidence.df,
+    }
 
 
-def _agree(old: record.Value, new: record.Value, unit: float) -> bool:
-    if isinstance(old, float) and isinstance(new, float):
-        return abs(old - new) <= _TOLERANCE * max(abs(old), abs(new), unit)
-    return old == new
-
-
-def _short(value: record.Value) -> str:
-    return f"{value:.9g}" if isinstance(value, float) else value or "nothing"
+def _compare_residuals(outcome: Verification, saved: Evidence, found: Evidence) -> None:
+    recorded, recomputed = saved.provenance.checks, found.provenance.checks
+    if recorded is None:
+        return
+    agrees = same_residuals(recorded, recomputed)
+    # Which rows are sampled depends on the pieces in which a table is read.
+    is_sampled = recorded.rows < saved.least_squares.rows or (
+        recomputed is not None and recomputed.rows < found.least_squares.rows
+    )
+    if is_sampled and not agrees:
+        outcome.unchecked.append(
+            "The residual checks describe a sample of the rows, which could not be drawn again."
+        )
+    else:
+        outcome.note(
+            agrees,
+            "The residual checks follow from the data.",
+            "The residual checks do not follow from the data.",
+        )

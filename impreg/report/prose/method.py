@@ -1,6 +1,6 @@
 """What a report says of its method, its checks and where its numbers came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy
@@ -137,6 +137,15 @@ def provenance(findings: Findings) -> dict[str, str]:
         "Software": f"impreg {VERSION}, NumPy {numpy.__version__}, SciPy {scipy.__version__}",
     }
     return {harmless(term): harmless(text) for term, text in entries.items() if text}
+
+
+def styling_notice(options: Sequence[str]) -> str:
+    """Say which of the author's own files shaped a report. Either can put any words on a page."""
+    files = " and ".join({"template": "template", "css": "CSS"}[option] for option in options)
+    return (
+        f"This report was made with its author’s own {files}, so impreg verify checks the "
+        "attached record, but not the wording or the numbers on the pages."
+    )
 
 
 def specification(notation: Notation, prior: Prior) -> str:

@@ -1,116 +1,74 @@
-"""The record inside a report, from which anyone can recompute it. It holds no data rows."""
+"""What goes into the record of a report, from which anyone can recompute it. It holds no rows."""
 
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
-
-from impreg.errors import ImpregError
-from impreg.inference import Inference, storage
+from impreg.inference import Inference
 from impreg.inference.labelled import plain_value
-from impreg.inference.storage import SavedPrior
-from impreg.plain import Plain
 from impreg.report.results.findings import Findings
 from impreg.report.results.request import ReportRequest
 from impreg.report.tables import tabulation
 from impreg.report.writers import attachment
-from impreg.version import VERSION
-
-FORMAT = "impreg-report"
-FORMAT_VERSION = 1
-
-# JSON has no infinity, so that is "inf" or "-inf". None is a missing value.
-Value = float | str | None
-# Table, then row, then column.
-Results = dict[str, dict[str, dict[str, Value]]]
-
-
-class RecordedOptions(Plain, frozen=True):
-    """Those options of a report that change its numbers."""
-
-    level: float
-    threshold: float | dict[str, float]
-    lincoms: dict[str, dict[str, float]]
-    scenarios: dict[str, SavedPrior]
-
-    @classmethod
-    def of(cls, request: ReportRequest) -> "RecordedOptions":
-        threshold = request.threshold
-        return cls(
-            request.level,
-            dict(threshold) if isinstance(threshold, Mapping) else threshold,
-            {name: dict(weights) for name, weights in request.lincoms.items()},
-            {name: SavedPrior.of(prior) for name, prior in request.scenarios.items()},
-        )
-
-    def request(self) -> ReportRequest:
-        return ReportRequest(
-            level=self.level,
-            threshold=self.threshold,
-            lincoms=self.lincoms,
-            scenarios={name: prior.restore() for name, prior in self.scenarios.items()},
-        )
-
-
-class _Header(msgspec.Struct):
-    format: str
-    version: int
-
-
-class ReportRecord(Plain, frozen=True):
-    """`fit` is what `save` writes. `content_sha256` covers what the file shows."""
-
-    format: str
-    version: int
-    impreg_version: str
-    content_sha256: str
-    options: RecordedOptions
-    results: Results
-    fit: msgspec.Raw
+from impreg.storage import conversion, fit_file
+from impreg.storage.formats import Json
+from impreg.storage.record_file import OpenedRecord, decode_record, encode_record
+from impreg.storage.version_2 import Options, Results
 
 
 def recorder(findings: Findings) -> attachment.Recorder:
-    options, results = RecordedOptions.of(findings.request), _results(findings)
-    fit = msgspec.Raw(storage.dumps(findings.inference).strip())
-    return lambda digest: msgspec.json.encode(
-        ReportRecord(FORMAT, FORMAT_VERSION, VERSION, digest, options, results, fit)
+    content = {
+        "styled_with": styled_with(findings.request),
+        "options": _saved_options(findings.request),
+        "results": _results(findings),
+        "fit": fit_file.to_json(findings.inference),
+    }
+    return lambda digest: encode_record({"content_sha256": digest, **content})
+
+
+def read_record(report: bytes) -> OpenedRecord:
+    """Take the record from the bytes of a PDF or HTML report."""
+    return decode_record(attachment.record_in(report))
+
+
+def content_intact(report: bytes, opened: OpenedRecord) -> bool:
+    """Tell whether the pages are still those that the record was written with.
+
+    This catches an edit, not a forgery: whoever rewrites the digests as well goes unnoticed.
+    """
+    return attachment.content_digest(report, opened.version) == opened.record.content_sha256
+
+
+def styled_with(request: ReportRequest) -> list[str]:
+    """Name the options by which the author's own files can change what a report says."""
+    files = {"template": request.template, "css": request.css}
+    return [option for option, path in files.items() if path]
+
+
+def recorded_request(options: Options) -> ReportRequest:
+    scenarios = {name: conversion.live_prior(prior) for name, prior in options.scenarios.items()}
+    return ReportRequest(
+        level=options.level,
+        threshold=options.threshold,
+        lincoms=options.lincoms,
+        scenarios=scenarios,
     )
 
 
-def read_record(data: bytes) -> ReportRecord:
-    """From the bytes of a PDF or HTML report."""
-    return _decoded(attachment.opened(data)[0])
+def result_tables(inference: Inference, request: ReportRequest) -> Results:
+    """Work out what a record's `results` would be for this inference."""
+    return _results(Findings(inference, request))
 
 
-def content_intact(data: bytes) -> bool:
-    """Whether the pages are still those that the record was written with.
-
-    This catches an edit, not a forgery: whoever rewrites the digest as well goes unnoticed.
-    """
-    record, digest = attachment.opened(data)
-    return _decoded(record).content_sha256 == digest
-
-
-def result_tables(inference: Inference, options: RecordedOptions) -> Results:
-    """What a record's `results` would be for this inference."""
-    return _results(Findings(inference, options.request()))
-
-
-def _decoded(record: bytes) -> ReportRecord:
-    try:
-        header = msgspec.json.decode(record, type=_Header)
-        if header.format != FORMAT:
-            raise ImpregError(
-                f'The file carries a record of format "{header.format}", not impreg\'s.'
-            )
-        if header.version != FORMAT_VERSION:
-            raise ImpregError(
-                f"The report's record has format version {header.version}, and this impreg reads "
-                f"version {FORMAT_VERSION}. Upgrade impreg."
-            )
-        return msgspec.json.decode(record, type=ReportRecord)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ImpregError(f"The report's record is damaged: {error}.") from None
+def _saved_options(request: ReportRequest) -> Json:
+    threshold = request.threshold
+    return {
+        "level": request.level,
+        "threshold": dict(threshold) if isinstance(threshold, Mapping) else threshold,
+        "lincoms": {name: dict(weights) for name, weights in request.lincoms.items()},
+        "scenarios": {
+            name: conversion.saved_prior(prior) for name, prior in request.scenarios.items()
+        },
+    }
 
 
 def _results(findings: Findings) -> Results:

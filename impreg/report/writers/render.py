@@ -17,6 +17,7 @@ from impreg.output import (
 )
 from impreg.report import fonts
 from impreg.report.numbers import TYPESET
+from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
 from impreg.report.results.findings import Findings
 from impreg.report.results.request import ReportRequest
@@ -73,6 +74,17 @@ def _page(findings: Findings) -> tuple[str, frozenset[str]]:
         page = templating.filled_from(request.template, **context)
     else:
         page = templating.filled("report.html", **context)
+    if styled_with := record.styled_with(request):
+        page = _with_notice(page, styling_notice(styled_with))
     embedded = fonts.embedded(html.unescape(page), request.font)
     head, end, body = page.partition("</head>")
     return f"{head}<style>\n{embedded.css}\n</style>\n{end}{body}", embedded.missing
+
+
+def _with_notice(page: str, notice: str) -> str:
+    """End the page with a notice. It is added afterwards, so that no template can leave it out."""
+    paragraph = templating.filled("notice.html", notice=notice, font_families=fonts.FAMILIES)
+    before, end, after = page.rpartition("</body>")
+    if not end:
+        return page + paragraph
+    return before + paragraph + end + after

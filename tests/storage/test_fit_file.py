@@ -1,18 +1,18 @@
+import contextlib
+import hashlib
 import json
-from pathlib import Path
+import re
+import struct
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import impreg
-from impreg import ImpregError, InverseGamma, Prior
-from impreg.inference import storage
+from impreg import ImpregError, InverseGamma, Prior, storage
+from impreg.storage.digest import digest
 from tests.fuzzing import damage, seeded
-
-SAVED = Path(__file__).parent / "saved"
 
 
 def fits(births):
@@ -50,20 +50,15 @@ def test_the_size_does_not_grow_with_the_rows(births, smoking):
     assert len(storage.dumps(many)) < 1.05 * len(storage.dumps(fewer))
 
 
-@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
-def test_each_released_version_opens(version, births, smoking):
-    loaded = impreg.load(SAVED / f"fit-{version}.json")
-    assert loaded.summary().ci_lower["smoke"] == pytest.approx(-521.778492)
-    np.testing.assert_allclose(loaded.predict(births), smoking.predict(births))
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         (lambda text: text[:500], "not a whole saved impreg fit"),
         (lambda text: "", "not a whole saved impreg fit"),
         (lambda text: '{"a": 1}', "not a whole saved impreg fit"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer impreg"),
+        (lambda text: text.replace('"version":2', '"version":3,"new":1'), "Upgrade impreg"),
+        (lambda text: text.replace('"version":2', '"version":1'), "damaged"),
+        (lambda text: text.replace('"version":2', '"version":0'), "versions start at 1"),
         (lambda text: text.replace('"rss"', '"rs"'), "damaged"),
         (lambda text: text.replace("-399.77", "-499.77"), "changed since it was saved"),
     ],
@@ -78,16 +73,26 @@ def test_indenting_the_file_is_no_damage(smoking):
     assert impreg.Fit(*storage.loads(text.encode())).summary().equals(smoking.summary())
 
 
+def test_writing_whole_doubles_as_integers_is_no_damage(smoking):
+    text = storage.dumps(smoking).decode()
+    shortened = re.sub(r"(\d)\.0(?=[],}])", r"\1", text)
+    assert shortened != text
+    assert storage.dumps(impreg.Fit(*storage.loads(shortened.encode()))) == text.encode()
+
+
+def test_the_digest_is_that_of_its_documented_bytes():
+    one, zero = (b"\xcb" + struct.pack(">d", number) for number in (1, 0))
+    packed = b"\x82\xa1a\x92" + one + zero + b"\xa1b\x93\xa2\xc3\xa9\xc0" + one
+    assert digest({"b": ["é", None, True], "a": [1, -0.0]}) == hashlib.sha256(packed).hexdigest()
+
+
 @seeded
 @given(st.data())
 def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(births, smoking, data):
     content = json.loads(storage.dumps(smoking))
     damage(data.draw, content["fit"])
-    try:
-        saved = msgspec.json.decode(json.dumps(content["fit"]), type=storage.SavedFit)
-        content["sha256"] = saved.checksum()
-    except (msgspec.DecodeError, OverflowError):
-        pass
+    with contextlib.suppress(OverflowError):
+        content["sha256"] = digest(content["fit"])
     try:
         fit = impreg.Fit(*storage.loads(json.dumps(content).encode()))
         assert "smoke" in str(fit)

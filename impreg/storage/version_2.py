@@ -1,0 +1,82 @@
+"""The schema of format version 2. Once a release has written it, it must never change.
+
+The parts that are as they were come from version 1. To extend one, subclass or restate it here.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from impreg.storage import version_1
+from impreg.storage.version_1 import Pair, Schema
+
+# JSON has no infinity, so that is "inf" or "-inf". None is a missing value.
+Cell = float | str | None
+# The keys are the table, then the row, then the column.
+Results = dict[str, dict[str, dict[str, Cell]]]
+
+
+class Prior(Schema, frozen=True):
+    """The order of `mean` is that of `precision`, so it is kept as a list."""
+
+    mean: list[tuple[str, Pair]]
+    n0: Pair | None = None
+    sd: list[tuple[str, Pair]] | None = None
+    precision: list[list[float]] | None = None
+    source: str | None = None
+
+
+class ReadOptions(version_1.ReadOptions, frozen=True):
+    """Options that were left at their defaults are not written."""
+
+    subheader: int | None = None
+
+
+class FileRecord(version_1.FileRecord, frozen=True, omit_defaults=True):
+    options: ReadOptions
+    encoding: str | None = None
+
+
+class Provenance(version_1.Provenance, frozen=True):
+    file: FileRecord | None = None
+    narrow_floats: tuple[tuple[str, Literal["float16", "float32"]], ...] = ()
+
+
+class Fit(Schema, frozen=True):
+    """`df` is null for estimates that are taken as normal."""
+
+    prior: Prior
+    sigma: float | version_1.InverseGamma | None
+    design: version_1.Design
+    recipe: version_1.Recipe | None
+    least_squares: version_1.LeastSquares
+    df: Annotated[float, msgspec.Meta(ge=0)] | None
+    provenance: Provenance
+    cross_check: version_1.CrossCheck | None
+
+
+class Options(Schema, frozen=True):
+    """These are the options of a report that change its numbers."""
+
+    level: float
+    threshold: float | dict[str, float]
+    lincoms: dict[str, dict[str, float]]
+    scenarios: dict[str, Prior]
+
+
+class Record(Schema, frozen=True):
+    """A report carries this. `fit` is a whole saved fit, with its own version and digest.
+
+    `content_sha256` covers what the report shows, and `sha256` every other key of the record.
+    `styled_with` lists the author's own files. It and `sha256` are null only after a migration.
+    """
+
+    format: str
+    version: int
+    impreg_version: str
+    sha256: str | None
+    content_sha256: str
+    styled_with: tuple[Literal["template", "css"], ...] | None
+    options: Options
+    results: Results
+    fit: dict[str, Any]

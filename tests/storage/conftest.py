@@ -1,0 +1,3 @@
+from tests.inference.conftest import births, smoking
+
+__all__ = ["births", "smoking"]
