@@ -3,17 +3,20 @@
 Inside R, rpy2 would share the user's workspace.
 """
 
+import itertools
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
+import numpy as np
 
-from impreg import fitting
+from impreg import fitting, storage
 from impreg.arrays import Reals
+from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit
-from impreg.inference import InverseGamma, Prior, storage
+from impreg.inference import InverseGamma, Prior
 from impreg.inference.estimates import evidence_from_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.r.comparison import compare
@@ -151,6 +154,18 @@ def canonical(fit: Fit) -> Fields:
 @_offered
 def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
     return getattr(fit, method)(*arguments)._asdict()
+
+
+@_offered
+def typical_size(fit: Fit, name: str) -> float | None:
+    """Give a column's root mean square in the fitted rows, or None if the fit cannot tell."""
+    evidence = fit.evidence
+    least_squares = evidence.least_squares
+    names = itertools.compress(evidence.names, least_squares.estimable)
+    lengths = dict(zip(names, np.linalg.norm(least_squares.factor, axis=0), strict=True))
+    if name not in lengths or INTERCEPT not in lengths:
+        return None
+    return float(lengths[name] / lengths[INTERCEPT])
 
 
 @_offered
