@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from impreg.arrays import Integers, Reals
+from impreg.arrays import Floats, Integers, Mask, Reals
 
 SECONDS_A_DAY = 86_400
+PeriodUnit = Literal["weeks", "months", "quarters", "half-years", "years", "business days"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,25 @@ class Labels:
     codes: Integers
     levels: tuple[str, ...]
     kind: Literal["text", "factor", "ordered"] = "text"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelledNumbers(Labels):
+    """Numbers with value labels, as in Stata and SPSS. A formula may use either.
+
+    The levels are those of the whole file. For each, `numbers` has the number that it stands for,
+    and `has_label` is false if the level is only that number written out.
+    """
+
+    numbers: Floats
+    has_label: Mask
+
+
+@dataclass(frozen=True, kw_only=True)
+class Periods(Numbers):
+    """Stata's count of weeks, months or the like. A formula may use the count or the date."""
+
+    unit: PeriodUnit
 
 
 Column = Numbers | Labels

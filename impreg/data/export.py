@@ -1,11 +1,12 @@
 """Whole columns as a pandas frame, for the few uses that need all the rows at once."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from impreg.data.coded import read_as
 from impreg.data.columns import SECONDS_A_DAY, Chunk, Labels
 from impreg.data.levels import recoded
 from impreg.data.table import Table
@@ -14,12 +15,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def to_pandas(table: Table, columns: Sequence[str]) -> "pd.DataFrame":
-    """Text comes as objects, dates as timestamps without a time zone, and times in UTC."""
+def to_pandas(
+    table: Table, columns: Sequence[str], kinds: Mapping[str, str] | None = None
+) -> "pd.DataFrame":
+    """Text comes as objects, dates as timestamps without a time zone, and times in UTC.
+
+    `kinds` says how a formula read the columns that can be read in two ways.
+    """
     import pandas as pd
 
     chunks = table.reduce(columns, _listed, operator.add)
-    joined = {name: _join([chunk.columns[name] for chunk in chunks]) for name in columns}
+    joined = {}
+    for name in columns:
+        kind = kinds.get(name) if kinds else None
+        joined[name] = _join([read_as(chunk.columns[name], kind) for chunk in chunks])
     return pd.DataFrame(joined, index=pd.RangeIndex(sum(chunk.rows for chunk in chunks)))
 
 

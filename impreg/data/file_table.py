@@ -1,4 +1,4 @@
-"""What all files share: a checksum, progress, words that mean missing, and plain errors."""
+"""What all files share: a checksum, a progress bar, and the option `missing`."""
 
 import contextlib
 import functools
@@ -10,19 +10,16 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
-from impreg.data.columns import Chunk, Column, Labels, Numbers
-from impreg.data.levels import recoded
+from impreg.data.columns import Chunk
+from impreg.data.file_errors import reading
+from impreg.data.missing import without_missing
 from impreg.data.table import FileRecord, ReadOptions, T
-from impreg.data.text.numbers import parse_number
 from impreg.errors import ImpregError
 
-PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 PROGRESS_DELAY = 1.0  # seconds
 
 
-class Source(Protocol):
+class FileReader(Protocol):
     """The reader of one format."""
 
     share_read: float
@@ -33,37 +30,12 @@ class Source(Protocol):
     def chunks(self, columns: Sequence[str]) -> Generator[Chunk]: ...
 
 
-@contextlib.contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Name the file in whatever goes wrong. Each library has its own errors for a damaged one."""
-    try:
-        yield
-    except ImpregError as error:
-        raise ImpregError(f'Cannot read "{path}": {error}') from None
-    except UnicodeError as error:
-        raise ImpregError(
-            f'Cannot read "{path}": its text is not in the encoding tried ({error}). '
-            'Set the option encoding, such as "cp1252" or "shift-jis".'
-        ) from None
-    except ImportError as error:
-        raise ImpregError(f'Cannot read "{path}": {error}. Install impreg again.') from error
-    except (MemoryError, Warning):
-        raise
-    except Exception as error:
-        if isinstance(error, OSError) and error.errno and error.filename:
-            raise ImpregError(f'Cannot read "{path}": {error.strerror}.') from None
-        cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
-        raise ImpregError(
-            f'Cannot read "{path}": it is damaged, or not what its extension says ({cause}).'
-        ) from error
-
-
 class FileTable:
     def __init__(
         self,
         path: Path,
         files: Sequence[Path],
-        open_source: Callable[[], Source],
+        open_reader: Callable[[], FileReader],
         options: ReadOptions,
         *,
         progress: bool,
@@ -73,8 +45,8 @@ class FileTable:
         self._options = options
         self._progress = progress
         self._stamps = self._current_stamps()
-        self._source = open_source()
-        self.names = self._source.names
+        self._reader = open_reader()
+        self.names = self._reader.names
         self._heads: dict[tuple[str, ...], Chunk] = {}
         self._only_chunks: dict[tuple[str, ...], Chunk] = {}
         self._checksum: Future[str] = Future()
@@ -104,11 +76,11 @@ class FileTable:
 
     def _chunks(self, columns: tuple[str, ...]) -> Generator[Chunk]:
         count = 0
-        with reading(self.path), contextlib.closing(self._source.chunks(columns)) as chunks:
+        with reading(self.path), contextlib.closing(self._reader.chunks(columns)) as chunks:
             for chunk in chunks:
                 count += 1
                 if missing := self._options.missing:
-                    kept = {name: _without(missing, chunk.columns[name]) for name in columns}
+                    kept = {name: without_missing(chunk.columns[name], missing) for name in columns}
                     chunk = Chunk(kept, chunk.rows, chunk.first_row)
                 yield chunk
             self._check_unchanged()
@@ -129,7 +101,7 @@ class FileTable:
         ) as bar:
 
             def advance(chunk: Chunk) -> Chunk:
-                bar.update(min(self._source.share_read, 0.999) - bar.n)
+                bar.update(min(self._reader.share_read, 0.999) - bar.n)
                 return chunk
 
             yield advance
@@ -160,13 +132,3 @@ def _sha256(file: Path) -> str:
         while piece := stream.read(4 << 20):
             digest.update(piece)
     return digest.hexdigest()
-
-
-def _without(missing: Sequence[str], column: Column) -> Column:
-    if isinstance(column, Labels):
-        return recoded(column, (None if level in missing else level for level in column.levels))
-    codes = [value for word in missing if (value := parse_number(word, ".")) is not None]
-    if column.kind != "number" or not codes:
-        return column
-    values = np.where(np.isin(column.values, codes), np.nan, column.values)
-    return Numbers(values, whole=column.is_whole)

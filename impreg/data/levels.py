@@ -1,5 +1,7 @@
 """Naming, merging and reordering the levels of a column."""
 
+import graphlib
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from impreg.data.columns import Column, Labels, Numbers
+from impreg.data.text.numbers import parse_number
 from impreg.errors import ImpregError, listing
 
 
@@ -43,6 +46,34 @@ def with_levels(labels: Labels, levels: Sequence[str]) -> Labels:
     places = {level: place for place, level in enumerate(levels)}
     lookup = np.array([*(places.get(level, -1) for level in labels.levels), -1], np.int32)
     return Labels(lookup[labels.codes], tuple(levels), labels.kind)
+
+
+def implied_order(orders: Iterable[Sequence[str]]) -> tuple[str, ...] | None:
+    """The one order that agrees with all of these, or None if there is none or more than one."""
+    graph: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
+    for levels in orders:
+        graph.add(levels[0])
+        for lower, higher in itertools.pairwise(levels):
+            graph.add(higher, lower)
+    try:
+        graph.prepare()
+    except graphlib.CycleError:
+        return None
+    merged: list[str] = []
+    while lowest := graph.get_ready():
+        if len(lowest) > 1:
+            return None
+        merged += lowest
+        graph.done(*lowest)
+    return tuple(merged)
+
+
+def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
+    """The distinct levels as pandas sorts categories: by value if all are numbers."""
+    distinct = sorted(set(levels))
+    if all(parse_number(level, ".") is not None for level in distinct):
+        distinct.sort(key=lambda level: parse_number(level, ".") or 0)
+    return tuple(distinct)
 
 
 def all_missing(kind: Any, rows: int, levels: tuple[str, ...] = ()) -> Column:

@@ -7,28 +7,23 @@ from pathlib import Path
 
 import msgspec
 
-from impreg.data.file_table import PARQUET_SUFFIXES, FileTable, Source, reading
+from impreg.data.file_errors import reading
+from impreg.data.file_table import FileReader, FileTable
+from impreg.data.formats.extensions import EXTENSIONS, format_by_extension
+from impreg.data.formats.parquet_folder import parquet_files
 from impreg.data.memory.memory_table import memory_table
 from impreg.data.memory.vectors import belongs_to
 from impreg.data.table import ReadOptions, Table
 from impreg.errors import ImpregError, listing
 from impreg.output import as_path
 
-_DELIMITED = (".csv", ".tsv", ".tab", ".txt", ".dat")
-_FORMATS = {
-    **dict.fromkeys((*_DELIMITED, *(f"{suffix}.gz" for suffix in _DELIMITED)), "delimited"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "Excel"),
-    **dict.fromkeys(PARQUET_SUFFIXES, "Parquet"),
-    ".rds": "RDS",
-    ".dta": "Stata",
-    **dict.fromkeys((".sav", ".zsav", ".por"), "SPSS"),
-}
-_FOR_CELLS = ("missing", "text", "decimal", "date_order", "header", "footer")
+_FOR_CELLS = ("missing", "text", "decimal", "date_order", "header", "subheader", "footer")
 _OPTIONS = {
     "delimited": (*_FOR_CELLS, "encoding", "separator"),
     "Excel": (*_FOR_CELLS, "sheet"),
     "Parquet": ("missing",),
-    **dict.fromkeys(("RDS", "Stata", "SPSS"), ("missing", "encoding")),
+    "R": ("missing", "encoding"),
+    **dict.fromkeys(("Stata", "SPSS", "SAS"), ("missing", "text", "encoding")),
 }
 _DEFAULTS = ReadOptions()
 
@@ -52,22 +47,20 @@ def _open_file(data: object, options: ReadOptions, progress: bool) -> Table:
     with reading(path):
         path.stat()
         if path.is_dir():
-            from impreg.data.formats.parquet import parquet_files
-
             form, files = "Parquet", parquet_files(path)
         else:
             form, files = _format_of(path), [path]
         _check_options(options, _OPTIONS[form], f"{form} files")
-        source = functools.partial(_source, form, path, files, options)
-        return FileTable(path, files, source, options, progress=progress)
+        open_reader = functools.partial(_reader, form, path, files, options)
+        return FileTable(path, files, open_reader, options, progress=progress)
 
 
 def _format_of(path: Path) -> str:
     if not path.is_file():
         raise ImpregError("it is not an ordinary file. A fit may need to read it more than once.")
-    form = next((_FORMATS[end] for end in _FORMATS if path.name.lower().endswith(end)), None)
+    form = format_by_extension(path)
     if form is None:
-        known = ", ".join(suffix for suffix in _FORMATS if not suffix.endswith(".gz"))
+        known = ", ".join(suffix for suffix in EXTENSIONS if not suffix.endswith(".gz"))
         raise ImpregError(
             f"its extension is not one of {known}. Text may also be gzipped (.csv.gz)."
         )
@@ -81,7 +74,7 @@ def _check_options(options: ReadOptions, allowed: tuple[str, ...], what: str) ->
         raise ImpregError(f"The option {listing(sorted(idle))} does not apply to {what}.")
 
 
-def _source(form: str, path: Path, files: list[Path], options: ReadOptions) -> Source:
+def _reader(form: str, path: Path, files: list[Path], options: ReadOptions) -> FileReader:
     """Each reader's library is loaded only when its format turns up."""
     if form == "delimited":
         from impreg.data.text.delimited import DelimitedSource
@@ -92,13 +85,13 @@ def _source(form: str, path: Path, files: list[Path], options: ReadOptions) -> S
 
         return ExcelSource(path, options)
     if form == "Parquet":
-        from impreg.data.formats.parquet import ParquetSource
+        from impreg.data.formats.parquet import ParquetReader
 
-        return ParquetSource(path, files)
-    if form == "RDS":
-        from impreg.data.formats.rds import rds_source
+        return ParquetReader(path, files)
+    if form == "R":
+        from impreg.data.formats.r_data import read_r_data
 
-        return rds_source(path, options)
-    from impreg.data.formats.stata_spss import labelled_source
+        return read_r_data(path, options)
+    from impreg.data.formats.survey import read_survey
 
-    return labelled_source(path, options)
+    return read_survey(path, form, options)

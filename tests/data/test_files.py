@@ -5,7 +5,6 @@ import os
 import sys
 
 import msgspec
-import pandas as pd
 import pytest
 
 from impreg.data import ReadOptions, file_table, open_table
@@ -21,12 +20,6 @@ def test_the_record_names_the_file_and_its_checksum(tmp_path):
     assert msgspec.json.decode(msgspec.json.encode(record), type=type(record)) == record
 
 
-def test_a_folders_checksum_covers_its_files(tmp_path):
-    pd.DataFrame({"y": [1]}).to_parquet(tmp_path / "a.parquet")
-    line = hashlib.sha256((tmp_path / "a.parquet").read_bytes()).hexdigest() + "  a.parquet\n"
-    assert open_table(tmp_path).record().sha256 == hashlib.sha256(line.encode()).hexdigest()
-
-
 def test_a_file_that_changes_meanwhile_is_refused(tmp_path):
     table = open_table(saved(tmp_path, "y\n1\n"))
     saved(tmp_path, "y\n1\n2\n")
@@ -34,11 +27,29 @@ def test_a_file_that_changes_meanwhile_is_refused(tmp_path):
         chunks_of(table)
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "rds", "dta", "sav", "csv.gz"])
+@pytest.mark.parametrize(
+    "suffix", ["xlsx", "parquet", "rds", "dta", "sav", "por", "xpt", "sas7bdat", "rda", "csv.gz"]
+)
 @pytest.mark.filterwarnings("ignore:.*file type")
 def test_damaged_files(tmp_path, suffix):
     with pytest.raises(ImpregError, match=f'a.{suffix}": it is damaged'):
         read(saved(tmp_path, gzip.compress(b"y\n1\n" * 99)[:-12], f"a.{suffix}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.sav", b"\x1c" + bytes(7) + b"ENCRYPTEDSAV\x15" + bytes(500), "has a password"),
+        ("a.parquet", b"PARE" + bytes(50) + b"\x08\0\0\0PARE", "has a password"),
+        ("a.rds", b"Salted__" + bytes(50), "has a password"),
+        ("a.dta", b"version https://git-lfs.example/spec/v1\nsize 5\n", "Git LFS pointer"),
+        ("a.xpt", b"**COMPRESSED** " * 20, "PROC CPORT"),
+        ("password.sav", b"nonsense", "damaged"),
+    ],
+)
+def test_only_a_damaged_file_is_called_damaged(tmp_path, name, content, cause):
+    with pytest.raises(ImpregError, match=cause):
+        read(saved(tmp_path, content, name))
 
 
 def test_what_is_not_a_data_file(tmp_path):

@@ -1,6 +1,6 @@
 """A Parquet file, or a folder of them, streamed a batch of rows at a time."""
 
-import re
+import itertools
 import urllib.parse
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,12 +13,11 @@ import pyarrow.parquet as pq
 
 from impreg.data.column_names import Positions
 from impreg.data.columns import Chunk, Column, Labels
-from impreg.data.file_table import PARQUET_SUFFIXES
-from impreg.data.levels import all_missing, recoded, with_levels
+from impreg.data.levels import all_missing, implied_order, recoded, sorted_levels, with_levels
 from impreg.data.memory.arrow import at_midnight, from_arrow, may_be_dates
 from impreg.data.text.cell_types import CellError, cell_counts, infer, values_of
 from impreg.data.text.numbers import Notation
-from impreg.errors import ImpregError
+from impreg.errors import ImpregError, listing
 
 BATCH_ROWS = 65_536
 _BATCH_CELLS = 1 << 21
@@ -26,21 +25,7 @@ _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _Converter = Callable[[Path, Any], Column]
 
 
-def parquet_files(folder: Path) -> list[Path]:
-    """In natural order, so that part 2 comes before part 10. Writers' own markers are left out."""
-    files = [
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in PARQUET_SUFFIXES
-        and not any(part[0] in "._" for part in file.relative_to(folder).parts)
-        and file.is_file()
-    ]
-    if not files:
-        raise ImpregError("it is a folder with no .parquet files in it.")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda run: run[0].zfill(20), str(file)))
-
-
-class ParquetSource:
+class ParquetReader:
     share_read = 0.0
 
     def __init__(self, root: Path, files: Sequence[Path]) -> None:
@@ -110,7 +95,45 @@ class ParquetSource:
                 return all_missing(next(iter(kinds), "number"), batch.num_rows)
             return _as_polars_meant(from_arrow(batch[name], name, dates=dates), fields[file])
 
+        if any(pa.types.is_dictionary(field.type) for field in fields.values()):
+            return self._with_common_levels(name, convert)
         return convert
+
+    def _with_common_levels(self, name: str, convert: _Converter) -> _Converter:
+        """Each row group declares levels of its own, which may differ from the others'."""
+        declared: dict[tuple[str, ...], Path] = {}
+        is_ordered = False
+        for file, row in self._first_rows(name):
+            column = convert(file, row)
+            if isinstance(column, Labels) and column.kind != "text" and column.levels:
+                declared.setdefault(column.levels, file)
+                is_ordered = column.kind == "ordered"
+        if len(declared) < 2:
+            return convert
+        implied = implied_order(declared)
+        if implied is None and is_ordered:
+            orders = [f'{listing(levels)} in "{file.name}"' for levels, file in declared.items()]
+            raise ImpregError(
+                f'ordered column "{name}" has categories that give no single order: '
+                f"{'; '.join(orders[:3])}. Save it with the same categories throughout."
+            )
+        common = implied or sorted_levels(level for levels in declared for level in levels)
+
+        def convert_to_common(file: Path, batch: Any) -> Column:
+            column = convert(file, batch)
+            assert isinstance(column, Labels)
+            # A dictionary that outgrew its page gains levels after its first row.
+            return with_levels(column, list(dict.fromkeys(common + column.levels)))
+
+        return convert_to_common
+
+    def _first_rows(self, name: str) -> Iterator[tuple[Path, Any]]:
+        """The first row of each row group, which comes with the group's whole dictionary."""
+        for file in self._schemas:
+            with _open(file) as reader:
+                for group in range(reader.num_row_groups):
+                    for row in itertools.islice(reader.iter_batches(1, [group], [name]), 1):
+                        yield file, row
 
 
 def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:

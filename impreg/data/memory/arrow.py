@@ -83,7 +83,9 @@ def to_numpy(array: Any, missing: Any = np.nan) -> Reals:
     ] or [np.empty(0, dtype)]
     if not array.null_count:
         return views[0] if len(views) == 1 else np.concatenate(views)
-    values = np.concatenate(views, dtype=np.result_type(dtype, np.array(missing).dtype))
+    # Floats keep their precision, by which a code that means missing is matched.
+    wide_enough = dtype if code == "f" else np.result_type(dtype, np.array(missing).dtype)
+    values = np.concatenate(views, dtype=wide_enough)
     values[to_numpy(pc.is_null(array).cast(pa.int8())).view(bool)] = missing
     return values
 

@@ -12,10 +12,9 @@ from dask.delayed import delayed
 
 from impreg.data.column_names import Positions
 from impreg.data.columns import SECONDS_A_DAY, Chunk, Column, Labels, Numbers
-from impreg.data.levels import all_missing, with_levels
+from impreg.data.levels import all_missing, sorted_levels, with_levels
 from impreg.data.memory.memory_table import memory_table
 from impreg.data.table import FileRecord, T
-from impreg.data.text.numbers import parse_number
 from impreg.errors import ImpregError
 
 
@@ -130,16 +129,13 @@ def _common_form(name: str, found: Sequence[tuple[_Form, bool]]) -> _Form:
         )
     if len(set(forms)) == 1:
         return forms[0]
-    # Each partition made categories of the values that it had, as pandas does: in sorted order.
-    levels = sorted({level for form in forms for level in form.levels})
-    if all(parse_number(level, ".") is not None for level in levels):
-        levels.sort(key=lambda level: parse_number(level, ".") or 0)
     if kinds == {"ordered"}:
         raise ImpregError(
             f'Ordered column "{name}" has different categories in different partitions. '
             "Give it a CategoricalDtype that lists them all."
         )
-    return _Form("factor", tuple(levels))
+    # Each partition made categories of the values that it had, as pandas does: in sorted order.
+    return _Form("factor", sorted_levels(level for form in forms for level in form.levels))
 
 
 def _conformed(chunk: Chunk, forms: Mapping[str, _Form], first_row: int) -> Chunk:

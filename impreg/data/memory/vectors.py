@@ -84,7 +84,7 @@ def rows_of(vector: Vector, start: int, stop: int) -> Column:
         return vector
     if isinstance(vector, Numbers):
         return replace(vector, values=vector.values[start:stop])
-    return Labels(vector.codes[start:stop], vector.levels, vector.kind)
+    return replace(vector, codes=vector.codes[start:stop])
 
 
 def _hold(array: Any, name: str) -> Vector:

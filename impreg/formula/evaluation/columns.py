@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from impreg.data import Table, resolve_column
+from impreg.data.coded import read_as
 from impreg.data.columns import SECONDS_A_DAY, Chunk, Column, Labels, Numbers
 from impreg.design.recipe import ColumnKind
 from impreg.errors import ImpregError
@@ -59,8 +60,10 @@ class Binding:
 
     def scope(self, chunk: Chunk) -> Scope:
         values = {}
+        # Weights for new rows have no recorded kind. Nor has any column of some fits made in R.
+        default_kind = "number" if self.kinds else None
         for name, column in self.columns.items():
-            value = to_value(chunk.columns[column])
+            value = to_value(read_as(chunk.columns[column], self.kinds.get(name, default_kind)))
             if (kind := self.kinds.get(name, value.kind)) != value.kind:
                 with blaming(Name(name)):
                     value = _conform(value, kind, name in self.loose)
