@@ -1,10 +1,9 @@
 """Choosing the fullest summary that fits on a report's first page."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from impreg.report.figures import figure_text
+from impreg.report.characters import display_width
 from impreg.report.prose import sentences
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
@@ -13,15 +12,27 @@ _MOST_IN_FULL = 4
 _MOST_LINES = 8
 _MOST_PANELS = 5
 
-# In points, as templates/print.css and the figures' sizes have them.
-_TEXT_SIZE, _LINE_HEIGHT, _TEXT_WIDTH = 10.2, 1.36, 476
-_PAGE_HEIGHT = {"A4": 728, "Letter": 678}
-_HEADINGS_AND_CAPTION, _PANEL, _LONE_PANEL, _STRENGTH_FIGURE = 142, 74, 100, 236
+# Page one has a budget, as an abstract has a word limit, and each part costs some characters.
+# Text that still overflows runs on to the next page.
+_BUDGET = {"A4": 4460, "Letter": 4090}
+_PARAGRAPH_COST = 80
+_PANEL_COST = 460
+_LONE_PANEL_COST = 640
+_STRENGTH_FIGURE_COST = 1560
+_TITLE_FACTOR = 3
+
+# The sentences that may follow a verdict, from the fullest choice to the shortest.
+_ALL_DETAILS = ("prior", "estimate", "tipping point", "sceptic")
+_FEWER_DETAILS = (
+    ("prior", "estimate", "tipping point"),
+    ("estimate", "tipping point"),
+    ("estimate",),
+)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`verdict` completes a sentence that starts with `name` and a colon."""
+    """What page one says of one quantity. `verdict` follows `name` and a colon."""
 
     name: str
     verdict: str
@@ -39,60 +50,67 @@ class PageOne:
 
 
 def page_one(findings: Findings, title: str, paragraphs: Iterable[str]) -> PageOne:
-    """`paragraphs` are the others on the page. If nothing fits, the summary is the shortest."""
-    taken = _HEADINGS_AND_CAPTION + _height([title], 2.0) + _height(paragraphs)
-    room = _PAGE_HEIGHT[findings.request.paper] - taken
+    """Choose a summary to go with the page's other `paragraphs`; if none fits, the shortest."""
+    spent = _TITLE_FACTOR * _text_cost([title]) + _text_cost(paragraphs)
     for choice in _choices(findings):
-        texts = [f"{each.name}: {each.verdict}" for each in choice.findings]
-        needed = _height(texts, 1.06) + _height([each.details for each in choice.findings])
-        needed += _height(choice.tally) + _STRENGTH_FIGURE * choice.has_strength_figure
-        if needed + max(_PANEL * choice.panels, _LONE_PANEL) <= room:
+        if spent + _cost(choice) <= _BUDGET[findings.request.paper]:
             break
     return choice
 
 
 def _choices(findings: Findings) -> Iterator[PageOne]:
+    """Yield the possible summaries, the fullest first."""
     featured = findings.featured
     count = len(featured)
     if count == 1:
-        yield PageOne(_worded(findings, featured, 4), [], 1, has_strength_figure=True)
+        in_full = _worded(findings, featured, _ALL_DETAILS)
+        yield PageOne(in_full, [], 1, has_strength_figure=True)
+        yield PageOne(in_full, [], 1)
     if count <= _MOST_IN_FULL:
-        for length in (4 if count == 1 else 3, 2, 1):
-            yield PageOne(_worded(findings, featured, length), [], count)
+        for details in _FEWER_DETAILS:
+            yield PageOne(_worded(findings, featured, details), [], count)
     fewer_panels = range(min(count, _MOST_PANELS), 0, -1)
     if count <= _MOST_LINES:
         lines = [
             Finding(each.title, sentences.verdict_line(findings, each), "") for each in featured
         ]
-        yield from (PageOne(lines, [], panels) for panels in fewer_panels)
+        for panels in fewer_panels:
+            yield PageOne(lines, [], panels)
     for panels in fewer_panels:
         yield PageOne([], sentences.tally(findings, featured), panels)
 
 
-def _worded(findings: Findings, quantities: Sequence[Quantity], depth: int) -> list[Finding]:
-    found = []
+def _worded(
+    findings: Findings, quantities: Sequence[Quantity], details: Sequence[str]
+) -> list[Finding]:
+    worded = []
     for quantity in quantities:
-        details = [
-            sentences.before_data(quantity) * (depth >= 3),
-            sentences.estimate(findings, quantity),
-            sentences.tipping_point(findings, quantity) * (depth >= 2),
-            sentences.sceptic(findings, quantity) * (depth >= 4),
-        ]
-        verdict = sentences.verdict(findings, quantity)
-        found.append(Finding(quantity.title, verdict, " ".join(filter(None, details))))
-    return found
+        available = {
+            "prior": sentences.before_data(quantity),
+            "estimate": sentences.estimate(findings, quantity),
+            "tipping point": sentences.tipping_point(findings, quantity),
+            "sceptic": sentences.sceptic(findings, quantity),
+        }
+        text = " ".join(available[detail] for detail in details if available[detail])
+        worded.append(Finding(quantity.title, sentences.verdict(findings, quantity), text))
+    return worded
 
 
-def _height(paragraphs: Iterable[str], scale: float = 1) -> float:
-    """A word that does not fit leaves the end of its line empty, so lines are counted by word."""
-    size, total = _TEXT_SIZE * scale, 0.0
-    room = _TEXT_WIDTH / 72 * figure_text.SIZE / size
-    for text in filter(None, paragraphs):
-        lines, used = 1, 0.0
-        for word in text.split():
-            width = figure_text.width(word + " ")
-            if used + width > room:
-                lines, used = lines + math.ceil(width / room), 0
-            used += width % room
-        total += lines * size * _LINE_HEIGHT + 4
-    return total
+def _cost(choice: PageOne) -> int:
+    paragraphs = list(choice.tally)
+    for each in choice.findings:
+        paragraphs += [f"{each.name}: {each.verdict}", each.details]
+    cost = _text_cost(paragraphs) + max(_PANEL_COST * choice.panels, _LONE_PANEL_COST)
+    if choice.has_strength_figure:
+        cost += _STRENGTH_FIGURE_COST
+    return cost
+
+
+def _text_cost(paragraphs: Iterable[str]) -> int:
+    """Count the characters. Capitals are wide, and a long word may leave a gap of its length."""
+    cost = 0
+    for text in paragraphs:
+        if words := text.split():
+            capitals = sum(character.isupper() for character in text)
+            cost += _PARAGRAPH_COST + display_width(text) + capitals + max(map(len, words))
+    return cost
