@@ -9,12 +9,12 @@ _ACTIVE = re.compile(
 
 
 def harmless(text: str) -> str:
-    """The text, with each character that would act instead of print spelled as an escape."""
+    """Spell out, as an escape, each character that would act instead of print."""
     return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def flowing(text: str) -> str:
-    """Prose, whose line breaks and tabs are only spaces."""
+    """Make prose harmless, reading its line breaks and tabs as spaces."""
     return harmless(" ".join(text.split()))
 
 

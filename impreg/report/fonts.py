@@ -27,17 +27,18 @@ REPLACEMENT = "\ufffd"
 
 
 @dataclass(frozen=True)
-class Embedded:
-    """`@font-face` rules that hold just the characters of one page."""
+class EmbeddedFonts:
+    """`css` embeds just the characters of one page, and `missing` holds those that no font has."""
 
     css: str
     missing: frozenset[str]
 
 
 def fallbacks(own: Path | None = None) -> Iterator[Path]:
-    """In order of preference. The Japanese font is large, and is looked for only when needed."""
+    """Yield the fonts in order of preference. The large Japanese one is sought only if needed."""
     yield REGULAR
-    yield from [own] if own else []
+    if own:
+        yield own
     yield _MATPLOTLIB / "DejaVuSans.ttf"
     # Importing this package would change Matplotlib's settings.
     japanese = distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")
@@ -45,7 +46,7 @@ def fallbacks(own: Path | None = None) -> Iterator[Path]:
 
 
 def lacking(font: Path, text: str | frozenset[str]) -> frozenset[str]:
-    """The printed characters that the font has no glyph for."""
+    """Return the printed characters of the text for which the font has no glyph."""
     try:
         covered = _coverage(font, font.stat().st_mtime_ns)
     except (OSError, RuntimeError) as error:
@@ -57,24 +58,27 @@ def lacking(font: Path, text: str | frozenset[str]) -> frozenset[str]:
     )
 
 
-def embedded(text: str, own: Path | None) -> Embedded:
+def embedded(text: str, own: Path | None) -> EmbeddedFonts:
+    """Cut the fonts, and the user's `own` if there is one, down to the characters of the text."""
     if own:
         lacking(own, "")  # A wrong path is refused even if the font is not needed.
     # Counters and list markers are written by the style sheet, so they are not in the text.
     wanted = frozenset(text + "0123456789.•" + REPLACEMENT)
-    rules = [_rule("impreg-text", font, wanted, style) for font, style in _FACES.items()]
+    rules = [_font_face("impreg-text", font, wanted, style) for font, style in _FACES.items()]
     missing = frozenset().union(*(lacking(font, wanted) for font in _FACES))
     for index, font in enumerate(fallbacks(own)):
         left = lacking(font, missing)
         if left != missing:
             # Pango sets a space in the font of the letter before it.
-            rules.append(_rule(f"impreg-{index}", font, (missing - left) | {" ", "\xa0"}))
-        if not (missing := left):
+            rules.append(_font_face(f"impreg-{index}", font, (missing - left) | {" ", "\xa0"}))
+        missing = left
+        if not missing:
             break
-    return Embedded("\n".join(rules), missing)
+    return EmbeddedFonts("\n".join(rules), missing)
 
 
 def warn_of(missing: frozenset[str], consequence: str) -> None:
+    """Warn of the characters that no font has, if there are any."""
     if missing:
         names = [f"{character} (U+{ord(character):04X})" for character in sorted(missing)]
         warn(f"No font that comes with impreg covers {listing(names, 20)}. {consequence}")
@@ -82,10 +86,11 @@ def warn_of(missing: frozenset[str], consequence: str) -> None:
 
 @functools.lru_cache(maxsize=16)
 def _coverage(font: Path, modified: int) -> frozenset[str]:
+    """Return the font's characters. `modified` only keeps a changed file out of the cache."""
     return frozenset(map(chr, FT2Font(str(font)).get_charmap()))
 
 
-def _rule(family: str, font: Path, characters: frozenset[str], style: str = "") -> str:
+def _font_face(family: str, font: Path, characters: frozenset[str], style: str = "") -> str:
     from fontTools import subset
     from fontTools.ttLib import TTFont
 

@@ -22,21 +22,23 @@ class Notation:
     quotes: str
 
     def signed(self, text: str) -> str:
+        """Put this notation's minus and infinity into a number that Python has formatted."""
         return text.replace("-", self.minus).replace("inf", self.infinity)
 
     def quoted(self, name: str) -> str:
         return self.quotes[0] + harmless(name) + self.quotes[1]
 
     def exact(self, value: float) -> str:
-        """A number that the user gave, as given."""
+        """Write a number that the user gave, without rounding it."""
         round_and_large = abs(value) >= 1e9 and float(f"{value:.4g}") == value
-        return self.signed(_tidy(f"{value:z,.{4 if round_and_large else 15}g}"))
+        digits = 4 if round_and_large else 15
+        return self.signed(_short_exponent(f"{value:z,.{digits}g}"))
 
     def rough(self, value: float, digits: int = 3) -> str:
-        """A few significant digits, or the whole number if that is not much longer."""
+        """Write a few significant digits, or the whole number if that is not much longer."""
         if 10 ** (digits - 1) - 0.05 <= abs(value) < 1e6:
             return self.signed(f"{value:,.0f}")
-        return self.signed(_tidy(f"{value:#.{digits}g}")) if value else "0"
+        return self.signed(_short_exponent(f"{value:#.{digits}g}")) if value else "0"
 
 
 PLAIN = Notation(minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""')
@@ -45,7 +47,7 @@ TYPESET = Notation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes
 
 @dataclass(frozen=True)
 class Scale:
-    """Writes neighbouring numbers alike, down to the digit worth 10 ** `last_place`."""
+    """A scale writes neighbouring numbers alike, down to the digit worth 10 ** `last_place`."""
 
     notation: Notation
     last_place: int
@@ -53,16 +55,18 @@ class Scale:
 
     @classmethod
     def of(cls, notation: Notation, values: Iterable[float], spread: float) -> "Scale":
-        """Three digits of `spread`, however far from zero the values lie."""
+        """Choose a scale that shows three digits of `spread`, however large the values are."""
         size = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
         if not 0 < spread < math.inf:
             spread = size or 1.0
         first, last = _place(max(size, spread)), _place(spread) - 2
-        last = max(-1 if last == 0 else last, first - _DOUBLE_DIGITS + 1)
+        if last == 0:
+            last = -1
+        last = max(last, first - _DOUBLE_DIGITS + 1)
         return cls(notation, last, scientific=first < -4 or last > 4 or first >= _DOUBLE_DIGITS)
 
     def separating(self, values: Iterable[float], threshold: float) -> "Scale":
-        """With up to three more digits, so that no bound seems to lie on the threshold."""
+        """Add up to three digits, so that no bound seems to lie on the threshold."""
         gaps = [abs(value - threshold) for value in values if value != threshold]
         needed = _place(min([*gaps, 10.0**self.last_place]) * 2)
         return replace(self, last_place=max(min(needed, self.last_place), self.last_place - 3))
@@ -76,7 +80,7 @@ class Scale:
             text = "0"
         else:
             digits = min(max(_place(abs(value)) - self.last_place, 0), _DOUBLE_DIGITS - 1)
-            text = _tidy(f"{value:.{digits}e}")
+            text = _short_exponent(f"{value:.{digits}e}")
         return self.notation.signed(text)
 
     def pair(self, bounds: Pair) -> tuple[str, ...]:
@@ -84,15 +88,17 @@ class Scale:
 
 
 def stated(notation: Notation, bounds: Pair) -> tuple[str, ...]:
-    """A range of the prior: as typed, or rounded where it is the long result of a calculation."""
+    """Write a prior's range as typed, or rounded if it is the long result of a calculation."""
     if all(float(f"{value:.13g}") == value for value in bounds):
         return ends(*map(notation.exact, bounds))
     size = max(map(abs, bounds))
-    return Scale.of(notation, bounds, min(bounds[1] - bounds[0], size) or size / 1000).pair(bounds)
+    width = bounds[1] - bounds[0]
+    spread = min(width, size) if width else size / 1000
+    return Scale.of(notation, bounds, spread).pair(bounds)
 
 
 def ends(lower: str, upper: str) -> tuple[str, ...]:
-    """A range's two ends, or one where they read the same."""
+    """Return a range's two ends, or only one if they read the same."""
     return (lower,) if lower == upper else (lower, upper)
 
 
@@ -101,7 +107,7 @@ def span(parts: Iterable[str]) -> str:
 
 
 def probability(value: float) -> str:
-    """Never 0 or 1: no normal or t distribution is that certain."""
+    """Write a probability, but never as 0 or 1: no normal or t distribution is that certain."""
     if value < 0.001:
         return "<0.001"
     return ">0.999" if value > 0.999 else f"{value:.3f}"
@@ -120,9 +126,11 @@ def counted(count: float, noun: str) -> str:
 
 
 def _place(value: float) -> int:
+    """Return the power of ten of a positive number's first digit."""
     return math.floor(math.log10(value))
 
 
-def _tidy(text: str) -> str:
+def _short_exponent(text: str) -> str:
+    """Shorten an exponent, so that 1e+09 reads 1e9."""
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else text

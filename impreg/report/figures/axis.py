@@ -10,8 +10,8 @@ _LONGEST_LABEL = 9
 
 
 @dataclass(frozen=True)
-class Axis:
-    """Always linear: a logarithmic quantity is drawn as its logarithm."""
+class PlotAxis:
+    """An axis is always linear: a logarithmic quantity is drawn as its logarithm."""
 
     label: str
     limits: tuple[float, float]
@@ -19,22 +19,30 @@ class Axis:
     tick_labels: tuple[str, ...]
 
     def meets(self, values: tuple[float, ...]) -> bool:
+        """Tell whether any of the values' range lies on the axis."""
         return min(values) <= self.limits[1] and max(values) >= self.limits[0]
 
     def clipped(self, value: float) -> float:
         return min(max(value, self.limits[0]), self.limits[1])
 
 
-def linear(notation: Notation, values: Iterable[float], label: str = "", most: int = 6) -> Axis:
-    """Around the finite values. A narrow range far from zero is labelled by its offset."""
+def linear(notation: Notation, values: Iterable[float], label: str = "", most: int = 6) -> PlotAxis:
+    """Fit an axis to the finite values. A narrow range far from zero is labelled as offsets."""
     finite = [float(value) for value in values if math.isfinite(value)] or [0.0]
     low, high = min(finite), max(finite)
     size = max(abs(low), abs(high))
-    margin = max(0.05 * (high - low), 4e-15 * size) if high > low else 0.05 * size or 1.0
+    if high > low:
+        margin = max(0.05 * (high - low), 4e-15 * size)
+    elif size:
+        margin = 0.05 * size
+    else:
+        margin = 1.0
     low, high = low - margin, high + margin
     place = math.floor(math.log10((high - low) / most))
     multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**place * most >= (high - low) * 0.999)
-    step, place = multiple * 10.0**place, place + (multiple == 10)
+    step = multiple * 10.0**place
+    if multiple == 10:
+        place += 1
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     ticks = tuple(count * step for count in counts)
     labels = _labels(notation, ticks, place)
@@ -43,17 +51,17 @@ def linear(notation: Notation, values: Iterable[float], label: str = "", most: i
         labels = _labels(notation, [(count - origin) * step for count in counts], place)
         offset = f"offset from {Scale(notation, place, scientific=size < 1e-4)(origin * step)}"
         label = f"{label}\n({offset})" if label else offset.capitalize()
-    return Axis(label, (low, high), ticks, labels)
+    return PlotAxis(label, (low, high), ticks, labels)
 
 
-def logarithmic(notation: Notation, low: float, high: float, label: str) -> Axis:
-    """From 10 ** `low` to 10 ** `high`."""
+def logarithmic(notation: Notation, low: float, high: float, label: str) -> PlotAxis:
+    """Make an axis that runs from 10 ** `low` to 10 ** `high`."""
     every = math.ceil((high - low) / 6)
     powers = [power for power in range(math.ceil(low), math.floor(high) + 1) if power % every == 0]
     labels = tuple(
         Scale(notation, power, scientific=not -3 <= power <= 5)(10.0**power) for power in powers
     )
-    return Axis(label, (low, high), tuple(map(float, powers)), labels)
+    return PlotAxis(label, (low, high), tuple(map(float, powers)), labels)
 
 
 def _labels(notation: Notation, ticks: Iterable[float], place: int) -> tuple[str, ...]:

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
-from impreg.report.figures.axis import Axis
-from impreg.report.figures.drawing import Key, Panel, Style
-from impreg.report.figures.figure_text import LINE, Lettering
+from impreg.report.figures.axis import PlotAxis
+from impreg.report.figures.drawing import LegendKey, Panel, Style
+from impreg.report.figures.figure_text import LINE, FigureText
 
 _LOCK = threading.RLock()
 _DASHES: dict[str, Any] = {"solid": "solid", "dashed": (0, (4, 2.5)), "dotted": (0, (1, 1.5))}
@@ -23,7 +23,7 @@ _RULE = "#6b6b6b"
 
 
 class ShownFigure(Figure):
-    """Shows itself in a notebook, where pyplot may never have been loaded."""
+    """This figure shows itself in a notebook, where pyplot may never have been loaded."""
 
     def _repr_png_(self) -> bytes:
         output = io.BytesIO()
@@ -33,7 +33,7 @@ class ShownFigure(Figure):
 
 @contextlib.contextmanager
 def own_settings(**changes: Any) -> Iterator[None]:
-    """Matplotlib's defaults instead of the user's, for one thread at a time."""
+    """Use Matplotlib's defaults instead of the user's, for one thread at a time."""
     defaults: Any = {
         name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"
     }
@@ -44,13 +44,13 @@ def own_settings(**changes: Any) -> Iterator[None]:
 def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, float]) -> None:
     """Fill `box` (left, bottom, width and height, in inches) with the axes and their labels."""
     left, bottom, width, height = box
-    x_label = Lettering.of(panel.x.label, width - 1.1)
-    y_label = Lettering.of(panel.y.label, height - 0.45 - x_label.height)
-    x_ticks, y_ticks = (Lettering.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
+    x_label = FigureText.of(panel.x.label, width - 1.1)
+    y_label = FigureText.of(panel.y.label, height - 0.45 - x_label.height)
+    x_ticks, y_ticks = (FigureText.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
     before = y_label.height + max(y_ticks.width + 0.17, 0.45)
     after = max(x_ticks.width / 2, 0.15) + 0.02
     # Centred under the axes, the label may reach the panel's right edge.
-    x_label = Lettering.of(panel.x.label, width - before + after - 0.05)
+    x_label = FigureText.of(panel.x.label, width - before + after - 0.05)
     below = x_label.height + LINE + (0.14 if x_label.text else 0.07)
     across, up = figure.get_size_inches()
     inner = (left + before, bottom + below, width - before - after, height - below - 0.07)
@@ -74,8 +74,8 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
         axes.tick_params(axis="y", length=0, pad=5)
 
 
-def draw_legend(figure: Figure, keys: Sequence[Key], columns: int) -> None:
-    """Centred at the foot of the figure."""
+def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int) -> None:
+    """Draw the legend, centred at the foot of the figure."""
     handles = [
         Patch(**_area(key.style))
         if key.style.shape == "polygon"
@@ -85,7 +85,7 @@ def draw_legend(figure: Figure, keys: Sequence[Key], columns: int) -> None:
     figure.legend(
         handles,
         [key.label for key in keys],
-        prop=Lettering.of("").style["fontproperties"],
+        prop=FigureText.of("").style["fontproperties"],
         loc="lower center",
         ncols=columns,
         frameon=False,
@@ -98,16 +98,16 @@ def draw_legend(figure: Figure, keys: Sequence[Key], columns: int) -> None:
     )
 
 
-def legend_height(keys: Sequence[Key], columns: int) -> float:
-    return -(-len(keys) // columns) * 0.175 + 0.06 if keys else 0
+def legend_height(keys: Sequence[LegendKey], columns: int) -> float:
+    return math.ceil(len(keys) / columns) * 0.175 + 0.06 if keys else 0
 
 
-def _thinned(axis: Axis, widest: float, length: float) -> list[str]:
-    """Every label if there is room, or else every second or third, counted from zero."""
+def _thinned(axis: PlotAxis, widest: float, length: float) -> list[str]:
+    """Keep every label if there is room, or else every second or third, counted from zero."""
     gap = length * min(map(float, np.diff(axis.ticks)), default=math.inf) / np.ptp(axis.limits)
     every = max(math.ceil((widest + 0.06) / gap), 1)
     start = axis.ticks.index(0) if 0 in axis.ticks else 0
-    return [label * ((at - start) % every == 0) for at, label in enumerate(axis.tick_labels)]
+    return [label if (at - start) % every == 0 else "" for at, label in enumerate(axis.tick_labels)]
 
 
 def _line(style: Style) -> dict[str, Any]:

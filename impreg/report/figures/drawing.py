@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from impreg.report.figures.axis import Axis
+from impreg.report.figures.axis import PlotAxis
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class Panel:
 
     title: str
     subtitle: str
-    x: Axis
-    y: Axis
+    x: PlotAxis
+    y: PlotAxis
     marks: tuple[Mark, ...]
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendKey:
     label: str
     style: Style
 
@@ -55,7 +55,7 @@ class Drawing:
     size: tuple[float, float]
     columns: int
     panels: tuple[Panel, ...]
-    legend: tuple[Key, ...]
+    legend: tuple[LegendKey, ...]
 
 
 def mark(style: Style, x: Iterable[float], y: Iterable[float]) -> Mark:
@@ -63,6 +63,7 @@ def mark(style: Style, x: Iterable[float], y: Iterable[float]) -> Mark:
 
 
 def band(style: Style, x: Iterable[float], lower: Iterable[float], upper: Iterable[float]) -> Mark:
+    """Make a polygon that runs out along `lower` and back along `upper`."""
     along = list(x)
     return mark(style, along + along[::-1], [*lower, *reversed(list(upper))])
 

@@ -10,7 +10,7 @@ from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
 from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report.figures import axis, drawing, panels
-from impreg.report.figures.drawing import Drawing, Key, Panel, Style, mark
+from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
 from impreg.report.numbers import PLAIN, Notation
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
@@ -22,7 +22,7 @@ _USUAL_PANELS = 12
 
 
 def figure_data(inference: Inference, kind: str = "bounds", **options: Any) -> dict[str, Any]:
-    """`drawing_of` as nested dictionaries, tuples, strings and floats, for R."""
+    """Return `drawing_of` as nested dictionaries, tuples, strings and floats, for R."""
     return asdict(drawing_of(inference, kind, PLAIN, **options))
 
 
@@ -34,7 +34,7 @@ def drawing_of(
     coefficients: str | Sequence[str] | None = None,
     **options: Any,
 ) -> Drawing:
-    """A figure of the named coefficients, or of the first twelve bounded ones.
+    """Describe a figure of the named coefficients, or of the first twelve bounded ones.
 
     The options are a report's `level`, `threshold`, `labels` and `lincoms`.
     """
@@ -47,8 +47,9 @@ def drawing_of(
     findings = Findings(inference, ReportRequest.of(**options), notation)
     if coefficients is not None:
         return KINDS[kind](findings, _chosen(findings, coefficients))
-    usual = findings.bounded[:2] if kind == "region" else findings.bounded[:_USUAL_PANELS]
-    return KINDS[kind](findings, usual + findings.lincoms * (kind != "region"))
+    if kind == "region":
+        return region(findings, findings.bounded[:2])
+    return KINDS[kind](findings, findings.bounded[:_USUAL_PANELS] + findings.lincoms)
 
 
 def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -58,7 +59,7 @@ def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         "a line that reaches the edge goes on beyond it."
     )
     parts = tuple(panels.bounds(findings, quantity) for quantity in quantities)
-    legend = _used(
+    legend = _legend(
         parts,
         {
             "Range of means": drawing.POSTERIOR_MEAN,
@@ -78,7 +79,7 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     if findings.inference.n0.lower == 0:
         caption += " A chosen strength of 0 is drawn at the left edge."
     parts = tuple(panels.strength(findings, quantity) for quantity in quantities)
-    legend = _used(
+    legend = _legend(
         parts,
         {
             "Posterior means": drawing.POSTERIOR_AREA,
@@ -99,7 +100,7 @@ def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     )
     parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
     keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
-    legend = _used(parts, {**keys, "Threshold": drawing.THRESHOLD})
+    legend = _legend(parts, {**keys, "Threshold": drawing.THRESHOLD})
     return Drawing("distribution", caption, *_grid(parts), parts, legend)
 
 
@@ -125,9 +126,9 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         "sets of means, not credible regions."
     )
     legend = (
-        Key("Prior means", drawing.PRIOR_AREA),
-        Key("Posterior means", drawing.POSTERIOR_SOLID),
-        Key(findings.baseline, drawing.LS_POINT),
+        LegendKey("Prior means", drawing.PRIOR_AREA),
+        LegendKey("Posterior means", drawing.POSTERIOR_SOLID),
+        LegendKey(findings.baseline, drawing.LS_POINT),
     )
     return Drawing("region", caption, (4.7, 2.5), 1, (Panel("", "", x, y, tuple(marks)),), legend)
 
@@ -184,16 +185,17 @@ def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
 
 
 def _grid(parts: Sequence[Panel]) -> tuple[tuple[float, float], int]:
+    """Return the size of each panel, and how many go in a row."""
     columns = 2 if len(parts) == 4 else min(len(parts), 3)
     return _SIZES[columns], columns
 
 
-def _used(parts: Sequence[Panel], keys: Mapping[str, Style]) -> tuple[Key, ...]:
-    """The keys to marks that can be seen: a far threshold is off the axes."""
+def _legend(parts: Sequence[Panel], keys: Mapping[str, Style]) -> tuple[LegendKey, ...]:
+    """Keep the keys of the marks that can be seen; a far threshold is off the axes."""
     styles = {
         each.style
         for panel in parts
         for each in panel.marks
         if panel.x.meets(each.x) and panel.y.meets(each.y)
     }
-    return tuple(Key(label, style) for label, style in keys.items() if style in styles)
+    return tuple(LegendKey(label, style) for label, style in keys.items() if style in styles)

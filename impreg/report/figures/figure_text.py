@@ -9,25 +9,25 @@ from matplotlib.font_manager import FontProperties, get_font
 
 from impreg.report import fonts
 
-SIZE = 9.0
-LINE = 1.25 * SIZE / 72
+_SIZE = 9.0
+LINE = 1.25 * _SIZE / 72
 _MOST_LINES = 5
 
 
 @dataclass(frozen=True)
-class Lettering:
-    """Lengths are in inches."""
+class FigureText:
+    """A piece of text, wrapped, with the font that it is drawn in. Lengths are in inches."""
 
     text: str
     font: Path
 
     @classmethod
-    def of(cls, text: str, room: float = 99, *, bold: bool = False) -> "Lettering":
+    def of(cls, text: str, room: float = 99, *, bold: bool = False) -> "FigureText":
         font = _font_for(text, bold)
         lines = []
         for line in text.splitlines():
             fitted, length = [line], min(len(line), 200)
-            while length > 1 and max(width(part, font) for part in fitted) > room:
+            while length > 1 and max(_width(part, font) for part in fitted) > room:
                 length = max(length * 9 // 10, 1)
                 fitted = textwrap.wrap(line, length, max_lines=_MOST_LINES, placeholder="…") or [""]
             lines += fitted
@@ -35,7 +35,7 @@ class Lettering:
 
     @property
     def width(self) -> float:
-        return max(width(line, self.font) for line in self.text.split("\n"))
+        return max(_width(line, self.font) for line in self.text.split("\n"))
 
     @property
     def height(self) -> float:
@@ -43,23 +43,24 @@ class Lettering:
 
     @property
     def style(self) -> dict[str, Any]:
-        """Keywords for Matplotlib, which would otherwise read `$a_1$` as mathematics."""
-        font = FontProperties(fname=self.font, size=SIZE)
+        """Give the keywords for Matplotlib, which would otherwise read `$a_1$` as mathematics."""
+        font = FontProperties(fname=self.font, size=_SIZE)
         return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
 
 
 def _font_for(text: str, bold: bool) -> Path:
-    if not fonts.lacking(usual := fonts.BOLD if bold else fonts.REGULAR, text):
+    usual = fonts.BOLD if bold else fonts.REGULAR
+    if not fonts.lacking(usual, text):
         return usual
     return min(fonts.fallbacks(), key=lambda font: len(fonts.lacking(font, text)))
 
 
-def width(text: str, font: Path = fonts.REGULAR) -> float:
-    """In inches. A character that the font lacks is given a full square."""
+def _width(text: str, font: Path) -> float:
+    """Measure a line in inches. A character that the font lacks counts as a full square."""
     face, absent = get_font(font), fonts.lacking(font, text)
-    face.set_size(SIZE, 72)
+    face.set_size(_SIZE, 72)
     advances = {
         character: face.load_glyph(face.get_char_index(ord(character))).linearHoriAdvance / 65536
         for character in set(text) - absent
     }
-    return sum(advances.get(character, SIZE) for character in text) / 72
+    return sum(advances.get(character, _SIZE) for character in text) / 72

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from impreg.report.figures import axis, drawing
-from impreg.report.figures.axis import Axis
+from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, Style, band, mark
 from impreg.report.numbers import Pair
 from impreg.report.results.findings import Findings
@@ -20,7 +20,7 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
     x = _value_axis(findings, quantity)
     stages = ("Posterior", findings.baseline, "Prior")
     rows = 3 if quantity.prior else 2
-    y = Axis("", (-0.6, rows - 0.4), tuple(map(float, range(rows))), stages[:rows])
+    y = PlotAxis("", (-0.6, rows - 0.4), tuple(map(float, range(rows))), stages[:rows])
     marks = [mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits)]
     if quantity.prior:
         marks.append(_bar(drawing.PRIOR_INTERVAL, x, quantity.prior.ci, 2))
@@ -36,10 +36,11 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
 
 def strength(findings: Findings, quantity: Quantity) -> Panel:
     inference, tipping = findings.inference, findings.strengths(quantity)[1]
-    counts_rows = inference.prior.kind != "precision"
-    landmarks = [*inference.n0, tipping, inference.nobs * counts_rows]
+    landmarks, label = [*inference.n0, tipping], "Prior strength"
+    if inference.prior.kind != "precision":
+        landmarks.append(inference.nobs)
+        label += " (observations)"
     powers = [math.log10(n0) for n0 in landmarks if 0 < n0 < math.inf] or [0.0]
-    label = "Prior strength" + " (observations)" * counts_rows
     x = axis.logarithmic(findings.notation, min(powers) - 1.4, max(powers) + 1.4, label)
     grid = np.union1d(np.linspace(*x.limits, _POINTS), powers)
     curve = inference.strength_curve(quantity.what, 10**grid, findings.level)
@@ -60,7 +61,7 @@ def strength(findings: Findings, quantity: Quantity) -> Panel:
 
 def distribution(findings: Findings, quantity: Quantity) -> Panel:
     x = _value_axis(findings, quantity, "Value", most=5)
-    y = Axis("Cumulative probability", (-0.03, 1.03), (0.0, 0.5, 1.0), ("0", "0.5", "1"))
+    y = PlotAxis("Cumulative probability", (-0.03, 1.03), (0.0, 0.5, 1.0), ("0", "0.5", "1"))
     # A narrow posterior needs points of its own beside a wide prior.
     spread = quantity.posterior.half_width
     near = np.linspace(
@@ -75,24 +76,25 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 
 
-def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> Axis:
+def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> PlotAxis:
     values = [*quantity.posterior.ci, *quantity.ls_ci]
     if quantity.prior:
         values += quantity.prior.mean
         room = _WIDEST * (max(values) - min(values))
-        values += quantity.prior.ci if 2 * quantity.prior.half_width < room else ()
+        if 2 * quantity.prior.half_width < room:
+            values += quantity.prior.ci
     return axis.linear(findings.notation, _with_threshold(values, quantity), label, most)
 
 
 def _with_threshold(values: list[float], quantity: Quantity) -> list[float]:
-    """The threshold joins them unless it is so far off that nothing else could be seen."""
+    """Add the threshold to the values, unless it is so far off that they could not be seen."""
     low, high = min(values), max(values)
     near = max(low - quantity.threshold, quantity.threshold - high) < 4 * (high - low)
-    return values + [quantity.threshold] * near
+    return [*values, quantity.threshold] if near else values
 
 
-def _bar(style: Style, x: Axis, ends: Pair, height: float) -> Mark:
-    """Wide enough to be seen, even when its ends coincide."""
+def _bar(style: Style, x: PlotAxis, ends: Pair, height: float) -> Mark:
+    """Make a bar that is wide enough to be seen, even when its ends coincide."""
     low, high = map(x.clipped, ends)
     extra = max((x.limits[1] - x.limits[0]) / 200 - (high - low), 0) / 2
     return mark(style, (low - extra, high + extra), (height, height))

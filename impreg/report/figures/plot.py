@@ -1,5 +1,6 @@
 """A whole figure for Matplotlib: the panels of a report, with their titles and legend."""
 
+import math
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -9,14 +10,14 @@ from impreg.report import fonts
 from impreg.report.figures import canvas
 from impreg.report.figures.drawing import Panel
 from impreg.report.figures.figure_data import drawing_of
-from impreg.report.figures.figure_text import Lettering
+from impreg.report.figures.figure_text import FigureText
 from impreg.report.numbers import TYPESET
 
 _MARGIN = 0.12
 
 
 def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
-    """A figure of kind "bounds", "strength", "distribution", "region" or "residuals".
+    """Draw a figure of kind "bounds", "strength", "distribution", "region" or "residuals".
 
     `coefficients` chooses the panels. `level`, `threshold`, `labels` and `lincoms` are as for a
     report. Save the figure with its `savefig`.
@@ -29,7 +30,7 @@ def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
         titles = [_titles(panel, width - _MARGIN) for panel in panels]
         heading = max(sum(line.height for line in lines) for lines in titles) + _MARGIN
         across = columns * width + 2 * _MARGIN
-        up = -(-len(panels) // columns) * (heading + height) + _MARGIN / 2
+        up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2
         up += canvas.legend_height(drawing.legend, legend_columns)
         figure = canvas.ShownFigure(figsize=(across, up), dpi=130)
         for index, (panel, lines) in enumerate(zip(panels, titles, strict=True)):
@@ -42,11 +43,11 @@ def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
         if drawing.legend:
             canvas.draw_legend(figure, drawing.legend, legend_columns)
     texts = [text for p in panels for text in (p.title, p.subtitle, p.x.label, p.y.label)]
-    missing = frozenset().union(*(fonts.lacking(Lettering.of(text).font, text) for text in texts))
+    missing = frozenset().union(*(fonts.lacking(FigureText.of(text).font, text) for text in texts))
     fonts.warn_of(missing, "The figure shows a box for each; give other names with labels=.")
     return figure
 
 
-def _titles(panel: Panel, room: float) -> list[Lettering]:
-    lines = [Lettering.of(panel.title, room, bold=True), Lettering.of(panel.subtitle, room)]
+def _titles(panel: Panel, room: float) -> list[FigureText]:
+    lines = [FigureText.of(panel.title, room, bold=True), FigureText.of(panel.subtitle, room)]
     return [line for line in lines if line.text]

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from impreg.report import fonts
 from impreg.report.figures import canvas
-from impreg.report.figures.drawing import Drawing, Key
+from impreg.report.figures.drawing import Drawing, LegendKey
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class PageFigure:
     caption: str
     columns: int
     pictures: tuple[Picture, ...]
-    legend: tuple[Key, ...]
+    legend: tuple[LegendKey, ...]
 
 
 def page_figure(drawing: Drawing, name: str) -> PageFigure:
-    """`name` keeps the identifiers inside this figure apart from those of the page's others."""
+    """Draw each panel as SVG. `name` keeps its identifiers apart from other figures'."""
     pictures = []
     settings = {"svg.fonttype": "none", "svg.hashsalt": "impreg"}
     with canvas.own_settings(**settings):
@@ -47,7 +47,7 @@ def page_figure(drawing: Drawing, name: str) -> PageFigure:
 
 
 def _inline(figure: Figure, prefix: str, label: str) -> Markup:
-    """An element that sizes itself to its place, in the page's fonts, and styles nothing else."""
+    """Write an element that fills its place, uses the page's fonts and styles nothing else."""
     output = io.StringIO()
     figure.patch.set_visible(False)
     FigureCanvasSVG(figure).print_svg(

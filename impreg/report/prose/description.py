@@ -21,7 +21,7 @@ FROM_ESTIMATES = (
 
 
 def model(findings: Findings) -> str:
-    """The formula, or what stands for it."""
+    """Give the formula, or say what stands for it."""
     count = counted(len(findings.inference.names), "coefficient")
     source = "given as estimates" if findings.from_estimates else "from a design matrix"
     if findings.from_estimates and findings.provenance.made_with:
@@ -30,6 +30,7 @@ def model(findings: Findings) -> str:
 
 
 def rows(findings: Findings) -> str:
+    """Count the rows that were used, and those that were dropped."""
     provenance = findings.provenance
     if findings.from_estimates:
         return f"Estimates from {counted(findings.inference.nobs, 'observation')}."
@@ -43,12 +44,14 @@ def rows(findings: Findings) -> str:
     ]
     weighted = f", weighted by {harmless(provenance.weights)}" if provenance.weights else ""
     used = counted(findings.inference.nobs, "row")
-    made_with = f" Fitted with {harmless(series(provenance.made_with, 200))}."
     counts = f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
-    return counts + made_with * bool(provenance.made_with)
+    if provenance.made_with:
+        return f"{counts} Fitted with {harmless(series(provenance.made_with, 200))}."
+    return counts
 
 
 def sigma(findings: Findings) -> str:
+    """Say what is known or assumed of the error variance."""
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
     freedom = f"{counted(findings.ls_df, 'degree')} of freedom"
@@ -88,13 +91,12 @@ def aliased(findings: Findings) -> str:
 
 
 def prior(findings: Findings) -> str:
-    """Its form and strength."""
+    """Describe the prior's form and strength."""
     inference = findings.inference
     n0, amount = findings.notation.n0, strength(findings)
-    worth = (
-        f"{amount} observation{'s' * (amount != '1')} ({n0}), beside {inference.nobs:,} in the data"
-    )
-    average = ", on average over its coefficients," * (len(inference.bounded) > 1)
+    noun = "observation" if amount == "1" else "observations"
+    worth = f"{amount} {noun} ({n0}), beside {inference.nobs:,} in the data"
+    average = ", on average over its coefficients," if len(inference.bounded) > 1 else ""
     form = {
         "sd": f"The prior, stated by its standard deviation, is worth{average} about {worth}.",
         "design": f"The prior is worth {worth}.",
@@ -107,6 +109,7 @@ def prior(findings: Findings) -> str:
 
 
 def flat(findings: Findings) -> str:
+    """Mention the coefficients that have a flat prior, if there are any."""
     count = len(findings.flat)
     if count == 0:
         return ""
@@ -134,7 +137,11 @@ def cross_check(findings: Findings) -> str:
 
 
 def alerts(findings: Findings) -> list[str]:
-    """What no reader may miss, however brief the output."""
+    """List what no reader may miss, however brief the output."""
     check = findings.inference.evidence.cross_check
-    failed = [cross_check(findings)] if check and not check.passed else []
-    return failed + [FROM_ESTIMATES] * findings.from_estimates
+    found = []
+    if check and not check.passed:
+        found.append(cross_check(findings))
+    if findings.from_estimates:
+        found.append(FROM_ESTIMATES)
+    return found

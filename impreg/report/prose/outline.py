@@ -16,11 +16,11 @@ _MOST_SENTENCES = 6
 
 
 def brief(findings: Findings) -> list[Block]:
-    """Bounded coefficients have the first claim on the rows."""
+    """Arrange the brief view. Bounded coefficients have the first claim on its rows."""
     kept = {quantity.name for quantity in [*findings.bounded, *findings.flat][:_MOST_ROWS]}
     shown = [quantity for name, quantity in findings.quantities.items() if name in kept]
     hidden = len(findings.quantities) - len(shown)
-    more = [f"{hidden:,} more not shown; the summary has every coefficient."] * bool(hidden)
+    more = [f"{hidden:,} more not shown; the summary has every coefficient."] if hidden else []
     return [
         description.alerts(findings),
         tabulation.overview(findings, shown),
@@ -32,30 +32,34 @@ def brief(findings: Findings) -> list[Block]:
 
 
 def setting(findings: Findings) -> list[str]:
+    """Name the model, and describe the rows and the error variance."""
     data = f"{description.rows(findings)} {description.sigma(findings)}"
     return [description.model(findings), data]
 
 
 def coding(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
-    """How to read the columns, spelling out those of `quantities` that stand for a factor."""
+    """Say how to read the columns, spelling out those of `quantities` that stand for a factor."""
     levels = description.reference_levels(findings)
     meanings = [f"{each.label}: {each.detail}" for each in quantities if each.detail]
     return [
-        levels and f"Reference levels: {levels}.",
-        "; ".join(meanings) + "." * bool(meanings),
+        f"Reference levels: {levels}." if levels else "",
+        "; ".join(meanings) + "." if meanings else "",
         description.aliased(findings),
     ]
 
 
 def prior(findings: Findings) -> list[str]:
-    source = description.source(findings)
-    return [f"{description.prior(findings)} {description.BOX}", source and f"Source: {source}"]
+    """Describe the prior's strength, and give its source if it has one."""
+    paragraphs = [f"{description.prior(findings)} {description.BOX}"]
+    if source := description.source(findings):
+        paragraphs.append(f"Source: {source}")
+    return paragraphs
 
 
-def passed(findings: Findings) -> bool:
-    """Whether a cross-check was run and found nothing."""
+def passed_cross_check(findings: Findings) -> list[str]:
+    """Report a cross-check that found nothing. One that failed is among the alerts."""
     check = findings.inference.evidence.cross_check
-    return check is not None and check.passed
+    return [description.cross_check(findings)] if check and check.passed else []
 
 
 def _verdicts(findings: Findings) -> list[str]:

@@ -8,7 +8,7 @@ from impreg.report.numbers import Pair, ends, probabilities, probability, span, 
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
-NO_CONFLICT = (
+_NO_CONFLICT = (
     "No prior-data conflict was detected. This says only that the prior nearest to the data is "
     "compatible with them."
 )
@@ -31,19 +31,22 @@ _TALLIES = {
 
 
 def series(items: Iterable[str], room: int = 90) -> str:
-    """Such as "a, b and c", cut short once about `room` characters are spent."""
+    """List the items as "a, b and c", cutting the list short after about `room` characters."""
     names = list(items)
     spent = itertools.accumulate(len(name) + 2 for name in names)
-    kept = max(sum(length <= room for length in spent), 1)
+    kept = max(len([length for length in spent if length <= room]), 1)
     if len(names) > kept + 1:
         names[kept:] = [f"{len(names) - kept:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def question(findings: Findings) -> str:
-    """For a report whose author asked none."""
+    """Pose a question for a report whose author asked none."""
     names = series(quantity.label for quantity in findings.bounded)
-    subject = f"coefficient{'s' * (len(findings.bounded) > 1)} of {names}"
+    noun = "coefficients" if len(findings.bounded) > 1 else "coefficient"
+    subject = f"{noun} of {names}"
     if findings.provenance.formula:
         response = findings.label(findings.inference.evidence.design.response)
         subject += f" in the regression for {response}"
@@ -54,14 +57,14 @@ def question(findings: Findings) -> str:
 
 
 def strength(findings: Findings) -> str:
-    """The range of `n0`."""
+    """Write the range of `n0`: as typed, or rounded if it was worked out from sds."""
     notation = findings.notation
     write = notation.rough if findings.inference.prior.kind == "sd" else notation.exact
     return span(ends(*map(write, findings.inference.n0)))
 
 
 def verdict(findings: Findings, quantity: Quantity) -> str:
-    """Follows the quantity's name and a colon."""
+    """State the verdict, in words that follow the quantity's name and a colon."""
     interval, threshold = f"{findings.percent} interval", quantity.threshold_text
     if quantity.verdict == "prior-dependent":
         return (
@@ -78,16 +81,17 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
 
 
 def verdict_line(findings: Findings, quantity: Quantity) -> str:
-    """In place of `verdict` and `estimate`, where there is room for only a line."""
+    """Condense `verdict` and `estimate`, for when there is room for only a line."""
     posterior, pair = quantity.posterior, quantity.scale.pair
     standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text)
-    standing += ", reversing the data" * _is_reversed(quantity)
+    if _is_reversed(quantity):
+        standing += ", reversing the data"
     interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
     return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
 
 
 def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
-    """The verdicts of too many quantities to take one by one."""
+    """Count the verdicts, for when there are too many quantities to take one by one."""
     thresholds = {quantity.threshold_text for quantity in quantities}
     threshold = thresholds.pop() if len(thresholds) == 1 else "its threshold"
     sentences = []
@@ -101,6 +105,7 @@ def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
 
 
 def estimate(findings: Findings, quantity: Quantity) -> str:
+    """Give the posterior's mean, interval and probability beside the data's own estimate."""
     posterior, scale = quantity.posterior, quantity.scale
     return (
         f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against a "
@@ -111,7 +116,7 @@ def estimate(findings: Findings, quantity: Quantity) -> str:
 
 
 def tipping_point(findings: Findings, quantity: Quantity) -> str:
-    """Empty when there is no conclusion to tip."""
+    """Say at what strength the conclusion tips, or nothing if there is no conclusion to tip."""
     tipping, threshold = findings.strengths(quantity)[1], quantity.threshold_text
     if tipping == 0 and quantity.verdict == "inconclusive":
         return ""
@@ -127,7 +132,7 @@ def tipping_point(findings: Findings, quantity: Quantity) -> str:
 
 
 def sceptic(findings: Findings, quantity: Quantity) -> str:
-    """Empty when least squares leaves a sceptic nothing to overturn."""
+    """Say how strong a sceptic's prior must be, or nothing if there is nothing to overturn."""
     worth = findings.strengths(quantity)[0]
     if not 0 < worth < math.inf or _is_reversed(quantity):
         return ""
@@ -138,7 +143,7 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
 
 
 def conflicts(findings: Findings) -> list[str]:
-    """Empty when there is none, alone or jointly."""
+    """Describe each conflict, alone or joint, and end with a caution. Return [] if none."""
     found = []
     for degree, opening, under in (
         ("full", "Prior and data conflict", "every prior in the set"),
@@ -179,10 +184,11 @@ def joint_conflict(findings: Findings) -> str:
 
 
 def conflict_statement(findings: Findings) -> str:
-    return " ".join(conflicts(findings)) or NO_CONFLICT
+    return " ".join(conflicts(findings)) or _NO_CONFLICT
 
 
 def before_data(quantity: Quantity) -> str:
+    """Give the prior's mean and interval, or nothing if the prior is flat."""
     if quantity.prior is None:
         return ""
     return (
@@ -192,7 +198,7 @@ def before_data(quantity: Quantity) -> str:
 
 
 def scenario_changes(findings: Findings) -> list[str]:
-    """One sentence on whether the scenarios would conclude otherwise; none without scenarios."""
+    """Say in one sentence whether the scenarios, if there are any, would conclude otherwise."""
     quoted = findings.notation.quoted
     changes = [
         f"{other.label} in the scenario {quoted(name)} ({other.standing})"
@@ -207,27 +213,31 @@ def scenario_changes(findings: Findings) -> list[str]:
 
 
 def scenario_conflicts(findings: Findings) -> list[str]:
-    """A sentence or more for each scenario."""
-    return [
-        f"Scenario {findings.notation.quoted(name)}. "
-        + (" ".join(conflicts(scenario)[:-1]) or "No prior-data conflict was detected.")
-        for name, scenario in findings.scenarios.items()
-    ]
+    """Say for each scenario whether its prior conflicts with the data."""
+    paragraphs = []
+    for name, scenario in findings.scenarios.items():
+        found = [sentence for sentence in conflicts(scenario) if sentence != _CAUTION]
+        statement = " ".join(found) or "No prior-data conflict was detected."
+        paragraphs.append(f"Scenario {findings.notation.quoted(name)}. {statement}")
+    return paragraphs
 
 
 def _is_reversed(quantity: Quantity) -> bool:
+    """Tell whether the data alone put the quantity on the other side of its threshold."""
     lower, upper = quantity.ls_ci
-    opposed = {"below": lower > quantity.threshold, "above": upper < quantity.threshold}
-    return opposed.get(quantity.verdict, False)
+    if quantity.verdict == "below":
+        return lower > quantity.threshold
+    return quantity.verdict == "above" and upper < quantity.threshold
 
 
 def _as_sd(findings: Findings, n0: float) -> str:
-    """A strength in the terms in which the prior was stated, since n0 is then only an average."""
+    """Restate a strength as an sd if the prior was stated so, since n0 is then an average."""
     stated_sd = findings.inference.prior.sd
     if stated_sd is None:
         return ""
     factor, rough = math.sqrt(findings.inference.n0.upper / n0), findings.notation.rough
-    if len(narrowest := {ends.lower for ends in stated_sd.values()}) == 1:
+    narrowest = {sds.lower for sds in stated_sd.values()}
+    if len(narrowest) == 1:
         return f" (a prior sd of {rough(factor * narrowest.pop())})"
     return f" (each prior sd at {rough(factor)} times its least stated value)"
 

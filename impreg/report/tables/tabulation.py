@@ -13,7 +13,7 @@ from impreg.report.tables.text_table import Cell, Row, Table
 
 
 def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
-    """Prior and posterior side by side, a row for each quantity."""
+    """Set prior and posterior side by side, with a row for each quantity."""
     rows = [
         Row(
             quantity.label,
@@ -34,7 +34,7 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
 
 
 def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
-    """What was stated, and the spread that it implies."""
+    """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
         rows.append(Row(quantity.full_title, _prior_cells(quantity)))
@@ -47,28 +47,23 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
 
 
 def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
-    """For each quantity: prior, least squares, posterior, and the posterior in each scenario."""
+    """Give each quantity rows for its prior, least squares, its posterior and each scenario."""
     rows = []
     for quantity in quantities:
         scale, prior = quantity.ls_scale, quantity.prior
-        ls = ((scale(quantity.ls),), _sd(quantity, (quantity.ls_se,) * 2))
+        ls = ((scale(quantity.ls),), (quantity.notation.rough(quantity.ls_se),))
+        prior_cells = _cells(quantity, prior) if prior else (("flat",), (), (), ())
         rows += [
             Row(quantity.title),
-            Row(
-                "Prior",
-                (*_cells(quantity, prior), ()) if prior else (("flat",), *[()] * 4),
-                nested=True,
-            ),
+            Row("Prior", (*prior_cells, ()), nested=True),
             Row(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
             Row("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
         ]
-        rows += [
-            Row(harmless(name), _posterior_cells(quantity, other), nested=True)
-            for name, scenario in findings.scenarios.items()
-            for other in [scenario.quantities[quantity.name]]
-        ]
+        for name, scenario in findings.scenarios.items():
+            cells = _posterior_cells(quantity, scenario.quantities[quantity.name])
+            rows.append(Row(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
-    headings = ("Mean", "Sd", interval, _exceeding(quantities), "Verdict")
+    headings = ("Mean", "Sd", interval, _probability_heading(quantities), "Verdict")
     note = (
         f"Ranges are over all priors in the set. The {findings.estimate} is shown with its "
         "standard error and confidence interval."
@@ -76,14 +71,13 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     if description.sigma_is_from_prior(findings):
         note += " As the model fits exactly, both come from the prior for the error variance."
     note += _unnamed_threshold(quantities)
-    note += " Each named scenario shows the posterior under its own prior." * bool(
-        findings.scenarios
-    )
+    if findings.scenarios:
+        note += " Each named scenario shows the posterior under its own prior."
     return Table("Prior against posterior", headings, 4, tuple(rows), note)
 
 
 def imprecision(findings: Findings) -> Table:
-    """How far the data narrowed the range of means."""
+    """Tabulate how far the data narrowed the range of means."""
     rows = [
         Row(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
         for each in findings.featured
@@ -99,12 +93,13 @@ def imprecision(findings: Findings) -> Table:
 
 
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+    """Tabulate the coefficients that have a flat prior."""
     rows = [
         Row(
             quantity.full_title,
             (
                 (quantity.ls_scale(quantity.ls),),
-                _sd(quantity, (quantity.ls_se,) * 2),
+                (quantity.notation.rough(quantity.ls_se),),
                 quantity.scale.pair(quantity.posterior.mean),
                 quantity.scale.pair(quantity.posterior.ci),
                 probabilities(quantity.posterior.prob),
@@ -119,7 +114,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         "SE",
         "Posterior mean",
         interval,
-        _exceeding(quantities),
+        _probability_heading(quantities),
         "Verdict",
     )
     note = "These move with the prior through their correlation with the bounded coefficients."
@@ -128,6 +123,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
 
 
 def sensitivity(findings: Findings) -> Table:
+    """Tabulate the tipping points and, for bounded coefficients, the conflict."""
     rows = []
     for quantity in findings.featured:
         cells: list[Cell] = [(findings.notation.rough(n0),) for n0 in findings.strengths(quantity)]
@@ -135,7 +131,9 @@ def sensitivity(findings: Findings) -> Table:
             row = findings.sensitivity[quantity.name]
             cells.append((findings.notation.rough(row["conflict_distance"]),))
             cells += [(probability(row[f"conflict_p_{end}"]),) for end in ("weakest", "strongest")]
-        cells += [(quantity.conflict,)] if quantity.conflict else [()] * 4
+            cells.append((quantity.conflict,))
+        else:
+            cells += [(), (), (), ()]
         rows.append(Row(quantity.label, tuple(cells)))
     n0 = findings.notation.n0
     headings = (f"Sceptic {n0}", f"Tipping {n0}", "Distance", "p, weakest", "p, strongest")
@@ -151,7 +149,7 @@ def sensitivity(findings: Findings) -> Table:
 
 
 def canonical(findings: Findings) -> Table | None:
-    """Only in the note's own setting: a design prior on everything, and a known σ."""
+    """Tabulate Walter's y0 and y1, which need a design prior on everything and a known σ."""
     inference = findings.inference
     known = isinstance(inference.given_sigma, float)
     if findings.flat or inference.prior.kind != "design" or not known:
@@ -179,6 +177,7 @@ def _prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
     prior = quantity.prior
     if prior is None:
         return _prior_mean(quantity), (), ()
+    # An sd that six digits hold was typed by the user, and is shown as typed.
     short = [float(f"{sd:.6g}") for sd in prior.sd]
     typed = all(math.isclose(*pair) for pair in zip(short, prior.sd, strict=True))
     sd = ends(*map(quantity.notation.exact, short)) if typed else _sd(quantity, prior.sd)
@@ -200,6 +199,7 @@ def _cells(quantity: Quantity, bounds: Bounds) -> tuple[Cell, ...]:
 
 
 def _posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
+    """Write the posterior of `quantity`, rounded like that of `beside`."""
     return (*_cells(beside, quantity.posterior), (quantity.standing,))
 
 
@@ -224,6 +224,6 @@ def _unnamed_threshold(quantities: Sequence[Quantity]) -> str:
     return ""
 
 
-def _exceeding(quantities: Sequence[Quantity]) -> str:
+def _probability_heading(quantities: Sequence[Quantity]) -> str:
     thresholds = {quantity.threshold_text for quantity in quantities}
     return f"P(> {thresholds.pop() if len(thresholds) == 1 else 'threshold'})"

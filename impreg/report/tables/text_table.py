@@ -31,7 +31,7 @@ class Table:
 
     @property
     def groups(self) -> list[list[Row]]:
-        """The rows that belong together on a page. A long name takes a row of its own."""
+        """Group the rows that belong together on a page. A long name takes a row of its own."""
         groups: list[list[Row]] = []
         room = 32 if len(self.headings) > 3 else 58
         for row in self.rows:
@@ -45,7 +45,7 @@ class Table:
 
     @property
     def is_wide(self) -> bool:
-        """Whether its lines would wrap on a page, unless it is set smaller."""
+        """Tell whether the table must be set smaller to keep its lines from wrapping."""
         rows = [row for group in self.groups for row in group if row.cells]
         columns = zip(*([row.name, *map(" to ".join, row.cells)] for row in rows), strict=True)
         widths = [max(map(len, column)) + 2 for column in columns]
@@ -54,7 +54,7 @@ class Table:
 
     @property
     def upper_widths(self) -> list[float]:
-        """In ems, of the widest upper end in each column, by which a page aligns its ranges."""
+        """Measure each column's widest upper end in ems, so that a page can align the ranges."""
         columns = zip(*(row.cells for row in self.rows if row.cells), strict=True)
         return [
             max((_ems(cell[1]) for cell in column if len(cell) == 2), default=0)

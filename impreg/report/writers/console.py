@@ -13,24 +13,24 @@ _GAP = "  "
 
 
 def paragraph(text: str, indent: str = "") -> str:
-    """Wrapped at spaces, with `indent` before all lines but the first."""
+    """Wrap the text at spaces, with `indent` before all lines but the first."""
     lines: list[str] = []
     for word in _words(harmless(text), _TEXT_WIDTH - len(indent)):
-        if lines and display_width(lines[-1]) + 1 + display_width(word) <= _TEXT_WIDTH:
+        if not lines:
+            lines.append(word)
+        elif display_width(lines[-1]) + 1 + display_width(word) <= _TEXT_WIDTH:
             lines[-1] += " " + word
         else:
-            lines.append(indent * bool(lines) + word)
+            lines.append(indent + word)
     return "\n".join(lines)
 
 
 def table(content: Table) -> str:
-    """A table that is too wide continues below, as in R."""
+    """Lay out a table. One that is too wide continues below, as in R."""
     names = ["", *(("  " if row.nested else "") + harmless(row.name) for row in content.rows)]
-    filled = [True, *(bool(row.cells) for row in content.rows)]
-    room = max(
-        display_width(name) * (has_cells and display_width(name) <= _NAME_WIDTH)
-        for name, has_cells in zip(names, filled, strict=True)
-    )
+    beside_cells = [name for name, row in zip(names[1:], content.rows, strict=True) if row.cells]
+    widths = map(display_width, beside_cells)
+    room = max((width for width in widths if width <= _NAME_WIDTH), default=0)
     blocks: list[list[list[str]]] = [[]]
     for index in range(content.numeric):
         column = _column(content, index)
@@ -43,6 +43,7 @@ def table(content: Table) -> str:
 
 
 def _words(text: str, most: int) -> Iterator[str]:
+    """Yield the words, cutting up any that is wider than `most` columns."""
     for word in text.split(" "):
         step = most if word.isascii() else most // 2
         if display_width(word) <= most:
@@ -52,7 +53,7 @@ def _words(text: str, most: int) -> Iterator[str]:
 
 
 def _column(content: Table, index: int) -> list[str]:
-    """The heading and cells at one width, with the "to" of the ranges in line."""
+    """Pad a column's heading and cells to one width, with the "to" of its ranges in line."""
     cells = [row.cells[index] if row.cells else () for row in content.rows]
     upper = max((len(cell[1]) for cell in cells if len(cell) == 2), default=0)
     texts = [content.headings[index]]
@@ -63,6 +64,7 @@ def _column(content: Table, index: int) -> list[str]:
 
 
 def _lines(names: Sequence[str], room: int, columns: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Yield the rows. A name that is wider than `room` takes a line of its own."""
     for name, *cells in zip(names, *columns, strict=True):
         values = _GAP.join(cells).rstrip()
         if display_width(name) > room:

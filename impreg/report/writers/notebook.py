@@ -9,7 +9,7 @@ from impreg.report.writers.templating import filled
 
 
 def notebook_html(inference: Inference) -> str:
-    """A fragment that styles only itself, and takes its colours from the notebook's theme."""
+    """Write a fragment that styles only itself, and takes its colours from the notebook."""
     findings = Findings(inference, ReportRequest(), TYPESET)
     blocks = [outline.setting(findings), *outline.brief(findings)]
     return filled("notebook.html", heading=description.HEADING, blocks=blocks)

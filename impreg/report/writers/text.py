@@ -15,13 +15,13 @@ _DEFAULTS = ReportRequest()
 
 
 def brief(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
-    """What `print(fit)` shows."""
+    """Write what `print(fit)` shows."""
     findings = Findings(inference, request)
     return _laid_out([_heading(findings), *outline.brief(findings)])
 
 
 def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
-    """Every coefficient, with probabilities, tipping points and the findings in sentences."""
+    """Write every coefficient, with probabilities, tipping points and findings in sentences."""
     findings = Findings(inference, request)
     return _laid_out(
         [
@@ -35,14 +35,14 @@ def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
             tabulation.sensitivity(findings),
             *(_paragraph(findings, quantity) for quantity in findings.featured),
             [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
-            [description.cross_check(findings)] * outline.passed(findings),
+            outline.passed_cross_check(findings),
         ],
         notes=True,
     )
 
 
 def combinations(inference: Inference, request: ReportRequest) -> str:
-    """The request's linear combinations alone."""
+    """Write only the request's linear combinations."""
     findings = Findings(inference, request)
     return _laid_out(
         [
@@ -70,5 +70,7 @@ def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:
             parts.append("\n".join(console.paragraph(text, "  ") for text in block if text))
         elif block.rows:
             lines = [f"{block.caption}:", console.table(block)]
-            parts.append("\n".join(lines + [console.paragraph(block.note)] * notes))
+            if notes:
+                lines.append(console.paragraph(block.note))
+            parts.append("\n".join(lines))
     return "\n\n".join(filter(None, parts))
