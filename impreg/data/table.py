@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypedDict, TypeVar
 
 from msgspec.structs import force_setattr
 
@@ -13,8 +13,23 @@ from impreg.plain import Plain
 T = TypeVar("T")
 
 
+class ReadingOptions(TypedDict, total=False):
+    """The keywords that say how to read a file, as a user writes them."""
+
+    sheet: str | int | None
+    encoding: str | None
+    missing: str | float | Sequence[str | float] | None
+    text: str | Sequence[str] | None
+    separator: Literal[",", ";", "tab", "\t", "|", ":", " ", "~", "^"] | None
+    decimal: Literal[".", ","] | None
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    header: int | None
+    footer: int | None
+    subheader: int | None
+
+
 class ReadOptions(Plain, frozen=True, omit_defaults=True):
-    """What a file cannot say for itself. docs/data.md describes each option."""
+    """What a file cannot say for itself. docs/text-files.md describes each option."""
 
     sheet: str | int | None = None  # a name, or a number from 1
     encoding: str | None = None
@@ -25,6 +40,7 @@ class ReadOptions(Plain, frozen=True, omit_defaults=True):
     date_order: str | None = None  # "dmy", "mdy" or "ymd"
     header: int | None = None  # the line that holds the names, from 1
     footer: int | None = None  # how many rows at the end are not data
+    subheader: int | None = None  # how many rows under the header are not data
 
     @classmethod
     def of(cls, given: Mapping[str, Any], beside: Sequence[str] = ()) -> "ReadOptions":
@@ -65,6 +81,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "date_order": (lambda value: value in ("dmy", "mdy", "ymd"), '"dmy", "mdy" or "ymd"'),
     "header": (lambda value: isinstance(value, int) and value > 0, "a line's number, from 1"),
     "footer": (lambda value: isinstance(value, int) and value >= 0, "a number of rows"),
+    "subheader": (lambda value: isinstance(value, int) and value >= 0, "a number of rows"),
 }
 
 
@@ -74,6 +91,7 @@ class FileRecord(Plain, frozen=True):
     name: str
     sha256: str
     options: ReadOptions
+    encoding: str | None = None  # of delimited text, given or assumed, unless it is UTF-8
 
 
 class Table(Protocol):

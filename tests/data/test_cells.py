@@ -28,6 +28,13 @@ def column(folder, cells, separator=",", **options):
         (["31/01/2024", "01.02.2024"], "date", [DAY, DAY + 1]),
         (["1/31/2024", "2/1/2024"], "date", [DAY, DAY + 1]),
         (["31 Jan 2024", "February 1st, 2024"], "date", [DAY, DAY + 1]),
+        (["31JAN2024", "01feb2024", "2024FEB02"], "date", [DAY, DAY + 1, DAY + 2]),
+        (["Wed, 31 Jan 2024", "Thursday, February 1, 2024"], "date", [DAY, DAY + 1]),
+        (["2024年1月31日", "2024. 2. 1.", "2nd of Feb 2024"], "date", [DAY, DAY + 1, DAY + 2]),
+        (["01JAN1970:00:01:00", "01jan1970 00:02:00.5"], "time", [60, 120.5]),
+        (["Jan 1, 1970 at 1:00\u202fp.m.", "1 Jan 1970 00:01:00 GMT"], "time", [46_800, 60]),
+        (["08:00", "12:00"], "text", ["08:00", "12:00"]),
+        (["1", "1,5", "2", "2,5"], "number", [1, 1.5, 2, 2.5]),
         (["2024-01-31 00:00:00"], "date", [DAY]),
         (["1970-01-01T02:00:00.5+01:00", "1970-01-01 12:30 AM"], "time", [3600.5, 1800]),
     ],
@@ -52,6 +59,11 @@ def test_what_cells_mean(tmp_path, cells, kind, values):
         (["low", "N/A"], "may be a level or mean missing"),
         (["01/02/2024", "03/04/2024"], "day and month either way round"),
         (["31/01/2024", "30/01/2024", "01/31/2024"], "'01/31/2024' in row 3"),
+        (["1", "2", "1,2", "3", "2,3"], "'1,2' in row 3 .* list of two codes"),
+        ([f"{hour}:30:00" for hour in range(20)], "durations in a form"),
+        ([f"{day} janvier 2024" for day in range(1, 20)], "Write dates as 2024-01-31"),
+        ([f"2024-01-{day} 10:00 EST" for day in range(10, 30)], "Write dates as 2024-01-31"),
+        (["31JAN24"], "two-digit year"),
         (["31/01/24"], "two-digit year"),
         (["2024-01-31", "2024-02-30"], "not a valid date"),
     ],
@@ -67,6 +79,8 @@ def test_doubts_are_named(tmp_path, cells, message):
         (["1", "2", "3+"], {"text": "X"}, ["1", "2", "3+"]),
         (["low", "Low", "N/A"], {"text": ["x"]}, ["low", "Low", "N/A"]),
         (["low", "N/A"], {"missing": "N/A"}, ["low", None]),
+        ([10**17 + 1, 10**17 + 2], {"text": "x"}, [str(10**17 + 1), str(10**17 + 2)]),
+        (["1", "2", "1,2"], {"decimal": ","}, [1, 2, 1.2]),
         (["1,234"], {"decimal": "."}, [1234]),
         (["1,234"], {"decimal": ","}, [1.234]),
         (["01/02/2024"], {"date_order": "dmy"}, [DAY + 1]),
@@ -82,3 +96,15 @@ def test_other_columns_tell_the_decimal_mark(tmp_path):
     assert read(saved(tmp_path, "y;x\n0.5;1.234\n"))["x"][1] == [1.234]
     with pytest.raises(ImpregError, match="option decimal"):
         column(tmp_path, ["1.234"], ";")
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_comma_beside_decimal_points_may_part_two_codes(tmp_path, separator):
+    path = saved(tmp_path, 'y|race\n3.1|1\n4.0|"1,2"\n5.2|3\n'.replace("|", separator))
+    with pytest.raises(ImpregError, match=r"the number 1\.2 or a list of two codes"):
+        read(path)
+    assert read(path, text="race")["race"] == ("text", ["1", "1,2", "3"])
+
+
+def test_commas_that_can_only_be_decimal_are_read_beside_points(tmp_path):
+    assert read(saved(tmp_path, "y;x\n3.1;0,5\n4.0;1,2\n"))["x"][1] == [0.5, 1.2]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from impreg.data import open_table, resolve_column
+from impreg.data.table import ReadingOptions, ReadOptions
 from impreg.data.text import blocks
 from impreg.errors import ImpregError
 from tests.data.helpers import chunks_of, read, saved
@@ -19,6 +20,7 @@ EXPECTED = {
     "g": ("text", ["Zürich", "None", "low"]),
 }
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{number}""}}"' for number in range(3)) + "\n"
 SAVED_AGAIN = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
@@ -54,6 +56,8 @@ SAVED_AGAIN = {
     "write.table": '"y" "x" "g"\n"1" 1.5 10 "Zürich"\n"2" 2.25 NA "None"\n"3" -3 30 "low"\n',
     "shuffled rows": '"y","x","g"\n"9",1.5,10,"Zürich"\n"2",2.25,NA,"None"\n"5",-3,30,"low"\n',
     "named rows": "y\tx\tg\nFiat\t1.5\t10\tZürich\nAudi\t2.25\tNA\tNone\nKia\t-3\t30\tlow\n",
+    "tabs among spaces": "y x g\n1.5 \t 10 Zürich\n2.25\tNA None\n-3 30 low\t\n",
+    "Qualtrics": CLEAN.replace("g\n", 'g\n"How\nmuch?",2,Town\n' + IMPORT_IDS),
     "aligned": "    y   x  g\n  1.5  10  Zürich\n 2.25  NA  None\n   -3  30  low \n",
 }
 
@@ -75,6 +79,7 @@ def test_gzip_and_any_letter_case(tmp_path):
         (CLEAN.encode("cp850"), {"encoding": "cp850"}),
         (CLEAN.replace(",", "~"), {"separator": "~"}),
         ("a,b,c\n" + CLEAN, {"header": 2}),
+        (CLEAN.replace("g\n", "g\nMass,Age,Town\n\nkg,1,\n"), {"subheader": 2}),
         (CLEAN + "0.75,40,Total\n\nSource: a survey\n\n", {"footer": 2}),
     ],
 )
@@ -102,12 +107,52 @@ def test_options(tmp_path, content, options):
         ("y,g\n1,あ、い\n".encode("shift-jis"), "not UTF-8 text. Set the option encoding"),
         (CLEAN.encode("utf-16-le"), "encoding"),
         (b"PK\3\4 and so on", "not plain text"),
+        (CLEAN + "1.9,9,SD\n", "line 5 has 'SD'"),
+        ("g,y\nUSA,1\nFRA,3\nDEU,8\nAVG,4\n", "line 5 has 'AVG'"),
         ("y,y\n1,2\n", '2 columns named "y"'),
     ],
 )
 def test_refusals_name_the_cause(tmp_path, content, message):
     with pytest.raises(ImpregError, match=message):
         read(saved(tmp_path, content))
+
+
+ANSWERS = "1,Yes,A\n2,No,A\n3,No,B\n4,Yes,B\n5,No,A\n6,Yes,B\n"
+SUBHEADERS = [
+    "kg,NA,NA\n",
+    ",Would you?,Condition\n",
+    ",Response,\n",
+    "Weight,Would you?,Arm\nkg,,\n",
+]
+
+
+@pytest.mark.parametrize("rows", SUBHEADERS)
+def test_rows_under_the_header_are_refused_whichever_columns_are_used(tmp_path, rows):
+    path = saved(tmp_path, "y,q,arm\n" + rows + ANSWERS)
+    with pytest.raises(ImpregError, match=r"line 2 has .* units or labels.* option subheader"):
+        read(path, ["q"])
+    assert read(path, subheader=rows.count("\n"))["y"][1] == [1, 2, 3, 4, 5, 6]
+    assert len(read(path, ["q"], subheader=0)["q"][1]) == 6 + rows.count("\n")
+    with pytest.raises(ImpregError, match="subheader is 9, but"):
+        read(path, subheader=9)
+
+
+def test_the_typed_keywords_are_the_options():
+    assert tuple(ReadingOptions.__annotations__) == ReadOptions.__struct_fields__
+
+
+@pytest.mark.parametrize("row", [",Yes,C\n", ",Maybe,\n", "7,Maybe,C\n", "?,Maybe,\n"])
+def test_an_unusual_first_row_is_data(tmp_path, row):
+    assert len(read(saved(tmp_path, "y,q,arm\n" + row + ANSWERS), missing="?")["q"][1]) == 7
+
+
+def test_no_installed_detector_chooses_the_encoding(tmp_path, monkeypatch):
+    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: "shift-jis")
+    path = saved(tmp_path, "y,g\n1,男\n2,女\n".encode("shift-jis"))
+    with pytest.raises(ImpregError, match="Set the option encoding"):
+        read(path)
+    assert read(path, ["y"]) == {"y": ("number", [1, 2])}
+    assert read(path, encoding="shift-jis")["g"] == ("text", ["男", "女"])
 
 
 def test_a_level_named_like_a_total_is_data(tmp_path):
@@ -130,6 +175,16 @@ def test_faults_in_other_columns_do_not_matter(tmp_path):
         ("id,2019,2020\na,1,2\nb,3,4\n", {"id": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
         ("a,b\np,q\n\nr,s\n", {"a": ["p", "r"], "b": ["q", "s"]}),
         ("town\nNew York\nSan Jose\nLas Vegas\n", {"town": ["New York", "San Jose", "Las Vegas"]}),
+        ("s,y\nND,1\nTX,2\nSD,4\n", {"s": ["ND", "TX", "SD"], "y": [1, 2, 4]}),
+        (
+            "sex,ans,\nF,yes,\nM,no,late\nF,no,odd\nM,no,\n",
+            {
+                "sex": ["F", "M", "F", "M"],
+                "ans": ["yes", "no", "no", "no"],
+                "column3": [None, "late", "odd", None],
+            },
+        ),
+        ("Respondent ID,Q1\n,Response\n11,Yes\n", {"Respondent ID": [11], "Q1": ["Yes"]}),
         ("y,,x\n1,2,3\n", {"y": [1], "column2": [2], "x": [3]}),
         ("y,g\n1,a;b\n2,c;d\n", {"y": [1, 2], "g": ["a;b", "c;d"]}),
         ("y,x,z\n1,,\n2,,\n3,,\n", {"y": [1, 2, 3], "x": [None] * 3, "z": [None] * 3}),
@@ -167,6 +222,8 @@ def small_blocks(monkeypatch):
         ("F", "M", "text", ("F", "M")),
         ("F", "T", "logical", (0, 1)),
         ("01/02/1970", "13/01/1970", "date", (31, 12)),
+        ("1970-01-02", "1970-01-01 00:01", "time", (86_400, 60)),
+        ("02JAN1970", "01JAN1970:00:01:00", "time", (86_400, 60)),
         ("1970-01-02 00:00", "1970-01-01 00:01", "time", (86_400, 60)),
     ],
 )
@@ -174,6 +231,15 @@ def test_a_first_block_that_misleads(tmp_path, early, late, kind, values):
     path = saved(tmp_path, "y;x\n" + f"7;{early}\n" * 4000 + f"7;{late}\n")
     assert len(chunks_of(open_table(path))) > 1
     assert read(path)["x"] == (kind, [values[0]] * 4000 + [values[1]])
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("late", [("1.5", "2.5"), ("1970-01-02", "1970-01-03")])
+def test_words_in_the_first_block_do_not_make_levels_of_later_values(tmp_path, late):
+    path = saved(tmp_path, "y,x\n" + "7,unknown\n" * 4000 + "7,{}\n7,{}\n".format(*late))
+    with pytest.raises(ImpregError, match="than words, though it starts with 'unknown'"):
+        read(path)
+    assert read(path, missing="unknown")["x"][0] in ("number", "date")
 
 
 @pytest.mark.usefixtures("small_blocks")
@@ -217,3 +283,16 @@ def test_any_text_is_read_or_refused_for_a_reason(tmp_path_factory, pieces):
         read(saved(tmp_path_factory.getbasetemp(), "".join(pieces)))
     except ImpregError as error:
         assert "damaged" not in str(error)  # which is how a fault of the reader's would show
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "options", "recorded"),
+    [
+        ("utf-8-sig", {}, None),
+        ("cp1252", {}, "cp1252"),
+        ("cp850", {"encoding": "IBM850"}, "cp850"),
+    ],
+)
+def test_the_record_names_an_encoding_other_than_utf_8(tmp_path, saved_as, options, recorded):
+    table = open_table(saved(tmp_path, CLEAN.encode(saved_as)), ReadOptions(**options))
+    assert table.record().encoding == recorded

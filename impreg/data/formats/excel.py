@@ -1,127 +1,118 @@
-"""One sheet of a workbook, read as the cells that a delimited file would hold."""
+"""Reads one sheet of a workbook as the cells that a delimited file would hold."""
 
 import decimal
-import functools
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
-import fastexcel
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from impreg.arrays import Integers
-from impreg.data.formats.sheet_size import check_sheet_sizes
+from impreg.data.formats.workbook import as_seconds, as_text, is_duration, open_sheet
 from impreg.data.table import ReadOptions
 from impreg.data.text.cell_table import Cells, WrittenSource
 from impreg.data.text.cell_types import tidy
-from impreg.data.text.header import SAMPLE_ROWS, TAIL_ROWS, Row, check_footer, find_layout
-from impreg.data.text.numbers import Notation, is_number
-from impreg.errors import ImpregError, listing, unknown_name
+from impreg.data.text.header import SAMPLE_ROWS, TAIL_ROWS, check_footer, find_layout
+from impreg.data.text.numbers import NO_VALUE, Notation
+from impreg.errors import ImpregError, shown
+
+_NUMBER_TYPES = (int, float)
+_EXACT_INTEGERS = 2**53
 
 
 class ExcelSource(WrittenSource):
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        check_sheet_sizes(path)
-        book = fastexcel.read_excel(path.read_bytes())
-        self._sheet = _choose_sheet(book, options.sheet)
-        filled = self._sheet.filled[self._sheet.filled >= (options.header or 1) - 1]
-        layout = find_layout(self._sheet.rows(filled[:SAMPLE_ROWS]), options.header)
-        body = filled[filled >= layout.header_line]
-        sample = self._sheet.typed_cells(body[:SAMPLE_ROWS])
-        super().__init__(layout, options, Notation.of(sample, options.decimal))
+        self._sheet = sheet = open_sheet(path, options.sheet)
+        lines = [line for line in sheet.rows if line >= (options.header or 1)]
+        layout = find_layout(sheet.text_rows(lines[:SAMPLE_ROWS]), options)
+        lines = [line for line in lines if line > layout.lines_above_data]
+        # Only a number that was typed as text can show a decimal mark.
+        values = (value for line in lines[:SAMPLE_ROWS] for value in sheet.rows[line])
+        typed = (tidy(value) for value in values if isinstance(value, str) and value)
+        super().__init__(layout, options, Notation.of(typed, options.decimal))
         if options.footer is None:
-            check_footer(self._sheet.rows(body[-TAIL_ROWS:]), ".", whole=len(body) <= TAIL_ROWS)
-        self._body = body[: max(len(body) - (options.footer or 0), 0)]
+            check_footer(sheet.text_rows(lines[-TAIL_ROWS:]), ".", whole=len(lines) <= TAIL_ROWS)
+        self._lines = lines[: max(len(lines) - (options.footer or 0), 0)]
+        self._rows = [sheet.rows[line] for line in self._lines]
 
     def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
-        arrays = {
-            place: self._sheet.column(place, self._body, numeric=place in numeric)
-            for place in places
-        }
-        yield Cells(arrays, len(self._body), lambda row: int(self._body[row]) + 1)
+        self._check_merges(places)
+        arrays = {place: self._array(place, numeric=place in numeric) for place in places}
+        yield Cells(arrays, len(self._lines), self._lines.__getitem__)
 
-
-class _Sheet:
-    def __init__(self, book: Any, name: str) -> None:
-        self._book, self.name = book, name
-        sheet = self._load("string")
-        self.visible = sheet.visible == "visible"
-        self._text = sheet.to_arrow()
-        filled = np.zeros(self._text.num_rows, bool)
-        for column in self._text.columns:
-            blank = pc.equal(pc.utf8_trim_whitespace(column), "").fill_null(True)
-            filled |= ~blank.to_numpy(zero_copy_only=False)
-        self.filled = np.flatnonzero(filled)
-
-    def rows(self, indices: Integers) -> list[Row]:
-        columns = [column.take(indices).to_pylist() for column in self._text.columns]
-        return [
-            Row(int(index) + 1, [tidy(cell or "") for cell in cells])
-            for index, cells in zip(indices, zip(*columns, strict=True), strict=True)
-        ]
-
-    def typed_cells(self, indices: Integers) -> Iterator[str]:
-        """The cells that are stored as text. Only these can show a decimal mark."""
-        for place, column in enumerate(self._text.columns):
-            typed = column.take(indices).filter(self._stored_numbers(place, indices).is_null())
-            yield from map(tidy, typed.drop_null().to_pylist())
-
-    def column(self, place: int, indices: Integers, *, numeric: bool) -> Any:
-        """Stored numbers keep all their digits, where fastexcel's text has nine decimals."""
-        text = self._text.column(place).take(indices)
-        numbers = self._stored_numbers(place, indices)
+    def _array(self, place: int, *, numeric: bool) -> Any:
+        values = [row[place] for row in self._rows]
+        if self._name(place) in self.text_columns:
+            self._check_digits(place, values)
+        elif any(is_duration(value) for value in values if type(value) not in _NUMBER_TYPES):
+            values = self._in_seconds(place, values)
+        stored = [float(value) if type(value) in _NUMBER_TYPES else None for value in values]
+        others = [None if type(value) in _NUMBER_TYPES else as_text(value) for value in values]
+        numbers, text = pa.array(stored, pa.float64()), pa.array(others, pa.string())
         if not numeric:
-            return pc.coalesce(numbers.cast(pa.string()), text.cast(pa.string()))
-        if numbers.null_count == text.null_count:
+            return pc.coalesce(numbers.cast(pa.string()), text)
+        if not any(others):
             return numbers
-        written = pa.array(map(_without_mark, numbers.to_pylist()), pa.string())
-        return pc.coalesce(written, text.cast(pa.string()))
+        return pc.coalesce(pa.array(map(_without_mark, stored), pa.string()), text)
 
-    def _stored_numbers(self, place: int, indices: Integers) -> Any:
-        text, floats, truths = (
-            table.column(place).take(indices) for table in (self._text, *self._other_readings)
-        )
-        # As floats, fastexcel also parses text and logicals; as logicals, it takes no text.
-        stored = pc.and_(truths.is_valid(), pc.match_substring_regex(text, r"^-?[\d.]+$"))
-        return pc.if_else(stored, floats, None)
+    def _in_seconds(self, place: int, values: Sequence[object]) -> list[float | str]:
+        """Count durations in seconds, and times of day in seconds since midnight."""
+        seconds: list[float | str] = []
+        for line, value in zip(self._lines, values, strict=True):
+            if (counted := as_seconds(value)) is not None:
+                seconds.append(counted)
+            elif self._is_missing(value):
+                seconds.append("")
+            else:
+                raise ImpregError(
+                    f'column "{self._name(place)}" has {shown(as_text(value))} in line {line:,}, '
+                    "among durations or times of day. Give all its cells one format; or, if that "
+                    "cell means missing, list it in the option missing."
+                )
+        return seconds
 
-    @functools.cached_property
-    def _other_readings(self) -> list[Any]:
-        return [self._load(dtype).to_arrow() for dtype in ("float", "boolean")]
+    def _check_digits(self, place: int, values: Sequence[object]) -> None:
+        """Refuse identifiers that were rounded when they were stored, and so may have merged."""
+        for line, value in zip(self._lines, values, strict=True):
+            if isinstance(value, int | float) and abs(value) >= _EXACT_INTEGERS:
+                raise ImpregError(
+                    f'column "{self._name(place)}" has {value:.15g} in line {line:,}, stored as a '
+                    "number, which cannot keep so many digits. Enter the column again as text."
+                )
 
-    def looks_like_data(self) -> bool:
-        rows = [row.cells for row in self.rows(self.filled[:SAMPLE_ROWS])]
-        return sum(sum(map(bool, row)) > 1 and any(map(is_number, row)) for row in rows) > 1
+    def _check_merges(self, places: Sequence[int]) -> None:
+        """Refuse a value that is merged across some columns, since it may belong to any of them."""
+        for merge in self._sheet.merges:
+            line, covered = merge.lines.start, merge.places[1:]
+            if not (covered and self._lines and self._lines[0] <= line <= self._lines[-1]):
+                continue
+            row = self._sheet.rows[line]
+            value = row[merge.places.start]
+            is_heading = isinstance(value, str) and row.count("") == len(row) - 1
+            if is_heading or self._is_missing(value):
+                continue
+            for place in places:
+                if place in covered:
+                    raise ImpregError(
+                        f"line {line:,} has {shown(as_text(value))} in a cell that is merged "
+                        f'across several columns, "{self._name(place)}" among them. Unmerge it, '
+                        "and give each column its own value."
+                    )
 
-    def _load(self, dtype: str) -> Any:
-        return self._book.load_sheet(self.name, header_row=None, skip_rows=0, dtypes=dtype)
+    def _is_missing(self, value: object) -> bool:
+        cell = tidy(as_text(value))
+        return cell in NO_VALUE or cell in self.options.missing
 
-
-def _choose_sheet(book: Any, wanted: str | int | None) -> _Sheet:
-    """The one asked for, or else the only one that could be the data."""
-    names: list[str] = book.sheet_names
-    if wanted is not None:
-        numbered = {str(number): name for number, name in enumerate(names, 1)}
-        name = wanted if wanted in names else numbered.get(str(wanted))
-        if name is None:
-            raise unknown_name("sheet", wanted, names, "The workbook")
-        return _Sheet(book, str(name))
-    sheets = [_Sheet(book, name) for name in names]
-    shown = [sheet for sheet in sheets if sheet.visible and len(sheet.filled)] or sheets[:1]
-    tables = [sheet for sheet in shown if sheet.looks_like_data()] or shown
-    if len(tables) > 1:
-        raise ImpregError(
-            f"several sheets hold data: {listing(sheet.name for sheet in tables)}. "
-            "Set the option sheet to one of them."
-        )
-    return tables[0]
+    def _name(self, place: int) -> str:
+        return self.names[self.layout.places.index(place)]
 
 
 def _without_mark(number: float | None) -> str | None:
-    """1.234 as 1234e-3, which means the same whatever mark the cells beside it were typed with."""
+    """Write 1.234 as 1234e-3, which means the same under either decimal mark."""
     if number is None:
         return None
-    sign, digits, exponent = decimal.Decimal(repr(number)).as_tuple()
-    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+    if number.is_integer():
+        return f"{number:.0f}"
+    negative, digits, exponent = decimal.Decimal(repr(number)).as_tuple()
+    sign = "-" if negative else ""
+    return f"{sign}{''.join(map(str, digits))}e{exponent}"

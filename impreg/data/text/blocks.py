@@ -24,13 +24,14 @@ class TextFile:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.share_read = 0.0
         self._path = path
-        self._encoding = codecs.lookup(encoding or self._likely_encoding()).name
+        self.encoding = codecs.lookup(encoding or self._likely_encoding()).name
+        self.is_utf8 = self.encoding in ("utf-8", "utf-8-sig", "ascii")
 
     def pieces(self, size: int) -> Iterator[bytes]:
         """The text in UTF-8, cut anywhere."""
-        if self._encoding in ("utf-8", "utf-8-sig", "ascii"):
+        if self.is_utf8:
             return self._bytes(size)
-        return (text.encode() for text in codecs.iterdecode(self._bytes(size), self._encoding))
+        return (text.encode() for text in codecs.iterdecode(self._bytes(size), self.encoding))
 
     def _bytes(self, size: int) -> Generator[bytes]:
         total = self._path.stat().st_size
@@ -47,8 +48,10 @@ class TextFile:
         end = len(sample)
         while len(sample) == BLOCK_BYTES and end and sample[end - 1] > 127:
             end -= 2  # so as not to cut a character in half
-        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252"))
-        return guess.original_encoding or "utf-8"
+        # Any bytes are Latin-1, so the library never goes on to whatever detector is installed.
+        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252", "latin-1"))
+        found = guess.original_encoding
+        return "utf-8" if found is None or found == "latin-1" else found
 
 
 def whole_rows(pieces: Iterable[bytes], skip: int, separator: str) -> Iterator[tuple[bytes, bool]]:

@@ -24,7 +24,7 @@ from impreg.data.text.cell_types import (
     infer,
     values_of,
 )
-from impreg.data.text.header import Layout
+from impreg.data.text.header import SUBHEADER_FIX, Layout
 from impreg.data.text.numbers import NO_VALUE, Notation, is_number
 from impreg.errors import ImpregError
 
@@ -47,17 +47,24 @@ class WrittenSource(abc.ABC):
         self.options = options
         self.notation = notation
         self._positions = Positions(self.names)
-        self._verbatim = {resolve_name(self.names, name, from_file=True) for name in options.text}
-        self._contents = dict.fromkeys(self._verbatim, Content("text"))
+        self.text_columns = {
+            resolve_name(self.names, name, from_file=True) for name in options.text
+        }
+        self._contents = dict.fromkeys(self.text_columns, Content("text"))
 
     @abc.abstractmethod
     def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
         """At least one block, as text. The `numeric` places may come as floats instead."""
 
+    @property
+    def may_hold_times(self) -> bool:
+        """Whether some row, however late, could have a time of day."""
+        return True
+
     def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
         places = {name: self.layout.places[self._positions[name]] for name in columns}
         self._infer({name: place for name, place in places.items() if name not in self._contents})
-        numeric = [place for name, place in places.items() if self._contents[name].kind == "number"]
+        numeric = [place for name, place in places.items() if self._is_plainly_numeric(name, place)]
         checks: dict[str, LevelCheck] = defaultdict(LevelCheck)
         first_row = 0
         with contextlib.closing(self.cells(list(places.values()), numeric)) as blocks:
@@ -68,10 +75,13 @@ class WrittenSource(abc.ABC):
                         converted[name] = self._column(name, cells.arrays[place], checks[name])
                     except CellError as error:
                         row, line = first_row + error.row + 1, cells.line(error.row)
-                        raise ImpregError(
-                            f'column "{name}" has {error.cell} in row {row:,} (line {line:,}), '
-                            f"{error.problem}"
-                        ) from None
+                        place_of_cell = f"in row {row:,} (line {line:,})"
+                        message = (
+                            f'column "{name}" has {error.cell} {place_of_cell}, {error.problem}'
+                        )
+                        if row == 1:
+                            message += f" {SUBHEADER_FIX}"
+                        raise ImpregError(message) from None
                 yield Chunk(converted, cells.rows, first_row)
                 first_row += cells.rows
 
@@ -82,7 +92,7 @@ class WrittenSource(abc.ABC):
         if not is_text(array.type):
             return _marked_if_whole(from_arrow(array, name))
         column = values_of(distinct_cells(array, self.options.missing), content, self.notation)
-        if isinstance(column, Labels) and name not in self._verbatim:
+        if isinstance(column, Labels) and name not in self.text_columns:
             check(column)
         return _marked_if_whole(column)
 
@@ -109,18 +119,34 @@ class WrittenSource(abc.ABC):
             while counts and (cells := next(blocks, None)):
                 for name in list(counts):
                     labels = distinct_cells(cells.arrays[places[name]], self.options.missing)
+                    bare_dates = name in found and found[name].settled
+                    if bare_dates and not any(":" in level for level in labels.levels):
+                        continue
                     known = len(counts[name])
                     counts[name].update(cell_counts(labels))
                     if name not in found or len(counts[name]) > known:
                         found[name] = infer(counts[name], self.options.date_order)
-                    if found[name].settled:
+                    if self._is_final(found[name]):
                         del counts[name]
         self._contents.update(found)
 
+    def _is_final(self, content: Content) -> bool:
+        """One time of day, in any row, turns a column of dates into a column of times."""
+        return content.settled and not (content.kind == "date" and self.may_hold_times)
+
     def _starts_numeric(self, place: int) -> bool:
-        cells = {row.cells[place] for row in self.layout.body if place < len(row.cells)}
-        cells -= {*NO_VALUE, *self.options.missing}
+        cells = self._first_cells(place)
         return len(cells) > 1 and all(map(is_number, cells))
+
+    def _is_plainly_numeric(self, name: str, place: int) -> bool:
+        """Whether a column may be parsed straight to floats, with no look at its cells."""
+        is_numeric = self._contents[name].kind == "number"
+        return is_numeric and not self.notation.possible_list(self._first_cells(place))
+
+    def _first_cells(self, place: int) -> list[str]:
+        """List the different cells, other than missing ones, in the first rows of a column."""
+        cells = {row.cells[place] for row in self.layout.body if place < len(row.cells)}
+        return list(cells - {*NO_VALUE, *self.options.missing})
 
 
 def _marked_if_whole(column: Column) -> Column:

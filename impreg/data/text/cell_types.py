@@ -35,7 +35,12 @@ _WITH_UNIT = re.compile(r"(\W{0,3})\d[\d.,]*(\D{0,12})")
 _DRESSED_NUMBER = re.compile(
     r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[$€£¥%-]|\([\d.,]+\)|[<>] ?\d*[.,]\d+"
 )
+# A time of day, or a date with a month's name, in a form that is not read as one.
+_UNREAD_MOMENT = re.compile(
+    r"(?<![\d:])\d\d?:[0-5]\d(?!\d)|^\d\d?\W{1,2}(de )?[^\W\d]{3,}\W{1,2}(de )?(19|20)\d\d$"
+)
 _FEW_LEVELS = 10
+_KEEP_LEVELS = "To keep the levels as they are, name the column in the option text."
 
 
 class CellError(Exception):
@@ -85,9 +90,7 @@ def infer(counts: Mapping[str, int], date_order: str | None) -> Content:
         # A lone F is more often a sex than a logical.
         return Content("logical" if both or words - {"t", "f"} else "text", settled=both)
     half = sum(cells.values()) / 2
-    numbers = [
-        count for cell, count in cells.items() if is_number(cell) or _DRESSED_NUMBER.fullmatch(cell)
-    ]
+    numbers = [count for cell, count in cells.items() if _is_meant_as_number(cell)]
     if sum(numbers) >= half or len(numbers) > len(cells) / 2:
         return Content("number")
     dates = {cell: date for cell in cells if (date := parse_date(cell))}
@@ -98,6 +101,10 @@ def infer(counts: Mapping[str, int], date_order: str | None) -> Content:
     if any(date.clock or date.zoned for date in dates.values()):
         return Content("time", order, ordered)
     return Content("date", order, ordered and all(date.clock is None for date in dates.values()))
+
+
+def _is_meant_as_number(cell: str) -> bool:
+    return is_number(cell) or _DRESSED_NUMBER.fullmatch(cell) is not None
 
 
 def values_of(labels: Labels, content: Content, notation: Notation) -> Column:
@@ -129,6 +136,8 @@ class LevelCheck:
     def __init__(self) -> None:
         self._spellings: dict[str, str] = {}
         self._shapes: Counter[tuple[str, ...]] = Counter()
+        self._unread_moments = 0
+        self._numbers_and_dates: list[str] = []
 
     def __call__(self, labels: Labels) -> None:
         for level in labels.levels:
@@ -136,9 +145,19 @@ class LevelCheck:
             if self._spellings.get(key) == level:
                 continue
             if problem := self._problem(level, key):
-                fix = "To keep the levels as they are, name the column in the option text."
-                raise CellError(labels, level, f"{problem} {fix}")
+                raise CellError(labels, level, f"{problem} {_KEEP_LEVELS}")
             self._spellings[key] = level
+            if _is_meant_as_number(level) or parse_date(level):
+                self._numbers_and_dates.append(level)
+        # The first rows made this a column of text, and the later ones say otherwise.
+        if len(self._numbers_and_dates) > len(self._spellings) / 2:
+            first = next(iter(self._spellings.values()))
+            raise CellError(
+                labels,
+                self._numbers_and_dates[-1],
+                f"and more numbers or dates than words, though it starts with {shown(first)}. "
+                f"If that means missing, list it in the option missing. {_KEEP_LEVELS}",
+            )
 
     def _problem(self, level: str, key: str) -> str | None:
         if key in self._spellings:
@@ -157,6 +176,13 @@ class LevelCheck:
                     "and many like it: numbers mixed with units, signs or other text, which would "
                     "each become a level. Write plain numbers."
                 )
+        if _UNREAD_MOMENT.search(level):
+            self._unread_moments += 1
+            if self._unread_moments > _FEW_LEVELS:
+                return (
+                    "and many like it: dates, times or durations in a form that would make each a "
+                    "level. Write dates as 2024-01-31 13:45, and durations as plain numbers."
+                )
         return None
 
 
@@ -164,6 +190,13 @@ def _number_parser(
     labels: Labels, cells: list[str], notation: Notation
 ) -> Callable[[str], float | None]:
     mark = notation.mark_for(cells)
+    if mark == "," and (listed := notation.possible_list(cells)):
+        raise CellError(
+            labels,
+            listed,
+            f"which could be the number {listed.replace(',', '.')} or a list of two codes. For "
+            'codes, name the column in the option text; for numbers, set decimal to ",".',
+        )
     for cell in () if mark else cells:
         point, comma = parse_number(cell, "."), parse_number(cell, ",")
         if point is not None and comma is not None and point != comma:

@@ -14,12 +14,14 @@ _MONTHS = (
 _MONTH_NUMBERS = {
     month[:letters]: number for number, month in enumerate(_MONTHS, 1) for letters in (3, 4, 9)
 }
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
 _PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
-_BETWEEN = r"(?:[-/ ]|[.,] ?)"
+# A month's name needs nothing to part it from a number, as in SAS's 01JAN2024.
+_BETWEEN = r"(?:[-/_]|[.,年月년월] ?| +(?:of )?|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d))"
 _MOMENT = re.compile(
-    rf"{_PART}{_BETWEEN}{_PART}{_BETWEEN}(\d{{1,4}})"
-    r"(?:(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?"
-    r" ?(z|utc|[+-]\d\d(?::?\d\d)?)?)?",
+    rf"{_WEEKDAY}{_PART}{_BETWEEN}{_PART}{_BETWEEN}(\d{{1,4}})[.日일]?"
+    r"(?:(?:[t:_]|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
+    r" ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?)?",
     re.IGNORECASE | re.ASCII,
 )
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
@@ -52,7 +54,7 @@ class Written(NamedTuple):
 
 
 def parse_date(cell: str) -> Written | None:
-    match = _MOMENT.fullmatch(cell)
+    match = _MOMENT.fullmatch(cell.replace("\u202f", " "))
     if not match:
         return None
     first, second, third, hour, minute, seconds, half, zone = match.groups()
@@ -77,7 +79,7 @@ def parse_date(cell: str) -> Written | None:
         return None
     clock = None
     if hour is not None:
-        hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+        hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
         if hours > 24 or int(minute) > 59:
             return None
         clock = hours * 3600 + int(minute) * 60 + float((seconds or "0").replace(",", "."))

@@ -43,6 +43,7 @@ _TAIL_BYTES = 1 << 17
 class DelimitedSource(WrittenSource):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._file = TextFile(path, options.encoding)
+        self.encoding = None if self._file.is_utf8 else self._file.encoding
         pieces = list(itertools.islice(self._file.pieces(blocks.BLOCK_BYTES), 2))
         start = b"".join(pieces)
         text = start.removeprefix(codecs.BOM_UTF8)
@@ -52,14 +53,14 @@ class DelimitedSource(WrittenSource):
         rows = first_rows(text, self._separator, options.header)
         # Between commas, one cell too many may be a decimal comma; R would have quoted a row name.
         row_names = self._separator != "," or b'\n"' in text
-        layout = find_layout(rows, options.header, row_names=row_names)
+        layout = find_layout(rows, options, row_names=row_names)
         sample = (cell for row in layout.body for cell in row.cells)
         semicolons = self._separator == ";" and layout.width > 1
         super().__init__(
             layout, options, Notation.of(sample, options.decimal, semicolons=semicolons)
         )
         ends = re.finditer(rb"\r\n|\r|\n|\Z", start)
-        self._skip = next(itertools.islice(ends, layout.header_line - 1, None)).end()
+        self._skip = next(itertools.islice(ends, layout.lines_above_data - 1, None)).end()
         self._kept = pieces if len(pieces) < 2 else None
         self._blank_row = re.compile(
             rb'\n[ \t"]*+%b[ \t"%b]*+(?![^\r\n])' % ((re.escape(self._separator.encode()),) * 2)
@@ -78,6 +79,12 @@ class DelimitedSource(WrittenSource):
             while waiting:
                 yield self._finish(*waiting.popleft(), places)
 
+    @functools.cached_property
+    def may_hold_times(self) -> bool:
+        """A search for a colon takes a fraction of the time that parsing the rows would."""
+        pieces = self._file.pieces(blocks.BLOCK_BYTES)
+        return b":" in next(pieces)[self._skip :] or any(b":" in piece for piece in pieces)
+
     def _blocks(self) -> Iterator[bytes]:
         size = blocks.BLOCK_BYTES * min(1 + self.layout.width // _COLUMNS_PER_BLOCK, _LARGEST_BLOCK)
         pieces = self._file.pieces(size) if self._kept is None else self._kept
@@ -93,7 +100,7 @@ class DelimitedSource(WrittenSource):
     def _lines_before(self, index: int) -> int:
         """Counted only for a message, by reading the file again."""
         earlier = itertools.islice(self._blocks(), index)
-        return self.layout.header_line + sum(map(count_lines, earlier))
+        return self.layout.lines_above_data + sum(map(count_lines, earlier))
 
     def _without_footer(self, block: bytes, index: int) -> bytes:
         if footer := self.options.footer:
@@ -114,7 +121,7 @@ class DelimitedSource(WrittenSource):
 
     def _parse(self, block: bytes, places: Sequence[int], numeric: Sequence[int]) -> Any:
         """An Arrow table, or None if the block needs more patience."""
-        if self._separator == " " and b"  " in block:
+        if self._separator == " " and (b"  " in block or b"\t" in block):
             return None
         if b'"' in block and self._separator != " " and f'{self._separator} "'.encode() in block:
             return None

@@ -57,7 +57,18 @@ def find_separator(text: bytes, header: int | None) -> str:
             if merit := _merit([row.cells for row in rows], separator):
                 merits[separator] = merit
     # A single column gets a separator that leaves its commas and spaces alone.
-    return max(merits, key=merits.__getitem__, default=";")
+    best = max(merits, key=merits.__getitem__, default=";")
+    return " " if best == "\t" and _mixes_tabs_and_spaces(text, header) else best
+
+
+def _mixes_tabs_and_spaces(text: bytes, header: int | None) -> bool:
+    """Whether the rows under the first are data, and line up only if spaces part cells too."""
+    if len({len(row.cells) for row in first_rows(text, "\t", header)}) == 1:
+        return False
+    with contextlib.suppress(ImpregError):
+        rows = [row.cells for row in first_rows(text, " ", header)]
+        return len(rows) > 1 and len(set(map(len, rows))) == 1 and not is_wordy(rows[1])
+    return False
 
 
 def _merit(rows: list[list[str]], separator: str) -> tuple[bool, int] | None:
@@ -75,4 +86,7 @@ def _merit(rows: list[list[str]], separator: str) -> tuple[bool, int] | None:
 
 
 def _spaced(line: str) -> str:
+    """Treat a tab among spaces as one more space, unless it is quoted."""
+    if "\t" in line:
+        line = re.sub(r'("[^"]*")|\t', lambda found: found[1] or " ", line)
     return line.strip(" \r\n") + "\n"

@@ -11,6 +11,7 @@ ALWAYS_MISSING = ("", "NA", "#N/A")
 OFTEN_MISSING = ("N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
 NO_VALUE = frozenset((*ALWAYS_MISSING, *OFTEN_MISSING, ".", "na", "Na", "NAN", "n.a.", "N.A."))
 _SAMPLE_CELLS = 20_000
+_TWO_CODES = re.compile(r"([1-9]\d?),([1-9]\d?)")
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -57,18 +58,33 @@ class Notation:
     mark: str | None
     given: bool
     semicolons: bool
+    has_points: bool = False
 
     @classmethod
     def of(
         cls, cells: Iterable[str], decimal: str | None, *, semicolons: bool = False
     ) -> "Notation":
         marks = [decimal] if decimal else list(marks_shown(islice(cells, _SAMPLE_CELLS)))
-        return cls(marks[0] if len(marks) == 1 else None, decimal is not None, semicolons)
+        mark = marks[0] if len(marks) == 1 else None
+        return cls(mark, decimal is not None, semicolons, has_points="." in marks)
 
     @property
     def usual(self) -> str | None:
         """The mark to expect. Only in a file with semicolons is a bare 1.234 in doubt."""
         return self.mark or (None if self.semicolons else ".")
+
+    def possible_list(self, cells: list[str]) -> str | None:
+        """Find a cell such as 1,2 in a column that may list a survey's answers, not decimals."""
+        matches = [_TWO_CODES.fullmatch(cell) for cell in cells if "," in cell]
+        pairs = [match for match in matches if match]
+        if self.given or not pairs or len(pairs) < len(matches):
+            return None
+        if self.has_points:
+            return pairs[0][0]
+        # Each answer in a list is also given alone, and a list is in rising order.
+        alone = set(cells)
+        listed = all({*pair.groups()} <= alone and int(pair[1]) < int(pair[2]) for pair in pairs)
+        return pairs[0][0] if listed and not self.semicolons else None
 
     def mark_for(self, cells: list[str]) -> str | None:
         """The mark of one column's cells, or None if nothing decides it."""
