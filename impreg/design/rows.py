@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from impreg.arrays import Integers, Mask, Reals
-from impreg.design.columns import missing_labels
+from impreg.design.columns import design_matrix, missing_labels
 from impreg.design.model_frame import ModelFrame
 from impreg.design.structure import NumericVariable
 from impreg.errors import ImpregError
@@ -58,6 +58,14 @@ def used_rows(frame: ModelFrame) -> Integers:
     if frame.weights is not None:
         unused |= frame.weights == 0
     return np.flatnonzero(~unused)
+
+
+def check_finite(frame: ModelFrame, position: int) -> None:
+    """Refuse a complete row if any of its values or design columns is infinite."""
+    row = take_rows(frame, np.array([position]))
+    arrays = [values for _, values in numeric_arrays(row)] + [design_matrix(row)]
+    if not all(np.isfinite(values).all() for values in arrays):
+        raise infinite_value(frame, position)
 
 
 def infinite_value(frame: ModelFrame, position: int) -> ImpregError:

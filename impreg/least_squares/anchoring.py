@@ -10,18 +10,22 @@ from impreg.errors import ImpregError
 from impreg.least_squares.blocks import Anchor, Layout
 from impreg.least_squares.cholesky import decompose
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
+from impreg.least_squares.solution import LeastSquares
+
+_SAMPLE_ROWS = 1024
+_HOPELESS_GROWTH = 1e6
 
 
 def first_anchor(layout: Layout, head: ModelFrame) -> Anchor:
     """Least squares on a sample of the rows."""
-    size = max(1024, 3 * layout.width)
+    size = max(_SAMPLE_ROWS, 3 * layout.width)
     sample = take_rows(head, spread_positions(head.rows, size)) if head.rows > 3 * size else head
     zeros = np.zeros(layout.width)
     anchor = Anchor(_rough_centre(layout, sample) if layout.lead else zeros, zeros)
     try:
         return improve_anchor(layout, anchor, sum_cross_products(layout, anchor, sample))[0]
     except ImpregError:  # the full pass reports it, with the row's own number
-        return Anchor(zeros, zeros)
+        return Anchor.zero(layout.width)
 
 
 def _rough_centre(layout: Layout, sample: ModelFrame) -> Floats:
@@ -32,6 +36,24 @@ def _rough_centre(layout: Layout, sample: ModelFrame) -> Floats:
             layout.maker.fill(sample, slice(position, position + 1), row)
         centre[layout.dense[1:]] = np.where(np.isfinite(row[:, 0]), row[:, 0], 0)
     return centre
+
+
+def anchor_at(solved: LeastSquares, centre: Floats) -> Anchor:
+    """Make the anchor that leaves only a solution's residuals in the response."""
+    slopes = np.zeros(len(centre))
+    slopes[solved.estimable] = solved.coefficients
+    slopes[0] += centre @ slopes
+    return Anchor(centre, slopes)
+
+
+def is_past_improving(anchor: Anchor, sums: CrossProducts) -> bool:
+    """Tell whether the anchor made the response so much longer that it is quicker to drop it."""
+    restoring = np.append(anchor.slopes, 1.0)
+    restoring[0] += anchor.level
+    response_squares = restoring @ sums.matrix @ restoring
+    if not np.isfinite(response_squares):
+        return True
+    return bool(sums.matrix[-1, -1] > _HOPELESS_GROWTH**2 * response_squares)
 
 
 def improve_anchor(layout: Layout, anchor: Anchor, sums: CrossProducts) -> tuple[Anchor, bool]:

@@ -10,7 +10,7 @@ import numpy as np
 from impreg.arrays import Floats, Integers, Mask
 from impreg.design.columns import ColumnMaker, level_coding, missing_labels, term_places
 from impreg.design.model_frame import ModelFrame
-from impreg.design.rows import has_nan, infinite_value
+from impreg.design.rows import check_finite, has_nan
 from impreg.design.structure import Design, FactorVariable
 from impreg.errors import ImpregError
 from impreg.parallel import in_parallel, split
@@ -18,6 +18,8 @@ from impreg.parallel import in_parallel, split
 T = TypeVar("T")
 
 _BLOCK_CELLS = 500_000  # 4 MB, which stays in cache
+_FEWEST_BLOCK_ROWS = 3072
+_MOST_BLOCK_ROWS = 32_768
 _MOST_SPANS = 8
 _TABULATE_FROM = 8  # columns; below this, dummies are quicker than sums by level
 
@@ -34,6 +36,11 @@ class Anchor:
     slopes: Floats
     level: float = 0.0
     with_response: bool = True  # else z counts as zero, and only says which rows are missing
+
+    @classmethod
+    def zero(cls, width: int) -> Self:
+        """Make the anchor that leaves the rows as they are."""
+        return cls(np.zeros(width), np.zeros(width))
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,8 @@ class Layout:
         self.dense = np.array(dense, dtype=np.intp)
 
     def _block_rows(self, frame: ModelFrame) -> int:
-        return max(3072, min(32_768, frame.rows // 10, _BLOCK_CELLS // (len(self.dense) + 1)))
+        fit_in_cache = _BLOCK_CELLS // (len(self.dense) + 1)
+        return max(_FEWEST_BLOCK_ROWS, min(_MOST_BLOCK_ROWS, frame.rows // 10, fit_in_cache))
 
     def in_spans(
         self, frame: ModelFrame, work: Callable[[slice], T], merge: Callable[[T, T], T]
@@ -140,7 +148,7 @@ class Layout:
                     response -= 0 * columns[idle].sum(axis=0)
                 for effect, code in zip(effects, codes, strict=True):
                     response -= effect.take(code)
-            root_weights, counts = _weigh(frame, rows, matrix)
+                root_weights, counts = _weigh(frame, rows, matrix)
             yield Block(matrix, root_weights, codes, counts)
 
 
@@ -171,7 +179,8 @@ def _weigh(frame: ModelFrame, rows: slice, matrix: Floats) -> tuple[Floats | Non
             f"has {weights[first]:g}."
         )
     if (infinite := used & broken).any():
-        raise infinite_value(frame, rows.start + int(infinite.argmax()))
+        # If the anchor alone overflowed, the sums will show it, and the anchor will be dropped.
+        check_finite(frame, rows.start + int(infinite.argmax()))
     matrix[:, np.flatnonzero(~used)] = 0
     root_weights = np.sqrt(np.where(used, weights, 0))
     if frame.weights is not None:

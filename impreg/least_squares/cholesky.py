@@ -73,6 +73,9 @@ def trusted_factor(matrix: Floats, solved: Cholesky, anchor: Anchor) -> Floats |
     step_is_safe = solved.inflation * (step @ step) <= 100 * (rss + size)
     if not (solved.is_well_conditioned and rss_is_safe and step_is_safe):
         return None
+    # What is left of a suspect is dropped, so a slope on it could not be given back in full.
+    if anchor.slopes[suspects].any():
+        return None
     factor = np.zeros_like(matrix)
     factor[np.ix_(kept, kept)] = solved.factor * solved.lengths
     shared = solved.inverse.T @ (matrix[np.ix_(kept, suspects)] / solved.lengths[:, None])

@@ -56,10 +56,9 @@ def uncentred(factor: Floats, anchor: Anchor) -> Floats:
 
 def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
     lengths = np.linalg.norm(uncentred(factor, anchor), axis=0)
-    factor, estimable, left_over = _set_aside(factor, tol * lengths, rows)
+    factor, estimable, left_over = _set_aside(factor, anchor, tol * lengths, rows)
     rank, aliased = int(estimable.sum()), ~estimable
-    # What the anchor gave to aliased columns goes back into the response.
-    response = factor[:, -1] + factor[:, :-1][:, aliased] @ anchor.slopes[aliased]
+    response = factor[:, -1]
     triangle = factor[:rank, :-1][:, estimable]
     targets = np.column_stack([response[:rank], factor[:rank, :-1][:, aliased]])
     solved = lapack.dtrtrs(triangle, targets)[0] if rank else targets
@@ -78,7 +77,9 @@ def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> Least
     return LeastSquares(coefficients, root, rss, rows, estimable, dependencies, bool(exact))
 
 
-def _set_aside(factor: Floats, negligible: Floats, rows: int) -> tuple[Floats, Mask, Floats]:
+def _set_aside(
+    factor: Floats, anchor: Anchor, negligible: Floats, rows: int
+) -> tuple[Floats, Mask, Floats]:
     """Go through the columns in order, skipping each that those kept so far nearly explain.
 
     Returns the factor, triangular in the kept columns; which those are; what was left of each.
@@ -92,7 +93,10 @@ def _set_aside(factor: Floats, negligible: Floats, rows: int) -> tuple[Floats, M
         rest = factor[rank : column + 1, column:]
         left_over[column] = np.linalg.norm(rest[:, 0])
         estimable[column] = left_over[column] > negligible[column] and rank < rows
-        if estimable[column] and len(rest) > 1:
+        if not estimable[column]:
+            # The anchor's share goes back now, because later reflections skip this column.
+            factor[:, -1] += anchor.slopes[column] * factor[:, column]
+        elif len(rest) > 1:
             mirror = rest[:, 0] / left_over[column]
             mirror[0] += np.copysign(1.0, mirror[0])
             rest -= np.outer(mirror, mirror @ rest / abs(mirror[0]))
