@@ -128,6 +128,8 @@ def assert_same_numbers(found, expected):
         ("y ~ I(sat %in% c('9', 'completely'))", "y ~ I(sat %in% c(9, 10))"),
         ("y ~ edu + x:as.numeric(edu)", "y ~ factor(edu) + x:as.numeric(edu)"),
         ("y ~ I(edu == 'none') + log(edu)", "y ~ I(edu == 1) + log(edu)"),
+        ("log(edu) ~ x:relevel(edu, 2)", "log(edu) ~ x:relevel(factor(edu), 2)"),
+        ("y ~ as.numeric(factor(edu)) + log(edu)", None),
         ("y ~ . - sat - word", "y ~ x + factor(edu) - sat"),
     ],
 )
@@ -162,6 +164,8 @@ def test_new_rows_give_codes_for_numbers_and_labels_for_categories(folder, tmp_p
         fit.predict({"sat": ["completely"], "edu": ["degree"]})
     with pytest.raises(ImpregError, match="held categories in the fit"):
         fitted("y ~ I(edu == 'degree')", folder / "survey.sav").predict({"edu": [5]})
+    with pytest.raises(ImpregError, match='"3", which the fit never saw'):
+        fitted("y ~ edu + x:log(edu)", folder / "survey.sav").predict({"edu": [3], "x": [1]})
 
 
 @pytest.mark.parametrize("formula", ["sat ~ y + edu", "y ~ as.numeric(edu) + factor(sat)"])

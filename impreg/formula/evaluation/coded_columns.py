@@ -200,8 +200,10 @@ def _period_kind(name: str, column: Periods, uses: Sequence[_Use]) -> ColumnKind
 
 
 def _with_labels(name: Name, column: LabelledNumbers) -> Call:
+    """An expression that labels the codes, and refuses a code that the fit never saw."""
     codes = vector(*column.numbers.tolist())
-    return call("factor", name, levels=codes, labels=vector(*column.levels))
+    known = call("with_levels", name, levels=codes, ordered=Constant(False))
+    return call("factor", known, labels=vector(*column.levels))
 
 
 def _replaced(node: Node, replacements: Mapping[Node, Node]) -> Node:
