@@ -56,7 +56,8 @@ class FileTable:
         with reading(self.path):
             checksum = self._checksum.result()
             self._check_unchanged()
-        return FileRecord(self.path.absolute().name, checksum, self._options)
+        encoding = getattr(self._reader, "encoding", None)  # only text files have one to assume
+        return FileRecord(self.path.absolute().name, checksum, self._options, encoding)
 
     def head(self, columns: Sequence[str]) -> Chunk:
         key = tuple(columns)
