@@ -1,8 +1,10 @@
 """Reading small files, and writing files whole or not at all and never over an input."""
 
+import contextlib
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from impreg.limits import MAX_SAVED_BYTES
 
 PathLike = str | os.PathLike[str]
 REPORT_SUFFIXES, SAVED_FIT_SUFFIX = (".pdf", ".html"), ".json"
+OUTPUT_SUFFIXES = (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX)
+_ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def as_path(path: object, argument: str = "path") -> Path:
@@ -42,23 +46,56 @@ def read_file(path: Path, most_bytes: int = MAX_SAVED_BYTES) -> bytes:
 def check_target(target: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a place that cannot or must not be written, before any work is spent on it."""
     try:
-        if target.exists():
-            if not target.is_file():
-                raise ImpregError(f'Cannot write "{target}": it is not an ordinary file.')
-            if any(_is_part_of(target, source) for source in inputs if source.exists()):
-                raise ImpregError(f'Will not write over the input "{target}". Choose another name.')
-        elif not target.parent.is_dir():
-            raise ImpregError(f'Cannot write "{target}": there is no folder "{target.parent}".')
+        mode = target.stat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        if not os.path.isdir(target.parent):  # noqa: PTH112 (Path's own may raise)
+            raise ImpregError(
+                f'Cannot write "{target}": there is no folder "{target.parent}".'
+            ) from None
+        return
     except OSError as error:
         raise ImpregError(f'Cannot write "{target}": {error.strerror}.') from None
+    if not stat.S_ISREG(mode):
+        raise ImpregError(f'Cannot write "{target}": it is not an ordinary file.')
+    if any(_is_part_of(target, source) for source in inputs):
+        raise ImpregError(f'Will not write over the input "{target}". Choose another name.')
+    # Moving a file into place ignores the old one's permissions, and so does the superuser.
+    if not (mode & _ANYONE_MAY_WRITE and os.access(target, os.W_OK)):
+        raise ImpregError(
+            f'Will not write over "{target}": it is read-only. Choose another name, or make it '
+            "writable."
+        )
+    if not _may_be_replaced(target):
+        raise ImpregError(
+            f'Will not write over "{target}": it is not a saved fit, and may hold data. Choose '
+            "another name, or delete it first."
+        )
+
+
+def _may_be_replaced(target: Path) -> bool:
+    """Tell an earlier output from a file that may hold data.
+
+    A fit does not always know its data file: the user may have read it, or moved it since.
+    """
+    if target.resolve().suffix.lower() in OUTPUT_SUFFIXES:
+        return True
+    try:
+        with target.open("rb") as file:
+            start = file.read(100)
+    except OSError:
+        return False
+    return not start or b'"impreg-fit"' in start
 
 
 def _is_part_of(target: Path, source: Path) -> bool:
-    """Of a folder that was read, only impreg's own kinds of file are safe to replace."""
-    if source.is_dir():
-        is_ours = target.suffix.lower() in (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX)
-        return not is_ours and target.resolve().is_relative_to(source.resolve())
-    return source.samefile(target)
+    """Tell whether a file is an input. In a folder that was read, only outputs are not."""
+    try:
+        if not source.is_dir():
+            return source.samefile(target)
+    except (OSError, ValueError):  # What can no longer be found cannot be written over.
+        return False
+    is_output = target.suffix.lower() in OUTPUT_SUFFIXES
+    return not is_output and target.resolve().is_relative_to(source.resolve())
 
 
 def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:
@@ -82,4 +119,5 @@ def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> 
         raise ImpregError(f'Cannot write "{target}": {error.strerror}.') from None
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # It was moved into place, or never made.
+                draft.unlink()

@@ -53,3 +53,19 @@ def test_a_private_file_stays_private(earlier):
     earlier.chmod(0o600)
     write_files({earlier: b"new"})
     assert (earlier.read_text(), earlier.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_read_only_file_is_kept(earlier):
+    earlier.chmod(0o444)
+    with pytest.raises(ImpregError, match="read-only"):
+        write_files({earlier.with_name("b.json"): b"new", earlier: b"new"})
+    assert [path.read_text() for path in earlier.parent.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("name", ["loop.json", "loop.json/a.json", "a.json/b.json", "lost.json"])
+def test_a_path_that_leads_nowhere_is_refused(earlier, name):
+    earlier.with_name("loop.json").symlink_to("loop.json")
+    earlier.with_name("lost.json").symlink_to("a.json/b.json")
+    with pytest.raises(ImpregError, match="Cannot write"):
+        write_files({earlier.parent / name: b"new"})
+    assert len(list(earlier.parent.iterdir())) == 3

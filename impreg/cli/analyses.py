@@ -1,13 +1,13 @@
 """The commands that make, show and check whole analyses. Each docstring is its line of help."""
 
 import dataclasses
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from impreg import fitting
 from impreg.cli import as_json, flags
+from impreg.cli.streams import show, tell
 from impreg.fitted import Fit
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
@@ -36,10 +36,7 @@ def init(options: Namespace) -> int:
     from impreg.workflow.starter import write_starter
 
     write_starter(options.data, options.output, flags.reading(options))
-    print(
-        f"Wrote {options.output}. State the model and prior in it, then use impreg run.",
-        file=sys.stderr,
-    )
+    tell(f"Wrote {options.output}. State the model and prior in it, then use impreg run.")
     return 0
 
 
@@ -67,12 +64,12 @@ def verify(options: Namespace) -> int:
     }
     for mark, sentences in marked.items():
         for sentence in sentences:
-            print(f"{mark:8}" + sentence.replace("\n", "\n" + " " * 8))
+            show(f"{mark:8}" + sentence.replace("\n", "\n" + " " * 8))
     if outcome.differences:
-        print(f"{options.fit} is NOT verified.")
+        show(f"{options.fit} is NOT verified.")
         return 1
     exception = ", except for what was skipped" if outcome.unchecked else ""
-    print(f"{options.fit} is verified{exception}.")
+    show(f"{options.fit} is verified{exception}.")
     return 0
 
 
@@ -104,7 +101,7 @@ def doctor(options: Namespace) -> int:
     from impreg.workflow.diagnosis import diagnose
 
     for feature, works, detail in diagnose():
-        print(f"{'ok' if works else 'missing':9}{feature}: {detail}")
+        show(f"{'ok' if works else 'missing':9}{feature}: {detail}")
     return 0
 
 
@@ -117,8 +114,8 @@ def _finish(
     else:
         shown = text.detailed(made, request)
     write_outputs(made, request, outputs, inputs)
-    print(shown, flush=True)
+    show(shown)
     for path in outputs:
-        print(f"Wrote {path}", file=sys.stderr)
+        tell(f"Wrote {path}")
     check = made.evidence.cross_check
     return int(check is not None and not check.passed)

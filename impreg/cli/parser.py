@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from impreg.cli import analyses, flags, questions, values
+from impreg.cli.streams import show
 from impreg.errors import ImpregError
 from impreg.output import as_path
 from impreg.version import VERSION
@@ -19,6 +20,10 @@ impreg fit birthwt.csv "bwt ~ smoke + lwt + factor(race)" \\
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ImpregError(f"{message}. See {self.prog} --help.")
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        """Print the help or the version. argparse's own method ignores a failure to write."""
+        show(message, end="")
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:

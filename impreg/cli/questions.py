@@ -1,10 +1,10 @@
 """The commands that ask a saved fit one question. Each docstring is its line of help."""
 
 import math
-import sys
 from argparse import Namespace
 
 from impreg.cli import as_json, flags, values
+from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
 from impreg.fitting import load
 from impreg.inference.arguments import Range
@@ -18,10 +18,10 @@ def lincom(options: Namespace) -> int:
     asked = options.level, fit.threshold_of(options.what, flags.threshold(options)).item()
     name = values.label(options.what)
     if options.json:
-        print(as_json.encoded(as_json.rows({name: dict(fit.lincom(options.what, *asked))})[0]))
+        show(as_json.encoded(as_json.rows({name: dict(fit.lincom(options.what, *asked))})[0]))
     else:
         request = ReportRequest.of(lincoms={name: options.what}, level=asked[0], threshold=asked[1])
-        print(text.combinations(fit, request))
+        show(text.combinations(fit, request))
     return 0
 
 
@@ -29,19 +29,21 @@ def probability(options: Namespace) -> int:
     """Bound the posterior probability of a range of values."""
     if (options.above, options.below) == (-math.inf, math.inf):
         raise ImpregError("Give the range of values with --above, --below or both.")
-    return _show(load(options.fit).probability(options.what, options.above, options.below), options)
+    return _show_bounds(
+        load(options.fit).probability(options.what, options.above, options.below), options
+    )
 
 
 def quantile(options: Namespace) -> int:
     """Bound a posterior quantile."""
-    return _show(load(options.fit).quantile(options.what, options.q), options)
+    return _show_bounds(load(options.fit).quantile(options.what, options.q), options)
 
 
 def extreme_prior(options: Namespace) -> int:
     """Find the single prior that attains a bound."""
     asked = options.what, options.bound, options.level, flags.threshold(options)
     prior = load(options.fit).extreme_prior(*asked)
-    print(as_json.encoded(prior.arguments()) if options.json else prior)
+    show(as_json.encoded(prior.arguments()) if options.json else prior)
     return 0
 
 
@@ -52,12 +54,13 @@ def predict(options: Namespace) -> int:
 
     asked = options.data, options.interval, options.level, options.weights
     predicted = load(options.fit).predict(*asked, **flags.reading(options))
-    print(",".join(predicted.columns), flush=True)
+    show(",".join(predicted.columns))
     table = pa.Table.from_pandas(predicted, preserve_index=False)
-    csv.write_csv(table, sys.stdout.buffer, csv.WriteOptions(include_header=False))
+    with standard_output() as stream:
+        csv.write_csv(table, stream.buffer, csv.WriteOptions(include_header=False))
     return 0
 
 
-def _show(bounds: Range, options: Namespace) -> int:
-    print(as_json.encoded(bounds._asdict()) if options.json else "{:.6g} to {:.6g}".format(*bounds))
+def _show_bounds(bounds: Range, options: Namespace) -> int:
+    show(as_json.encoded(bounds._asdict()) if options.json else "{:.6g} to {:.6g}".format(*bounds))
     return 0

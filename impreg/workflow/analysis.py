@@ -9,7 +9,14 @@ from impreg import fitting, storage
 from impreg.fitted import Fit
 from impreg.inference import Prior
 from impreg.inference.sigma import Sigma
-from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, check_suffix, check_target, write_files
+from impreg.output import (
+    OUTPUT_SUFFIXES,
+    REPORT_SUFFIXES,
+    SAVED_FIT_SUFFIX,
+    check_suffix,
+    check_target,
+    write_files,
+)
 from impreg.report.results.request import ReportRequest
 
 
@@ -45,7 +52,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
     inputs = tuple(inputs)
     for target in outputs:
         check_target(target, inputs)
-        check_suffix(target, (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX), "An output")
+        check_suffix(target, OUTPUT_SUFFIXES, "An output")
 
 
 def write_outputs(

@@ -13,6 +13,7 @@ from impreg.inference import InverseGamma, Prior
 from impreg.limits import MAX_ANALYSIS_BYTES
 from impreg.output import as_path, check_suffix, read_file
 from impreg.report.results.request import ReportRequest
+from impreg.storage.formats import check_version
 from impreg.workflow.analysis import Analysis
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
@@ -51,14 +52,12 @@ def read_analysis(path: Path) -> Analysis:
 
 
 def _analysis(top: dict[str, Any], path: Path) -> Analysis:
+    # A newer file may give its keys other types, so its version is looked at first.
+    if type(top.get("version")) is int:
+        check_version(top["version"], FORMAT_VERSION, "The analysis file")
     for key, kind in _TYPES.items():
         if key in top and type(top[key]) is not kind:
             raise ImpregError(f"{key} must be {_TYPE_NAMES[kind]}; got {shown(top[key])}.")
-    if top.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise ImpregError(
-            f"the file has version {top['version']}, and this impreg reads version "
-            f"{FORMAT_VERSION}. Upgrade impreg."
-        )
     _section(top, "The top of the file", _TOP_KEYS, required=("data", "formula", "prior"))
 
     def beside(name: object, key: str) -> Path:

@@ -1,5 +1,6 @@
 """A commented analysis file to start from."""
 
+import contextlib
 import json
 import os
 import re
@@ -17,7 +18,7 @@ from impreg.data.columns import Labels
 from impreg.errors import ImpregError
 from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Name
-from impreg.output import write_files
+from impreg.output import check_target, write_files
 from impreg.workflow.analysis_file import FORMAT_VERSION
 
 _MOST_COLUMNS = 60
@@ -27,6 +28,7 @@ def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
     """The starter runs as it is: with `n0 = 0` it gives least squares, and assumes nothing."""
     if os.path.lexists(target):
         raise ImpregError(f'"{target}" exists already. Name another file with --output.')
+    check_target(target)
     table = open_table(data, ReadOptions(**reading))
     columns = dict(_described(table))
     numeric = [name for name, kind in columns.items() if kind == "number"]
@@ -38,7 +40,7 @@ def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
     template = resources.files("impreg.templates").joinpath("analysis.toml").read_text("utf-8")
     text = Template(template).substitute(
         version=FORMAT_VERSION,
-        data=_quoted(Path(os.path.relpath(data, target.parent)).as_posix()),
+        data=_quoted(_path_from(target.parent, data).as_posix()),
         columns=textwrap.indent("\n".join(listed), "#   ", lambda _: True),
         formula=_quoted(f"{response} ~ {others[0] if others else 1}"),
         coefficient=_quoted(others[0] if others else "(Intercept)"),
@@ -46,6 +48,18 @@ def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
         reading="".join(f"{key} = {_quoted(value)}\n" for key, value in reading.items()),
     )
     write_files({target: text.encode(errors="replace")}, [data])
+
+
+def _path_from(folder: Path, data: Path) -> Path:
+    """Find a path that leads from a folder to the data, and is relative if it can be."""
+    real_data = data.parent.resolve() / data.name
+    # After a linked folder, ".." leads to the parent of the real folder and not of the link.
+    for start, end in ((folder, data), (folder.resolve(), real_data)):
+        with contextlib.suppress(OSError, ValueError):  # No such file, or it is on another drive.
+            relative = Path(os.path.relpath(end, start))
+            if (folder / relative).samefile(data):
+                return relative
+    return real_data
 
 
 def _described(table: Table) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 import contextlib
 import hashlib
+import itertools
 import json
 import re
 import struct
@@ -125,3 +126,23 @@ def test_predicting_from_a_file_keeps_the_fits_missing_codes(folder):
     assert predicted.ci_lower.isna().tolist() == [False, False, True, False, False]
     matrix = impreg.fit_matrix([[1], [2], [3]], [1, 3, 2], Prior({"x": 0}, 1), names=["x"])
     assert matrix.predict("d.csv").equals(matrix.predict([1, 2, -99, 4, 5]))
+
+
+def test_saving_never_replaces_data_wherever_they_now_are(births, smoking, folder):
+    impreg.fit(smoking.formula, "birthwt.csv", smoking.prior).save("fit.json")
+    loaded, rows = impreg.load("fit.json"), (folder / "birthwt.csv").read_bytes()
+    with pytest.raises(ImpregError, match="over the input"):
+        loaded.save("birthwt.csv")
+    (folder / "birthwt.csv").rename("moved.csv")
+    (folder / "link.json").symlink_to("moved.csv")
+    for fit, path in itertools.product((loaded, smoking), ("moved.csv", "link.json")):
+        with pytest.raises(ImpregError, match="may hold data"):
+            fit.save(path)
+    assert (folder / "moved.csv").read_bytes() == rows
+
+
+def test_saving_replaces_an_empty_file_or_a_fit_of_any_name(smoking, folder):
+    (folder / "model.fit").touch()
+    smoking.save("model.fit")
+    smoking.with_prior(Prior({"lwt": 0}, 1)).save("model.fit")
+    assert impreg.load("model.fit").bounded == ("lwt",)

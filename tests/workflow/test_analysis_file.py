@@ -47,6 +47,8 @@ def test_each_released_version_runs_from_another_folder(version, command, folder
         (PLAIN + "level = 0.9", '"level" is in [prior], but belongs above'),
         (PLAIN + "[scenarios.a]\nn0 = 1", "in [scenarios.a]"),
         ("version = 2\nnew = 1\n" + PLAIN, "Upgrade impreg"),
+        ("version = 2\nweights = [1]\n" + PLAIN, "Upgrade impreg"),
+        ("version = 0\n" + PLAIN, "versions start at 1"),
         ('outputs = ["birthwt.csv"]\n' + PLAIN, "over the input"),
         ('outputs = ["a.docx"]\n' + PLAIN, "must end in"),
         ('outputs = "a.pdf"\n' + PLAIN, "must be a list"),
@@ -92,6 +94,23 @@ def test_the_starter_runs_and_never_replaces_a_file(command, folder, header):
     fit = analysis_file.read_analysis(folder / "sub/a.toml").fit()
     assert (fit.nobs, len(fit.names), fit.n0) == (4, 2, (0, 0))
     assert "exists already" in command("init d.csv -o sub/a.toml").err
+
+
+@pytest.mark.parametrize(
+    ("data", "output"),
+    [
+        ("birthwt.csv", "link/a.toml"),
+        ("link/../../birthwt.csv", "a.toml"),
+        ("link/d.csv", "a.toml"),
+    ],
+)
+def test_the_starter_finds_its_data_through_a_linked_folder(command, folder, data, output):
+    (folder / "deep/real").mkdir(parents=True)
+    (folder / "link").symlink_to("deep/real")
+    shutil.copy("birthwt.csv", "link/d.csv")
+    assert command(f"init {data} -o {output}").status == 0
+    assert analysis_file.read_analysis(Path(output)).fit().nobs == 189
+    assert not Path(tomllib.loads(Path(output).read_text())["data"]).is_absolute()
 
 
 @pytest.mark.parametrize("name", ["birthweight", "anorexia", "crime", "walter"])
