@@ -46,7 +46,7 @@ def fit(
 
     `sigma` is estimated from the residuals unless it is a number or an `InverseGamma`. `weights`,
     a column's name or an array, are precisions as in `lm`, and `tol` is `lm`'s tolerance for
-    collinear columns. `reading` takes the options of docs/data.md, such as `sheet` and `missing`.
+    collinear columns. `reading` takes the options for a file, such as `sheet` and `missing`.
     """
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
     if not isinstance(formula, str):

@@ -12,10 +12,11 @@ from operator import or_
 from pathlib import Path
 from typing import Literal, TypeVar
 
+import msgspec
 import numpy as np
 
 from impreg.data import ReadOptions, Table, open_table, resolve_column
-from impreg.data.columns import Chunk, Column, Labels, Numbers
+from impreg.data.columns import SECONDS_A_DAY, Chunk, Column, LabelledNumbers, Labels, Numbers
 from impreg.data.levels import level_name, recoded, with_levels
 from impreg.data.table import FileRecord
 from impreg.design.structure import FactorVariable
@@ -44,6 +45,28 @@ def with_recorded_types(table: Table, saved: Evidence) -> Table:
     for name, float_type in saved.provenance.narrow_floats:
         conversions[resolve_column(table, name)] = partial(_narrowed, float_type)
     return _ConvertedTable(table, conversions)
+
+
+def with_labelled_factors(table: Table, saved: Evidence) -> Table:
+    """Read a column with only some value labels as the factor that it was in the fit.
+
+    impreg 0.1 did so unasked, where today's needs the option `text`.
+    """
+    kinds = dict(saved.recipe.kinds) if saved.recipe else {}
+    variables = [variable.name.strip("`") for variable in saved.design.variables]
+    factors = [resolve_column(table, name) for name in variables if kinds.get(name) == "factor"]
+    if not factors:
+        return table
+    partly_labelled = [
+        name
+        for name, column in table.head(factors).columns.items()
+        if isinstance(column, LabelledNumbers) and not column.has_label.all()
+    ]
+    if not partly_labelled:
+        return table
+    options = saved.provenance.read_options
+    text = (*options.text, *partly_labelled)
+    return open_table(table.path, msgspec.structs.replace(options, text=text))
 
 
 def _label_kinds(
@@ -99,7 +122,7 @@ def _level_for(label: str, known: set[str]) -> str:
     try:
         number = float(label)
     except ValueError:
-        return level_name(label)
+        return label.removesuffix(" 00:00:00")
     with np.errstate(over="ignore"):
         spellings = [level_name(number), level_name(float(np.float32(number)))]
     for spelling in spellings:
@@ -120,6 +143,9 @@ def _as_labels(column: Column) -> Labels:
     codes = np.where(present, np.searchsorted(distinct, column.values), -1)
     if column.kind == "logical":
         distinct = distinct.astype(bool)
+    elif column.kind in ("date", "time"):
+        seconds = distinct * SECONDS_A_DAY if column.kind == "date" else distinct
+        distinct = np.rint(seconds * 1e6).astype("datetime64[us]")
     return Labels(codes, tuple(str(value) for value in distinct.tolist()))
 
 

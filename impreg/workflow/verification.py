@@ -21,7 +21,7 @@ from impreg.report.writers.attachment import is_pdf
 from impreg.storage import fit_file
 from impreg.storage.record_file import OpenedRecord
 from impreg.storage.version_2 import Results
-from impreg.workflow.column_types import with_recorded_types
+from impreg.workflow.column_types import with_labelled_factors, with_recorded_types
 from impreg.workflow.comparison import differing_cells, same_residuals
 
 _MOST_SHOWN = 12
@@ -155,6 +155,8 @@ def _recompute(saved: Evidence, table: Table) -> Evidence:
     assert provenance.formula is not None
     if provenance.file is None:
         table = with_recorded_types(table, saved)
+    else:
+        table = with_labelled_factors(table, saved)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ImpregWarning)  # They were given when the fit was made.
         frames = model_frames(provenance.formula, table, provenance.weights)

@@ -90,3 +90,11 @@ def test_foreign_and_damaged_files_are_refused(files, capsys):
         with pytest.raises(ImpregError, match=message):
             read_record(data)
     assert capsys.readouterr().err == ""
+
+
+def test_the_record_cannot_be_made_to_show_in_the_html(files):
+    page = files[".html"]
+    element = page[page.index(b"<script") : page.index(b"</script>") + len(b"</script>")]
+    assert not is_intact(page.replace(element, b"").replace(b"<title>", b"<title>" + element, 1))
+    assert not is_intact(page.replace(b'"impreg_version":"', b'"impreg_version":"</SCRIPT>9', 1))
+    assert not is_intact(page.replace(element, element + element))

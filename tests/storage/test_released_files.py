@@ -21,6 +21,7 @@ FILES = sorted(SAVED.glob("version-*/*"))
 DATA = {
     "birthweight": ROOT / "reports/birthweight/birthwt.csv",
     "reading-options": SAVED / "european.csv",
+    "partly-labelled": SAVED / "survey.sav",
     "estimates": None,
 }
 

@@ -1,12 +1,33 @@
 """The digests of what a PDF shows. Saved reports depend on both, so neither may ever change."""
 
+import contextlib
 import hashlib
 import io
+import logging.handlers
+import re
+import sys
+import threading
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 import pypdf
 from pypdf import generic
+
+_WELL_FORMED_OBJECT = re.compile(
+    rb"""
+    \s* \d+ \s+ \d+ \s+ obj
+    (?: \s | %[^\r\n]*+                                     # space, or a comment
+      | << | >> | \[ | \]
+      | /[^\s\0()<>\[\]{}/%]*+                              # a name
+      | (?: [-+]? (?:\d++\.?\d*+ | \.\d++) | R | true | false | null ) (?![\w.+-])
+      | < [\da-fA-F\s]*+ >                                  # a string in hexadecimal
+      | \( (?: \\. | [^\\()] | \( (?: \\. | [^\\()] )*+ \) )*+ \)   # a string in brackets
+    )*+
+    (?: endobj | stream\r?\n )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def of_all_objects(document: bytes, record: bytes) -> str:
@@ -14,14 +35,44 @@ def of_all_objects(document: bytes, record: bytes) -> str:
 
     How the file numbers, orders and compresses its objects makes no difference.
     """
-    # Each viewer repairs a broken file in its own way, so this reader must repair nothing.
-    trailer = pypdf.PdfReader(io.BytesIO(document), strict=True).trailer
-    walk = _Walk(record)
-    roots = [walk.plain(trailer.get(key)) for key in ("/Root", "/Info")]
-    digest = hashlib.sha256(msgspec.msgpack.encode(roots))
-    for reference in walk.references:  # The list grows as the walk meets new objects.
-        digest.update(msgspec.msgpack.encode(walk.plain(reference.get_object())))
+    with _refusing_repairs():
+        reader = pypdf.PdfReader(io.BytesIO(document), strict=True)
+        walk = _Walk(record)
+        roots = [walk.plain(reader.trailer.get(key)) for key in ("/Root", "/Info")]
+        digest = hashlib.sha256(msgspec.msgpack.encode(roots))
+        for reference in walk.references:  # The list grows as the walk meets new objects.
+            _check_syntax(document, reader, reference)
+            digest.update(msgspec.msgpack.encode(walk.plain(reference.get_object())))
     return digest.hexdigest()
+
+
+@contextlib.contextmanager
+def _refusing_repairs() -> Iterator[None]:
+    """Raise if pypdf repairs the file, since each viewer would do so in its own way.
+
+    Even a strict reader makes some repairs, and tells of them only in its log.
+    """
+    logger, thread = logging.getLogger("pypdf"), threading.get_ident()
+    repairs = logging.handlers.BufferingHandler(capacity=sys.maxsize)
+    repairs.setLevel(logging.WARNING)
+    repairs.addFilter(lambda entry: entry.thread == thread)
+    logger.addHandler(repairs)
+    try:
+        yield
+    finally:
+        logger.removeHandler(repairs)
+    if repairs.buffer:
+        raise pypdf.errors.PdfReadError(repairs.buffer[0].getMessage())
+
+
+def _check_syntax(
+    document: bytes, reader: pypdf.PdfReader, reference: generic.IndirectObject
+) -> None:
+    """Raise on a stray character, which pypdf may read past although a viewer stops at it."""
+    if reference.idnum in reader.xref_objStm:  # It is compressed, and so has zlib's checksum.
+        return
+    if not _WELL_FORMED_OBJECT.match(document, reader.xref[reference.generation][reference.idnum]):
+        raise pypdf.errors.PdfReadError(f"object {reference.idnum} is malformed")
 
 
 class _Walk:
