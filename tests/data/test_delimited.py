@@ -185,6 +185,7 @@ def test_faults_in_other_columns_do_not_matter(tmp_path):
             },
         ),
         ("Respondent ID,Q1\n,Response\n11,Yes\n", {"Respondent ID": [11], "Q1": ["Yes"]}),
+        ("Na\tK\n1,5\t2,5\n3,5\t4,5\n", {"Na": [1.5, 3.5], "K": [2.5, 4.5]}),
         ("y,,x\n1,2,3\n", {"y": [1], "column2": [2], "x": [3]}),
         ("y,g\n1,a;b\n2,c;d\n", {"y": [1, 2], "g": ["a;b", "c;d"]}),
         ("y,x,z\n1,,\n2,,\n3,,\n", {"y": [1, 2, 3], "x": [None] * 3, "z": [None] * 3}),

@@ -25,6 +25,7 @@ FOOTER_FIX = "To leave out rows at the end, set the option footer to their numbe
 SUBHEADER_FIX = "To leave out rows under the header, set the option subheader to their number."
 _SHORT_CODE = re.compile(r"[A-Z]{1,2}")
 _MOST_SUBHEADER_ROWS = 3
+_NEVER_NAMES = NO_VALUE - {"Na"}  # which is sodium
 
 
 class Row(NamedTuple):
@@ -91,7 +92,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, *, row_names: bool = 
 def is_wordy(cells: Sequence[str]) -> bool:
     """Whether a row could be a header of ordinary names."""
     return not any(
-        cell in NO_VALUE or is_number(cell) or parse_date(cell) for cell in cells if cell
+        cell in _NEVER_NAMES or is_number(cell) or parse_date(cell) for cell in cells if cell
     )
 
 
