@@ -1,4 +1,4 @@
-"""What every source of rows offers, be it in memory, in a file or on a cluster."""
+"""Defines what every table offers, be it in memory, in a file or on a cluster."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class ReadingOptions(TypedDict, total=False):
-    """The keywords that say how to read a file, as a user writes them."""
+    """These keywords say how to read a file, as a user writes them."""
 
     sheet: str | int | None
     encoding: str | None
@@ -29,7 +29,7 @@ class ReadingOptions(TypedDict, total=False):
 
 
 class ReadOptions(Plain, frozen=True, omit_defaults=True):
-    """What a file cannot say for itself. docs/text-files.md describes each option."""
+    """Options supply what a file cannot say for itself. docs/text-files.md describes each option."""
 
     sheet: str | int | None = None  # a name, or a number from 1
     encoding: str | None = None
@@ -44,7 +44,7 @@ class ReadOptions(Plain, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, given: Mapping[str, Any], beside: Sequence[str] = ()) -> "ReadOptions":
-        """From a user's keywords. `beside` names the call's other ones, for a suggestion."""
+        """Check a user's keywords. `beside` names the call's others, for a suggestion."""
         for name in given:
             if name not in cls.__struct_fields__:
                 raise unknown_name("option", name, [*beside, *cls.__struct_fields__], "This call")
@@ -53,7 +53,7 @@ class ReadOptions(Plain, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         for field in ("missing", "text"):
             given = getattr(self, field)
-            words = given if isinstance(given, list | tuple) else [] if given is None else [given]
+            words = _as_list(given)
             if not all(isinstance(word, str) or type(word) in (int, float) for word in words):
                 raise ImpregError(f"{field} must be a word or a list of words; got {shown(given)}.")
             force_setattr(self, field, tuple(str(word) for word in words))
@@ -63,6 +63,12 @@ class ReadOptions(Plain, frozen=True, omit_defaults=True):
             value = getattr(self, field)
             if value is not None and not (type(value) in (str, int) and valid(value)):
                 raise ImpregError(f"{field} must be {wanted}; got {shown(value)}.")
+
+
+def _as_list(given: object) -> list[object]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _is_encoding(name: Any) -> bool:
@@ -86,7 +92,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 class FileRecord(Plain, frozen=True):
-    """The file or folder that was read: its name without any folder, and its checksum."""
+    """A record identifies the file or folder that was read, by bare name and checksum."""
 
     name: str
     sha256: str
@@ -97,17 +103,17 @@ class FileRecord(Plain, frozen=True):
 class Table(Protocol):
     @property
     def names(self) -> tuple[str, ...]:
-        """The columns' names, in order."""
+        """Give the columns' names, in order."""
 
     @property
     def path(self) -> Path | None:
-        """The file or folder, if there is one."""
+        """Give the file or folder, if there is one."""
 
     def record(self) -> FileRecord | None:
-        """What identifies the file, if there is one."""
+        """Identify the file, if there is one."""
 
     def head(self, columns: Sequence[str]) -> Chunk:
-        """The first chunk. Each column has the same form and kind in every other."""
+        """Give the first chunk. Each column has the same form and kind in every other."""
 
     def reduce(
         self, columns: Sequence[str], work: Callable[[Chunk], T], merge: Callable[[T, T], T]

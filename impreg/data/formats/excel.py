@@ -10,17 +10,19 @@ import pyarrow.compute as pc
 
 from impreg.data.formats.workbook import as_seconds, as_text, is_duration, open_sheet
 from impreg.data.table import ReadOptions
-from impreg.data.text.cell_table import Cells, WrittenSource
-from impreg.data.text.cell_types import tidy
-from impreg.data.text.header import SAMPLE_ROWS, TAIL_ROWS, check_footer, find_layout
-from impreg.data.text.numbers import NO_VALUE, Notation
+from impreg.data.text.cell_reader import CellBlock, CellReader
+from impreg.data.text.cell_types import clean_cell
+from impreg.data.text.footer import TAIL_ROWS, check_footer
+from impreg.data.text.header import find_layout
+from impreg.data.text.numbers import NO_VALUE, DecimalMarks
+from impreg.data.text.rows import SAMPLE_ROWS
 from impreg.errors import ImpregError, shown
 
 _NUMBER_TYPES = (int, float)
 _EXACT_INTEGERS = 2**53
 
 
-class ExcelSource(WrittenSource):
+class ExcelReader(CellReader):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._sheet = sheet = open_sheet(path, options.sheet)
         lines = [line for line in sheet.rows if line >= (options.header or 1)]
@@ -28,17 +30,17 @@ class ExcelSource(WrittenSource):
         lines = [line for line in lines if line > layout.lines_above_data]
         # Only a number that was typed as text can show a decimal mark.
         values = (value for line in lines[:SAMPLE_ROWS] for value in sheet.rows[line])
-        typed = (tidy(value) for value in values if isinstance(value, str) and value)
-        super().__init__(layout, options, Notation.of(typed, options.decimal))
+        typed = (clean_cell(value) for value in values if isinstance(value, str) and value)
+        super().__init__(layout, options, DecimalMarks.of(typed, options.decimal))
         if options.footer is None:
             check_footer(sheet.text_rows(lines[-TAIL_ROWS:]), ".", whole=len(lines) <= TAIL_ROWS)
         self._lines = lines[: max(len(lines) - (options.footer or 0), 0)]
         self._rows = [sheet.rows[line] for line in self._lines]
 
-    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
+    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[CellBlock]:
         self._check_merges(places)
         arrays = {place: self._array(place, numeric=place in numeric) for place in places}
-        yield Cells(arrays, len(self._lines), self._lines.__getitem__)
+        yield CellBlock(arrays, len(self._lines), self._lines.__getitem__)
 
     def _array(self, place: int, *, numeric: bool) -> Any:
         values = [row[place] for row in self._rows]
@@ -100,11 +102,14 @@ class ExcelSource(WrittenSource):
                     )
 
     def _is_missing(self, value: object) -> bool:
-        cell = tidy(as_text(value))
+        cell = clean_cell(as_text(value))
         return cell in NO_VALUE or cell in self.options.missing
 
     def _name(self, place: int) -> str:
         return self.names[self.layout.places.index(place)]
+
+
+ExcelSource = ExcelReader
 
 
 def _without_mark(number: float | None) -> str | None:

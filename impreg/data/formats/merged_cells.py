@@ -11,7 +11,7 @@ Corner = tuple[int, int]  # a row and a column, from 0
 
 
 class Merge(NamedTuple):
-    """One cell that covers several lines of a sheet, several places in a line, or both."""
+    """A merged cell covers several lines of a sheet, several places in a line, or both."""
 
     lines: range
     places: range

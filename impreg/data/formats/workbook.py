@@ -16,9 +16,9 @@ from python_calamine import (
 )
 
 from impreg.data.formats.merged_cells import Merge, ods_merges
-from impreg.data.text.cell_types import tidy
-from impreg.data.text.header import SAMPLE_ROWS, Row
-from impreg.data.text.numbers import is_number
+from impreg.data.text.cell_types import clean_cell
+from impreg.data.text.numbers import spells_number
+from impreg.data.text.rows import SAMPLE_ROWS, TextRow
 from impreg.errors import ImpregError, listing, unknown_name
 from impreg.limits import MAX_SHEET_CELLS
 
@@ -33,7 +33,7 @@ _LONGEST_DURATION = datetime.timedelta(days=60)
 
 
 class Sheet:
-    """The rows of a sheet that are not blank. An empty cell or an error is an empty string.
+    """A sheet keeps the rows that are not blank. An empty cell or an error is an empty string.
 
     `rows` is keyed by the number that the spreadsheet shows. Places count from the first column
     in use. A cell that is merged down several rows gives its value to each of them.
@@ -61,13 +61,18 @@ class Sheet:
         for merge in self.merges:
             self._fill_down(merge, last_line=top + sheet.height)
 
-    def text_rows(self, lines: Sequence[int]) -> list[Row]:
-        return [Row(line, [tidy(as_text(value)) for value in self.rows[line]]) for line in lines]
+    def text_rows(self, lines: Sequence[int]) -> list[TextRow]:
+        return [
+            TextRow(line, [clean_cell(as_text(value)) for value in self.rows[line]])
+            for line in lines
+        ]
 
     def looks_like_data(self) -> bool:
         """Whether at least two rows have a number beside some other cell."""
         rows = [row.cells for row in self.text_rows(list(self.rows)[:SAMPLE_ROWS])]
-        data_rows = [row for row in rows if sum(map(bool, row)) > 1 and any(map(is_number, row))]
+        data_rows = [
+            row for row in rows if sum(map(bool, row)) > 1 and any(map(spells_number, row))
+        ]
         return len(data_rows) > 1
 
     def _fill_down(self, merge: Merge, last_line: int) -> None:

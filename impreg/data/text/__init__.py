@@ -1,1 +1,1 @@
-"""Delimited text: its dialect, its header, and the numbers and dates in its cells."""
+"""Reads delimited text: its dialect, its header, and the numbers and dates in its cells."""

@@ -1,4 +1,4 @@
-"""A delimited file as blocks of UTF-8 that each end where a row ends."""
+"""Reads a delimited file as blocks of UTF-8 that each end where a row ends."""
 
 import codecs
 import gzip
@@ -14,13 +14,15 @@ ENCODING_FIX = 'Set the option encoding, such as "cp1252", "utf-16" or "shift-ji
 
 
 class OpenQuote(Exception):
-    """A quotation mark, `lines` lines into what is left of the file, that nothing closes."""
+    """Nothing closes a quotation mark that is `lines` lines into what is left of the file."""
 
     def __init__(self, lines: int) -> None:
         self.lines = lines
 
 
 class TextFile:
+    """A text file may be gzipped, and in any encoding. It is always read as UTF-8 bytes."""
+
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.share_read = 0.0
         self._path = path
@@ -28,7 +30,7 @@ class TextFile:
         self.is_utf8 = self.encoding in ("utf-8", "utf-8-sig", "ascii")
 
     def pieces(self, size: int) -> Iterator[bytes]:
-        """The text in UTF-8, cut anywhere."""
+        """Yield the text in UTF-8, cut anywhere."""
         if self.is_utf8:
             return self._bytes(size)
         return (text.encode() for text in codecs.iterdecode(self._bytes(size), self.encoding))
@@ -55,7 +57,7 @@ class TextFile:
 
 
 def whole_rows(pieces: Iterable[bytes], skip: int, separator: str) -> Iterator[tuple[bytes, bool]]:
-    """Blocks of rows after the first `skip` bytes, and whether each is the last.
+    """Yield blocks of rows after the first `skip` bytes, and whether each is the last.
 
     The last takes in the one before, so that a footer is never split.
     """
@@ -84,7 +86,7 @@ def count_lines(text: bytes) -> int:
 
 
 def runaway_quote(text: bytes, separator: str) -> int | None:
-    """The lines before a quoted cell that runs over line ends and then closes in mid-cell.
+    """Count the lines before a quoted cell that runs over line ends and then closes in mid-cell.
 
     Those are two stray quotation marks, which would swallow the rows between them.
     """
@@ -109,7 +111,7 @@ def _last_row_end(text: bytes, separator: str) -> int:
 
 
 def _open_quote(text: bytes, end: int, separator: str) -> int | None:
-    """Where the quoted cell that is still open at `end` starts."""
+    """Find where the quoted cell that is still open at `end` starts."""
     if text.find(b'"', 0, end) < 0 or text.count(b'"', 0, end) % 2 == 0:
         return None
     # A quotation mark inside a cell, as in 5'11", opens nothing.

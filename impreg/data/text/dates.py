@@ -1,4 +1,4 @@
-"""Dates and times as people write them."""
+"""Parses dates and times as people write them."""
 
 import datetime
 import re
@@ -28,8 +28,8 @@ _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _LAST_SHORT_YEAR = 68  # as in R, 68 is 2068 and 69 is 1969
 
 
-class Written(NamedTuple):
-    """A date whose parts may be in any of `orders`. `clock` is None if no time is written."""
+class ParsedDate(NamedTuple):
+    """The parts of a date may be in any of `orders`. `clock` is None if no time is written."""
 
     parts: tuple[int, int, int]
     orders: tuple[str, ...]
@@ -38,7 +38,7 @@ class Written(NamedTuple):
     zoned: bool
 
     def seconds(self, order: str | None) -> float | None:
-        """Since 1970, or None if there is no such day. `order` settles what is in doubt."""
+        """Give seconds since 1970, or None if there is no such day. `order` settles doubts."""
         if len(self.orders) == 1:
             order = self.orders[0]
         if order is None or order not in self.orders:
@@ -53,24 +53,14 @@ class Written(NamedTuple):
         return days * SECONDS_A_DAY + (self.clock or 0.0)
 
 
-def parse_date(cell: str) -> Written | None:
+def parse_date(cell: str) -> ParsedDate | None:
     match = _MOMENT.fullmatch(cell.replace("\u202f", " "))
     if not match:
         return None
     first, second, third, hour, minute, seconds, half, zone = match.groups()
-    orders: tuple[str, ...]
-    if not (first.isdigit() or second.isdigit()):
+    orders = _possible_orders(first, second, third)
+    if not orders:
         return None
-    if first.isdigit() and len(first) == 4 and len(third) <= 2:
-        orders = ("ymd",)
-    elif len(third) not in (2, 4) or (first.isdigit() and len(first) > 2):
-        return None
-    elif not first.isdigit():
-        orders = ("mdy",)
-    elif not second.isdigit():
-        orders = ("dmy",)
-    else:
-        orders = ("dmy", "mdy") if len(third) == 4 else ("dmy", "mdy", "ymd")
     one, two = (
         int(part) if part.isdigit() else _MONTH_NUMBERS.get(part.lower())
         for part in (first, second)
@@ -79,17 +69,19 @@ def parse_date(cell: str) -> Written | None:
         return None
     clock = None
     if hour is not None:
-        hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+        hours = int(hour) % 12 if half else int(hour)
+        if half in ("p", "P"):
+            hours += 12
         if hours > 24 or int(minute) > 59:
             return None
         clock = hours * 3600 + int(minute) * 60 + float((seconds or "0").replace(",", "."))
         clock -= _offset(zone or "z")
     short_year = orders != ("ymd",) and len(third) == 2
-    return Written((one, two, int(third)), orders, short_year, clock, zone is not None)
+    return ParsedDate((one, two, int(third)), orders, short_year, clock, zone is not None)
 
 
-def common_order(dates: Iterable[Written]) -> str | None:
-    """The order of day and month that more of the dates can be read in, if there is one.
+def common_order(dates: Iterable[ParsedDate]) -> str | None:
+    """Find the order of day and month that more of the dates can be read in, if there is one.
 
     Two-digit years are never guessed at: neither their place nor their century is written.
     """
@@ -101,8 +93,25 @@ def common_order(dates: Iterable[Written]) -> str | None:
     return None if votes["dmy"] == votes["mdy"] else max(votes, key=votes.__getitem__)
 
 
+def _possible_orders(first: str, second: str, third: str) -> tuple[str, ...]:
+    """List the orders of year, month and day that three parts of this shape could be in."""
+    if not (first.isdigit() or second.isdigit()):
+        return ()
+    if first.isdigit() and len(first) == 4 and len(third) <= 2:
+        return ("ymd",)
+    if len(third) not in (2, 4) or (first.isdigit() and len(first) > 2):
+        return ()
+    if not first.isdigit():
+        return ("mdy",)
+    if not second.isdigit():
+        return ("dmy",)
+    return ("dmy", "mdy") if len(third) == 4 else ("dmy", "mdy", "ymd")
+
+
 def _offset(zone: str) -> int:
+    """Give the seconds by which a zone such as +05:30 is ahead of UTC."""
     if zone[0] not in "+-":
         return 0
-    minutes = int(zone[1:3]) * 60 + (int(zone[-2:]) if len(zone) > 3 else 0)
-    return 60 * minutes * (-1 if zone[0] == "-" else 1)
+    hours, minutes = zone[1:3], zone[3:].removeprefix(":")
+    seconds = 3600 * int(hours) + 60 * int(minutes or 0)
+    return -seconds if zone[0] == "-" else seconds

@@ -1,4 +1,4 @@
-"""CSV and its kin, streamed.
+"""Streams CSV and other delimited text.
 
 Arrow parses the blocks on several cores. A block that it refuses is read again by Python's
 parser, which passes over blank rows and knows which line is at fault.
@@ -28,10 +28,12 @@ from impreg.data.text.blocks import (
     runaway_quote,
     whole_rows,
 )
-from impreg.data.text.cell_table import Cells, WrittenSource
+from impreg.data.text.cell_reader import CellBlock, CellReader
 from impreg.data.text.dialect import find_separator, first_rows, read_rows
-from impreg.data.text.header import FOOTER_FIX, TAIL_ROWS, Row, check_footer, find_layout
-from impreg.data.text.numbers import NO_VALUE, Notation
+from impreg.data.text.footer import FOOTER_FIX, TAIL_ROWS, check_footer
+from impreg.data.text.header import find_layout
+from impreg.data.text.numbers import NO_VALUE, DecimalMarks
+from impreg.data.text.rows import TextRow
 from impreg.errors import ImpregError, shown
 
 _MOST_THREADS = 4
@@ -40,7 +42,7 @@ _LARGEST_BLOCK = 8  # in ordinary blocks
 _TAIL_BYTES = 1 << 17
 
 
-class DelimitedSource(WrittenSource):
+class DelimitedReader(CellReader):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._file = TextFile(path, options.encoding)
         self.encoding = None if self._file.is_utf8 else self._file.encoding
@@ -57,17 +59,16 @@ class DelimitedSource(WrittenSource):
         sample = (cell for row in layout.body for cell in row.cells)
         semicolons = self._separator == ";" and layout.width > 1
         super().__init__(
-            layout, options, Notation.of(sample, options.decimal, semicolons=semicolons)
+            layout, options, DecimalMarks.of(sample, options.decimal, semicolons=semicolons)
         )
         ends = re.finditer(rb"\r\n|\r|\n|\Z", start)
         self._skip = next(itertools.islice(ends, layout.lines_above_data - 1, None)).end()
-        self._kept = pieces if len(pieces) < 2 else None
-        self._blank_row = re.compile(
-            rb'\n[ \t"]*+%b[ \t"%b]*+(?![^\r\n])' % ((re.escape(self._separator.encode()),) * 2)
-        )
+        self._kept = pieces if len(pieces) < 2 else None  # a small file is read only once
+        escaped = re.escape(self._separator.encode())
+        self._blank_row = re.compile(rb'\n[ \t"]*+%b[ \t"%b]*+(?![^\r\n])' % (escaped, escaped))
         self._footer_checked = options.footer is not None
 
-    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
+    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[CellBlock]:
         threads = min(pa.cpu_count(), _MOST_THREADS)
         waiting: collections.deque[tuple[int, bytes, Future[Any]]] = collections.deque()
         with ThreadPoolExecutor(threads) as pool:
@@ -98,7 +99,7 @@ class DelimitedSource(WrittenSource):
             raise self._quote_error(index, error.lines) from None
 
     def _lines_before(self, index: int) -> int:
-        """Counted only for a message, by reading the file again."""
+        """Count the lines above a block. This reads the file again, so it is only for messages."""
         earlier = itertools.islice(self._blocks(), index)
         return self.layout.lines_above_data + sum(map(count_lines, earlier))
 
@@ -112,7 +113,7 @@ class DelimitedSource(WrittenSource):
             tail = list(read_rows(block[start:], self._separator))[-TAIL_ROWS:]
             check_footer(
                 tail,
-                self.notation.usual or ".",
+                self.marks.usual or ".",
                 whole=index == start == 0 and len(tail) < TAIL_ROWS,
                 lines_before=lambda: self._lines_before(index) + count_lines(block[:start]),
             )
@@ -120,12 +121,12 @@ class DelimitedSource(WrittenSource):
         return block
 
     def _parse(self, block: bytes, places: Sequence[int], numeric: Sequence[int]) -> Any:
-        """An Arrow table, or None if the block needs more patience."""
+        """Give an Arrow table, or None if the block needs Python's parser."""
         if self._separator == " " and (b"  " in block or b"\t" in block):
             return None
         if b'"' in block and self._separator != " " and f'{self._separator} "'.encode() in block:
             return None
-        attempts = [numeric, ()] if numeric and self.notation.usual else [()]
+        attempts = [numeric, ()] if numeric and self.marks.usual else [()]
         for floats in attempts:
             with contextlib.suppress(pa.ArrowInvalid):
                 table = self._arrow_table(block, places or [0], set(floats))
@@ -148,19 +149,19 @@ class DelimitedSource(WrittenSource):
                 column_types=types,
                 include_columns=list(types),
                 null_values=[*NO_VALUE, *self.options.missing],
-                decimal_point=self.notation.usual or ".",
+                decimal_point=self.marks.usual or ".",
             ),
         )
 
     def _finish(
         self, index: int, block: bytes, parsed: Future[Any], places: Sequence[int]
-    ) -> Cells:
+    ) -> CellBlock:
         line = functools.partial(self._line_of, index, block)
         table = parsed.result()
         if b'"' in block and (table is None or block.count(b"\n") > table.num_rows):
             self._check_long_cells(index, block)
         if table is not None:
-            return Cells({place: table[str(place)] for place in places}, table.num_rows, line)
+            return CellBlock({place: table[str(place)] for place in places}, table.num_rows, line)
         rows = list(read_rows(block, self._separator))
         for number, row in enumerate(rows):
             if problem := self._problem(row, places):
@@ -168,7 +169,7 @@ class DelimitedSource(WrittenSource):
         arrays = {
             place: pa.array([row.cells[place] for row in rows], pa.string()) for place in places
         }
-        return Cells(arrays, len(rows), line)
+        return CellBlock(arrays, len(rows), line)
 
     def _check_long_cells(self, index: int, block: bytes) -> None:
         if (lines := runaway_quote(block, self._separator)) is not None:
@@ -182,7 +183,7 @@ class DelimitedSource(WrittenSource):
         rows = read_rows(block, self._separator, self._lines_before(index))
         return next(itertools.islice(rows, row, None)).line
 
-    def _problem(self, row: Row, places: Sequence[int]) -> str | None:
+    def _problem(self, row: TextRow, places: Sequence[int]) -> str | None:
         width, count = self.layout.width, len(row.cells)
         if count <= self.layout.places[-1] or any(row.cells[width:]):
             return (
@@ -195,3 +196,6 @@ class DelimitedSource(WrittenSource):
         except UnicodeError:
             return f"is not UTF-8 text. {ENCODING_FIX}"
         return None
+
+
+DelimitedSource = DelimitedReader

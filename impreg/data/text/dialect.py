@@ -1,4 +1,4 @@
-"""How a delimited file separates its cells, and a patient reader for its rows."""
+"""Finds a delimited file's separator, and splits its rows with Python's tolerant parser."""
 
 import contextlib
 import csv
@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from impreg.data.text.cell_types import tidy
-from impreg.data.text.header import SAMPLE_ROWS, Row, is_wordy
-from impreg.data.text.numbers import is_number
+from impreg.data.text.cell_types import clean_cell
+from impreg.data.text.numbers import spells_number
+from impreg.data.text.rows import SAMPLE_ROWS, TextRow, could_be_names
 from impreg.errors import ImpregError
 
 # On a tie the earlier wins: commas and spaces are the likelier to be inside cells.
@@ -18,8 +18,8 @@ _SEPARATORS = "\t;|, "
 _DECLARED = re.compile(rb'"?sep=([,;\t|: ~^])"?[,;\t]*[\r\n]', re.IGNORECASE)
 
 
-def read_rows(text: bytes, separator: str, lines_before: int = 0) -> Iterator[Row]:
-    """The rows that are not blank. Bytes that are not UTF-8 are kept, as lone surrogates."""
+def read_rows(text: bytes, separator: str, lines_before: int = 0) -> Iterator[TextRow]:
+    """Yield the rows that are not blank. Bytes that are not UTF-8 are kept, as lone surrogates."""
     lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", "surrogateescape", newline="")
     if separator == " ":
         reader = csv.reader(map(_spaced, lines), delimiter=" ", skipinitialspace=True)
@@ -27,8 +27,8 @@ def read_rows(text: bytes, separator: str, lines_before: int = 0) -> Iterator[Ro
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for raw in reader:
-            if any(cells := [tidy(cell) for cell in raw]):
-                yield Row(lines_before + reader.line_num, cells)
+            if any(cells := [clean_cell(cell) for cell in raw]):
+                yield TextRow(lines_before + reader.line_num, cells)
     except csv.Error as error:
         raise ImpregError(
             f"line {lines_before + reader.line_num:,} cannot be split into cells ({error}). "
@@ -36,15 +36,15 @@ def read_rows(text: bytes, separator: str, lines_before: int = 0) -> Iterator[Ro
         ) from None
 
 
-def first_rows(text: bytes, separator: str, header: int | None) -> list[Row]:
-    """A sample from the start of a file, without any line that only declares the separator."""
+def first_rows(text: bytes, separator: str, header: int | None) -> list[TextRow]:
+    """Sample the start of a file, without any line that only declares the separator."""
     start = header or (2 if _DECLARED.match(text) else 1)
     rows = (row for row in read_rows(text, separator) if row.line >= start)
     return list(itertools.islice(rows, SAMPLE_ROWS))
 
 
 def find_separator(text: bytes, header: int | None) -> str:
-    """The one that gives most rows the same number of cells, under a header to match."""
+    """Choose the separator that gives most rows the same width, under a header to match."""
     if declared := _DECLARED.match(text):
         return declared[1].decode()
     merits: dict[str, tuple[bool, int]] = {}
@@ -67,21 +67,26 @@ def _mixes_tabs_and_spaces(text: bytes, header: int | None) -> bool:
         return False
     with contextlib.suppress(ImpregError):
         rows = [row.cells for row in first_rows(text, " ", header)]
-        return len(rows) > 1 and len(set(map(len, rows))) == 1 and not is_wordy(rows[1])
+        return len(rows) > 1 and len(set(map(len, rows))) == 1 and not could_be_names(rows[1])
     return False
 
 
 def _merit(rows: list[list[str]], separator: str) -> tuple[bool, int] | None:
+    """Score a separator by whether it finds a header, then by how many rows share a width."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return None
     width, count = widths.most_common(1)[0]
     most = 2 * count > len(rows)
-    if separator == " " and not (most and any(is_number(cell) for row in rows for cell in row)):
+    if separator == " " and not (most and any(spells_number(cell) for row in rows for cell in row)):
         return None
-    if separator == "," and len(rows[0]) == 1 and all(is_number(",".join(row)) for row in rows[1:]):
+    if (
+        separator == ","
+        and len(rows[0]) == 1
+        and all(spells_number(",".join(row)) for row in rows[1:])
+    ):
         return None
-    headed = any(len(row) >= max(width - 1, 2) and is_wordy(row) for row in rows)
+    headed = any(len(row) >= max(width - 1, 2) and could_be_names(row) for row in rows)
     return (headed and most, count) if headed or most else None
 
 

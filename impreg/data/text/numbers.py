@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, grouped thousands and the typographic minus."""
+"""Parses numbers as people write them: decimal commas, grouped thousands, a true minus."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ _TO_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", 
 
 
 def parse_number(cell: str, mark: str) -> float | None:
-    """The cell's value if `mark` is the decimal mark, or None if it is then no number."""
+    """Give the cell's value under the decimal mark `mark`, or None if it is then no number."""
     if not cell.isascii():
         if any(unicodedata.category(character) == "No" for character in cell):
             return None  # 10² is not 102
@@ -33,12 +33,16 @@ def parse_number(cell: str, mark: str) -> float | None:
     return float(cell.translate(_TO_PLAIN[mark])) if _NUMBER[mark].fullmatch(cell) else None
 
 
-def is_number(cell: str) -> bool:
+def spells_number(cell: str) -> bool:
+    """Whether the text is a number under either decimal mark."""
     return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
+is_number = spells_number
+
+
 def marks_shown(cells: Iterable[str]) -> dict[str, int]:
-    """For each decimal mark, how many of the cells are numbers under it alone."""
+    """Count, for each decimal mark, the cells that are numbers under it alone."""
     counts = {".": 0, ",": 0}
     for cell in cells:
         if "." in cell or "," in cell:
@@ -49,8 +53,8 @@ def marks_shown(cells: Iterable[str]) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
-class Notation:
-    """What a file says of its decimal mark.
+class DecimalMarks:
+    """This holds what a file shows of its decimal mark.
 
     `mark` is the one that the user gave, or else the only one that its first rows show.
     """
@@ -63,14 +67,14 @@ class Notation:
     @classmethod
     def of(
         cls, cells: Iterable[str], decimal: str | None, *, semicolons: bool = False
-    ) -> "Notation":
+    ) -> "DecimalMarks":
         marks = [decimal] if decimal else list(marks_shown(islice(cells, _SAMPLE_CELLS)))
         mark = marks[0] if len(marks) == 1 else None
         return cls(mark, decimal is not None, semicolons, has_points="." in marks)
 
     @property
     def usual(self) -> str | None:
-        """The mark to expect. Only in a file with semicolons is a bare 1.234 in doubt."""
+        """Give the mark to expect. Only in a file with semicolons is a bare 1.234 in doubt."""
         return self.mark or (None if self.semicolons else ".")
 
     def possible_list(self, cells: list[str]) -> str | None:
@@ -87,7 +91,7 @@ class Notation:
         return pairs[0][0] if listed and not self.semicolons else None
 
     def mark_for(self, cells: list[str]) -> str | None:
-        """The mark of one column's cells, or None if nothing decides it."""
+        """Give the mark of one column's cells, or None if nothing decides it."""
         if self.given:
             return self.mark
         if shown := marks_shown(cells):
@@ -96,3 +100,6 @@ class Notation:
             return self.mark
         # A point is taken to group thousands only where semicolons say so too.
         return None if self.mark == "," and not self.semicolons else self.usual
+
+
+Notation = DecimalMarks

@@ -1,4 +1,4 @@
-"""Tables of written cells, read as columns whose type is the same in every chunk."""
+"""Reads a file of cells as columns, each of which has the same type in every chunk."""
 
 import abc
 import contextlib
@@ -17,44 +17,47 @@ from impreg.data.memory.arrow import from_arrow, is_text
 from impreg.data.table import ReadOptions
 from impreg.data.text.cell_types import (
     CellError,
-    Content,
-    LevelCheck,
+    ColumnType,
     cell_counts,
     distinct_cells,
     infer,
     values_of,
 )
-from impreg.data.text.header import SUBHEADER_FIX, Layout
-from impreg.data.text.numbers import NO_VALUE, Notation, is_number
+from impreg.data.text.header import ColumnLayout
+from impreg.data.text.level_check import LevelCheck
+from impreg.data.text.numbers import NO_VALUE, DecimalMarks, spells_number
+from impreg.data.text.subheader import SUBHEADER_FIX
 from impreg.errors import ImpregError
 
 
 @dataclass(frozen=True)
-class Cells:
-    """Some rows, as an Arrow array for each place. `line` finds a row in the file."""
+class CellBlock:
+    """A block holds some rows, as an Arrow array for each place. `line` gives a row's line."""
 
     arrays: Mapping[int, Any]
     rows: int
     line: Callable[[int], int]
 
 
-class WrittenSource(abc.ABC):
+class CellReader(abc.ABC):
+    """A subclass finds the layout and supplies the cells, and this class gives them types."""
+
     share_read = 0.0
 
-    def __init__(self, layout: Layout, options: ReadOptions, notation: Notation) -> None:
+    def __init__(self, layout: ColumnLayout, options: ReadOptions, marks: DecimalMarks) -> None:
         self.names = layout.names
         self.layout = layout
         self.options = options
-        self.notation = notation
+        self.marks = marks
         self._positions = Positions(self.names)
         self.text_columns = {
             resolve_name(self.names, name, from_file=True) for name in options.text
         }
-        self._contents = dict.fromkeys(self.text_columns, Content("text"))
+        self._types = dict.fromkeys(self.text_columns, ColumnType("text"))
 
     @abc.abstractmethod
-    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[Cells]:
-        """At least one block, as text. The `numeric` places may come as floats instead."""
+    def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[CellBlock]:
+        """Yield at least one block, as text. The `numeric` places may come as floats instead."""
 
     @property
     def may_hold_times(self) -> bool:
@@ -63,7 +66,7 @@ class WrittenSource(abc.ABC):
 
     def chunks(self, columns: Sequence[str]) -> Generator[Chunk]:
         places = {name: self.layout.places[self._positions[name]] for name in columns}
-        self._infer({name: place for name, place in places.items() if name not in self._contents})
+        self._infer({name: place for name, place in places.items() if name not in self._types})
         numeric = [place for name, place in places.items() if self._is_plainly_numeric(name, place)]
         checks: dict[str, LevelCheck] = defaultdict(LevelCheck)
         first_row = 0
@@ -75,32 +78,26 @@ class WrittenSource(abc.ABC):
                         converted[name] = self._column(name, cells.arrays[place], checks[name])
                     except CellError as error:
                         row, line = first_row + error.row + 1, cells.line(error.row)
-                        place_of_cell = f"in row {row:,} (line {line:,})"
-                        message = (
-                            f'column "{name}" has {error.cell} {place_of_cell}, {error.problem}'
-                        )
-                        if row == 1:
-                            message += f" {SUBHEADER_FIX}"
-                        raise ImpregError(message) from None
+                        raise _placed_error(error, name, row, line) from None
                 yield Chunk(converted, cells.rows, first_row)
                 first_row += cells.rows
 
     def _column(self, name: str, array: Any, check: LevelCheck) -> Column:
-        content = self._contents[name]
+        column_type = self._types[name]
         if is_text(array.type):
-            array = self._cast(array, content)
+            array = self._cast(array, column_type)
         if not is_text(array.type):
             return _marked_if_whole(from_arrow(array, name))
-        column = values_of(distinct_cells(array, self.options.missing), content, self.notation)
+        column = values_of(distinct_cells(array, self.options.missing), column_type, self.marks)
         if isinstance(column, Labels) and name not in self.text_columns:
             check(column)
         return _marked_if_whole(column)
 
-    def _cast(self, text: Any, content: Content) -> Any:
-        """Plain numbers and ISO times, at Arrow's speed. Anything else stays text."""
-        if content.kind == "time":
+    def _cast(self, text: Any, column_type: ColumnType) -> Any:
+        """Parse plain numbers and ISO times at Arrow's speed. Anything else stays text."""
+        if column_type.kind == "time":
             types = [pa.timestamp("us"), pa.timestamp("us", "UTC")]
-        elif content.kind == "number" and self.notation.usual == ".":
+        elif column_type.kind == "number" and self.marks.usual == ".":
             types = [pa.float64()]
         else:
             return text
@@ -113,7 +110,9 @@ class WrittenSource(abc.ABC):
 
     def _infer(self, places: Mapping[str, int]) -> None:
         """Read as far as it takes to know what each column holds: most often, the first rows."""
-        found = {name: Content("number") for name in places if self._starts_numeric(places[name])}
+        found = {
+            name: ColumnType("number") for name in places if self._starts_numeric(places[name])
+        }
         counts: dict[str, Counter[str]] = {name: Counter() for name in places if name not in found}
         with contextlib.closing(self.cells([places[name] for name in counts], ())) as blocks:
             while counts and (cells := next(blocks, None)):
@@ -128,20 +127,20 @@ class WrittenSource(abc.ABC):
                         found[name] = infer(counts[name], self.options.date_order)
                     if self._is_final(found[name]):
                         del counts[name]
-        self._contents.update(found)
+        self._types.update(found)
 
-    def _is_final(self, content: Content) -> bool:
+    def _is_final(self, column_type: ColumnType) -> bool:
         """One time of day, in any row, turns a column of dates into a column of times."""
-        return content.settled and not (content.kind == "date" and self.may_hold_times)
+        return column_type.settled and not (column_type.kind == "date" and self.may_hold_times)
 
     def _starts_numeric(self, place: int) -> bool:
         cells = self._first_cells(place)
-        return len(cells) > 1 and all(map(is_number, cells))
+        return len(cells) > 1 and all(map(spells_number, cells))
 
     def _is_plainly_numeric(self, name: str, place: int) -> bool:
         """Whether a column may be parsed straight to floats, with no look at its cells."""
-        is_numeric = self._contents[name].kind == "number"
-        return is_numeric and not self.notation.possible_list(self._first_cells(place))
+        is_numeric = self._types[name].kind == "number"
+        return is_numeric and not self.marks.possible_list(self._first_cells(place))
 
     def _first_cells(self, place: int) -> list[str]:
         """List the different cells, other than missing ones, in the first rows of a column."""
@@ -149,8 +148,13 @@ class WrittenSource(abc.ABC):
         return list(cells - {*NO_VALUE, *self.options.missing})
 
 
+def _placed_error(error: CellError, name: str, row: int, line: int) -> ImpregError:
+    message = f'column "{name}" has {error.cell} in row {row:,} (line {line:,}), {error.problem}'
+    return ImpregError(f"{message} {SUBHEADER_FIX}" if row == 1 else message)
+
+
 def _marked_if_whole(column: Column) -> Column:
-    """As `read.csv` would. Only labels depend on it, so the first rows are evidence enough."""
+    """Mark integers as `read.csv` does. Only labels depend on it, so the first rows suffice."""
     if isinstance(column, Labels):
         return column
     first = column.values[:1000]
