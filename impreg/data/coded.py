@@ -10,7 +10,7 @@ _MONTHS_IN = {"months": 1, "quarters": 3, "half-years": 6}
 
 
 def read_as(column: Column, kind: str | None) -> Column:
-    """The reading that is of this kind, if the column has one. Otherwise it stays as it is."""
+    """Give the column's reading of this kind, if it has one, and otherwise the column itself."""
     if isinstance(column, LabelledNumbers) and kind in ("number", "integer"):
         return Numbers(np.append(column.numbers, np.nan)[column.codes])
     if isinstance(column, Periods) and kind in ("date", "time"):

@@ -10,12 +10,12 @@ from impreg.errors import ImpregError, listing, unknown_name
 
 
 def resolve_column(table: Table, name: str) -> str:
-    """The table's own spelling of a name."""
+    """Find the table's own spelling of a name."""
     return resolve_name(table.names, name, from_file=table.path is not None)
 
 
 def resolve_name(names: Sequence[str], name: str, *, from_file: bool) -> str:
-    """The exact name, else the one that differs only in letter case or padding.
+    """Find the exact name, or else the one that differs only in letter case or padding.
 
     A file's column also answers to the name that R's `read.csv` would give it.
     """
@@ -33,7 +33,7 @@ def resolve_name(names: Sequence[str], name: str, *, from_file: bool) -> str:
 
 
 class Positions:
-    """Where each column is. A repeated name is a fault only when it is asked for."""
+    """Finds a column's position. A repeated name is a fault only when it is asked for."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
@@ -56,5 +56,7 @@ def _folded(name: str) -> str:
 
 
 def _syntactic(name: str) -> str:
-    """R's `make.names`."""
-    return re.sub(r"[^\w.]", ".", name if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X" + name)
+    """Rewrite a name as R's `make.names` does."""
+    if not re.match(r"[^\W\d_]|\.(?!\d)", name):  # a letter, or a dot before no digit
+        name = "X" + name
+    return re.sub(r"[^\w.]", ".", name)

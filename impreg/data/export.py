@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from impreg.data.coded import read_as
-from impreg.data.columns import SECONDS_A_DAY, Chunk, Labels
-from impreg.data.levels import recoded
+from impreg.data.columns import SECONDS_A_DAY, Chunk, Labels, Numbers
 from impreg.data.table import Table
 
 if TYPE_CHECKING:
@@ -37,20 +36,27 @@ def _listed(chunk: Chunk) -> list[Chunk]:
 
 
 def _join(parts: Sequence[Any]) -> Any:
+    return _join_labels(parts) if isinstance(parts[0], Labels) else _join_numbers(parts)
+
+
+def _join_labels(parts: Sequence[Labels]) -> Any:
+    import pandas as pd
+
+    places: dict[str, int] = {}
+    recoded = []
+    for part in parts:
+        new_codes = [places.setdefault(level, len(places)) for level in part.levels]
+        recoded.append(np.array([*new_codes, -1])[part.codes])
+    codes, levels = np.concatenate(recoded), list(places)
+    if parts[0].kind == "text":
+        return pd.Series(np.array([*levels, None], object)[codes], dtype=object)
+    return pd.Categorical.from_codes(codes, pd.Index(levels), parts[0].kind == "ordered")
+
+
+def _join_numbers(parts: Sequence[Numbers]) -> Any:
     import pandas as pd
 
     kind = parts[0].kind
-    if isinstance(parts[0], Labels):
-        starts = np.cumsum([0, *(len(part.levels) for part in parts[:-1])])
-        codes = [
-            np.where(part.codes < 0, -1, part.codes + start)
-            for part, start in zip(parts, starts, strict=True)
-        ]
-        levels = tuple(level for part in parts for level in part.levels)
-        whole = recoded(Labels(np.concatenate(codes), levels), levels)
-        if kind == "text":
-            return pd.Series(np.array([*whole.levels, None], object)[whole.codes], dtype=object)
-        return pd.Categorical.from_codes(whole.codes, pd.Index(whole.levels), kind == "ordered")
     values = np.concatenate([part.values for part in parts])
     if kind == "number":
         return values

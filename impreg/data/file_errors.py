@@ -19,7 +19,7 @@ _SIGNATURES = {
 
 
 @contextlib.contextmanager
-def reading(path: Path) -> Iterator[None]:
+def explaining_errors(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong into an error that names the file and the cause."""
     try:
         yield

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from impreg.data.columns import Chunk
-from impreg.data.file_errors import reading
+from impreg.data.file_errors import explaining_errors
 from impreg.data.missing import without_missing
 from impreg.data.table import FileRecord, ReadOptions, T
 from impreg.errors import ImpregError
@@ -20,7 +20,7 @@ PROGRESS_DELAY = 1.0  # seconds
 
 
 class FileReader(Protocol):
-    """The reader of one format."""
+    """Reads one format. `share_read` runs from 0 to 1 during a pass, for the progress bar."""
 
     share_read: float
 
@@ -31,6 +31,8 @@ class FileReader(Protocol):
 
 
 class FileTable:
+    """A file or folder as a table. Columns that come in a single chunk are read only once."""
+
     def __init__(
         self,
         path: Path,
@@ -44,16 +46,16 @@ class FileTable:
         self._files = files
         self._options = options
         self._progress = progress
-        self._stamps = self._current_stamps()
+        self._sizes_and_times = self._current_sizes_and_times()
         self._reader = open_reader()
         self.names = self._reader.names
         self._heads: dict[tuple[str, ...], Chunk] = {}
-        self._only_chunks: dict[tuple[str, ...], Chunk] = {}
+        self._single_chunks: dict[tuple[str, ...], Chunk] = {}
         self._checksum: Future[str] = Future()
-        threading.Thread(target=self._hash, daemon=True).start()
+        threading.Thread(target=self._compute_checksum, daemon=True).start()
 
     def record(self) -> FileRecord:
-        with reading(self.path):
+        with explaining_errors(self.path):
             checksum = self._checksum.result()
             self._check_unchanged()
         encoding = getattr(self._reader, "encoding", None)  # only text files have one to assume
@@ -70,14 +72,17 @@ class FileTable:
         self, columns: Sequence[str], work: Callable[[Chunk], T], merge: Callable[[T, T], T]
     ) -> T:
         key = tuple(columns)
-        if key in self._only_chunks:
-            return work(self._only_chunks[key])
-        with contextlib.closing(self._chunks(key)) as chunks, self._bar() as advance:
+        if key in self._single_chunks:
+            return work(self._single_chunks[key])
+        with contextlib.closing(self._chunks(key)) as chunks, self._progress_bar() as advance:
             return functools.reduce(merge, (work(advance(chunk)) for chunk in chunks))
 
     def _chunks(self, columns: tuple[str, ...]) -> Generator[Chunk]:
         count = 0
-        with reading(self.path), contextlib.closing(self._reader.chunks(columns)) as chunks:
+        with (
+            explaining_errors(self.path),
+            contextlib.closing(self._reader.chunks(columns)) as chunks,
+        ):
             for chunk in chunks:
                 count += 1
                 if missing := self._options.missing:
@@ -86,19 +91,19 @@ class FileTable:
                 yield chunk
             self._check_unchanged()
         if count == 1:
-            self._only_chunks[columns] = chunk
+            self._single_chunks[columns] = chunk
 
     @contextlib.contextmanager
-    def _bar(self) -> Iterator[Callable[[Chunk], Chunk]]:
+    def _progress_bar(self) -> Iterator[Callable[[Chunk], Chunk]]:
         if not (self._progress and sys.stderr and sys.stderr.isatty()):
             yield lambda chunk: chunk
             return
         from tqdm import tqdm
 
-        shape = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+        layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
         title = f"Reading {self.path.name}"
         with tqdm(
-            desc=title, total=1.0, bar_format=shape, delay=PROGRESS_DELAY, leave=False
+            desc=title, total=1.0, bar_format=layout, delay=PROGRESS_DELAY, leave=False
         ) as bar:
 
             def advance(chunk: Chunk) -> Chunk:
@@ -107,23 +112,26 @@ class FileTable:
 
             yield advance
 
-    def _current_stamps(self) -> list[tuple[int, int]]:
-        return [(about.st_size, about.st_mtime_ns) for about in map(Path.stat, self._files)]
+    def _current_sizes_and_times(self) -> list[tuple[int, int]]:
+        return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, self._files)]
 
     def _check_unchanged(self) -> None:
-        if self._current_stamps() != self._stamps:
+        if self._current_sizes_and_times() != self._sizes_and_times:
             raise ImpregError("it changed while it was being read. Try again.")
 
-    def _hash(self) -> None:
+    def _compute_checksum(self) -> None:
         """A folder's checksum is that of the lines that `sha256sum` prints for its files."""
         try:
             sums = {file: _sha256(file) for file in self._files}
         except OSError as error:
             self._checksum.set_exception(error)
             return
+        if self.path in sums:
+            self._checksum.set_result(sums[self.path])
+            return
         lines = (f"{sums[file]}  {file.relative_to(self.path).as_posix()}\n" for file in sums)
         listed = "".join(lines).encode(errors="surrogateescape")
-        self._checksum.set_result(sums.get(self.path) or hashlib.sha256(listed).hexdigest())
+        self._checksum.set_result(hashlib.sha256(listed).hexdigest())
 
 
 def _sha256(file: Path) -> str:

@@ -14,7 +14,7 @@ from impreg.errors import ImpregError, listing
 
 
 def level_names(values: Iterable[object], name: str) -> tuple[str, ...]:
-    """Categories as R would print them."""
+    """Name a column's categories as R would print them, and refuse a name that repeats."""
     levels = tuple(map(level_name, values))
     if len(set(levels)) < len(levels):
         twice = [level for level, count in Counter(levels).items() if count > 1]
@@ -28,28 +28,32 @@ def level_names(values: Iterable[object], name: str) -> tuple[str, ...]:
 def recoded(labels: Labels, levels: Iterable[str | None]) -> Labels:
     """Rename each level. Those that get one name are merged, and None is missing."""
     places: dict[str, int] = {}
-    lookup = [-1 if level is None else places.setdefault(level, len(places)) for level in levels]
-    codes = np.array([*lookup, -1], np.min_scalar_type(-len(places) - 1))[labels.codes]
-    return Labels(codes, tuple(places), labels.kind)
+    new_codes = [-1 if level is None else places.setdefault(level, len(places)) for level in levels]
+    # The last entry serves the code -1, so that a missing value stays missing.
+    lookup = np.array([*new_codes, -1], np.min_scalar_type(-len(places) - 1))
+    return Labels(lookup[labels.codes], tuple(places), labels.kind)
 
 
 def level_name(value: object) -> str:
+    """Write one category as R would print it."""
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
         return f"{value:.15g}"
-    return str(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
+    if isinstance(value, str):
+        return str(value)
+    return str(value).removesuffix(" 00:00:00")  # a timestamp at midnight is a date
 
 
 def with_levels(labels: Labels, levels: Sequence[str]) -> Labels:
-    """The same values, coded by a list of levels that holds all those in use."""
+    """Code the same values by other levels. A value that is not among them becomes missing."""
     places = {level: place for place, level in enumerate(levels)}
     lookup = np.array([*(places.get(level, -1) for level in labels.levels), -1], np.int32)
     return Labels(lookup[labels.codes], tuple(levels), labels.kind)
 
 
 def implied_order(orders: Iterable[Sequence[str]]) -> tuple[str, ...] | None:
-    """The one order that agrees with all of these, or None if there is none or more than one."""
+    """Find the one order that agrees with all of these. Give None if there is not just one."""
     graph: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
     for levels in orders:
         graph.add(levels[0])
@@ -69,7 +73,7 @@ def implied_order(orders: Iterable[Sequence[str]]) -> tuple[str, ...] | None:
 
 
 def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
-    """The distinct levels as pandas sorts categories: by value if all are numbers."""
+    """Sort the distinct levels as pandas sorts categories: by value if all are numbers."""
     distinct = sorted(set(levels))
     if all(parse_number(level, ".") is not None for level in distinct):
         distinct.sort(key=lambda level: parse_number(level, ".") or 0)
@@ -77,7 +81,7 @@ def sorted_levels(levels: Iterable[str]) -> tuple[str, ...]:
 
 
 def all_missing(kind: Any, rows: int, levels: tuple[str, ...] = ()) -> Column:
-    """For a part of a table that has no value in a column, and so may have given it any type."""
+    """Make a column without values, for a part of a table that may have given it any type."""
     if kind in ("text", "factor", "ordered"):
         return Labels(np.full(rows, -1, np.int8), levels, kind)
     return Numbers(np.full(rows, np.nan), kind)

@@ -11,7 +11,7 @@ from impreg.data.text.numbers import parse_number
 
 
 def without_missing(column: Column, words: Sequence[str]) -> Column:
-    """The column, with each cell that is one of the words made missing."""
+    """Make each cell missing that is one of the words, or the number that one spells."""
     if isinstance(column, Labels):
         if set(words).isdisjoint(column.levels):
             return column

@@ -11,7 +11,7 @@ from impreg.formula.syntax.nodes import Name
 def find_weights(
     weights: object, table: Table
 ) -> tuple[Name | None, dict[str, str], Numbers | None]:
-    """The name that a scope will know them by, the column to read for it, and the array."""
+    """Give the weights' name in a scope, the column to read for them, and their array."""
     if weights is None:
         return None, {}, None
     if isinstance(weights, str):

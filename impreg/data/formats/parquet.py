@@ -26,6 +26,8 @@ _Converter = Callable[[Path, Any], Column]
 
 
 class ParquetReader:
+    """Reads the files in turn. Folders such as `year=2024` under `root` add columns."""
+
     share_read = 0.0
 
     def __init__(self, root: Path, files: Sequence[Path]) -> None:
@@ -69,7 +71,7 @@ class ParquetReader:
                         yield file, batch
 
     def _converter(self, name: str) -> _Converter:
-        """Gives the column one form in all the files."""
+        """Make the function that gives the column one type in all the files."""
         for file, schema in self._schemas.items():
             if name not in (self._keys[file] if name in self._key_names else schema.names):
                 raise ImpregError(f'"{file.relative_to(self._root)}" has no column "{name}".')
@@ -128,7 +130,7 @@ class ParquetReader:
         return convert_to_common
 
     def _first_rows(self, name: str) -> Iterator[tuple[Path, Any]]:
-        """The first row of each row group, which comes with the group's whole dictionary."""
+        """Yield each row group's first row, which comes with the group's whole dictionary."""
         for file in self._schemas:
             with _open(file) as reader:
                 for group in range(reader.num_row_groups):
@@ -137,7 +139,7 @@ class ParquetReader:
 
 
 def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:
-    """A column that has one value for each file."""
+    """Make the converter of a column that has one value for each file."""
     labels = recoded(Labels(np.arange(len(values)), ()), values.values())
     try:
         notation = Notation(".", given=True, semicolons=False)
@@ -159,16 +161,18 @@ def _open(file: Path) -> Any:
 
 
 def _is_index(name: str) -> bool:
-    """The names that pandas and Dask give to an index that has none."""
+    """Tell whether pandas or Dask made up this name, for an index that had none."""
     return name.startswith("__index_level_") or name == "__null_dask_index__"
 
 
 def _partition_keys(file: Path) -> dict[str, str | None]:
-    """The columns that folders such as `year=2024` stand for."""
-    pairs = (
-        map(urllib.parse.unquote, part.split("=", 1)) for part in file.parts[:-1] if "=" in part
-    )
-    return {key: None if value == _NULL_PARTITION else value for key, value in pairs}
+    """Find the columns that folders such as `year=2024` stand for."""
+    keys = {}
+    for folder in file.parts[:-1]:
+        if "=" in folder:
+            key, value = map(urllib.parse.unquote, folder.split("=", 1))
+            keys[key] = None if value == _NULL_PARTITION else value
+    return keys
 
 
 def _as_polars_meant(column: Column, field: Any) -> Column:

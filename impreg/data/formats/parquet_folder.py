@@ -20,7 +20,7 @@ _SUMMARIES = ("_metadata", "_common_metadata")  # Parquet files that have no row
 
 
 def parquet_files(folder: Path) -> list[Path]:
-    """The folder's Parquet files, in the order of their rows. No data is left out unannounced."""
+    """List the Parquet files in the order of their rows. No data is left out unannounced."""
     _refuse_part_of_logged_table(folder.resolve())
     files, others = [], []
     for file in _files_under(folder, set()):
@@ -47,7 +47,7 @@ def parquet_files(folder: Path) -> list[Path]:
 
 
 def natural_order(file: PurePath) -> tuple[str, str]:
-    """A sort key that puts part 2 before part 10, and that is the same on every system."""
+    """Give a sort key that puts part 2 before part 10, and is the same on every system."""
     text = file.as_posix()
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text), text
 

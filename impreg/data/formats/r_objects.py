@@ -55,12 +55,12 @@ class RObject:
         return RObject(self._node.value[place], self._encoding)
 
     def named_items(self) -> dict[str, "RObject"]:
-        """The objects that `save` wrote, which come as a pairlist."""
+        """Give the objects that `save` wrote, which come as a pairlist."""
         items = _named_items(self._node)
         return {name: RObject(node, self._encoding) for name, node in items.items()}
 
     def array(self) -> Any:
-        """Numbers or logicals. Integers and logicals are masked where they are missing."""
+        """Give the numbers or logicals. Missing integers and logicals are masked."""
         if not _compact_form(self._node):
             return self._node.value
         length, start, step = self._node.value[1].value
@@ -91,7 +91,7 @@ _COMPACT_TYPES = {
 
 
 def load_object(path: Path, encoding: str | None) -> RObject:
-    """What `saveRDS` or `save` wrote. `encoding` is for text that is not marked with one."""
+    """Read what `saveRDS` or `save` wrote. `encoding` is for text that is not marked with one."""
     content = path.read_bytes()
     if content.startswith(_ZSTD_SIGNATURE):
         content = pa.CompressedInputStream(pa.BufferReader(content), "zstd").read()
@@ -132,7 +132,7 @@ def _named_items(pairlist: Any) -> dict[str, Any]:
 
 
 def _compact_form(node: Any) -> str:
-    """The name of the node's ALTREP class, which is empty for an ordinary object."""
+    """Name the node's ALTREP class. The name is empty for an ordinary object."""
     return _symbol_name(node.value[0].value[0]) if node.info.type == RObjectType.ALTREP else ""
 
 

@@ -124,7 +124,7 @@ def _labelled_numbers(numbers: Numbers, labels: Mapping[Any, str]) -> LabelledNu
 
 
 def _level_names(codes: Sequence[Any], labels: Mapping[Any, str]) -> tuple[str, ...]:
-    """Each code's label, or the code itself. Codes that would share a name are added to it."""
+    """Name each code by its label, or by itself. A name that repeats gets its code added."""
     names = [labels.get(code) or level_name(code) for code in codes]
     counts = Counter(names)
     return tuple(

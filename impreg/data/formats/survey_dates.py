@@ -37,7 +37,7 @@ _SAS_TIMES = re.compile(
 
 
 def dated(numbers: Numbers, display_format: str, program: str) -> Numbers:
-    """The dates or times that the format makes of the numbers, or else the numbers themselves."""
+    """Give the dates or times that the format makes of the numbers, or else the numbers."""
     if program == "Stata":
         return _from_stata(numbers, display_format)
     name = display_format.upper().rstrip("0123456789.")  # without its width and decimals

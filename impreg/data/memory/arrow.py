@@ -15,7 +15,7 @@ _TICKS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
-    """An Array or ChunkedArray. `dates` says that its timestamps stand for whole days."""
+    """Convert an Array or ChunkedArray. `dates` says that its timestamps stand for whole days."""
     kind = array.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return Numbers(to_numpy(array), whole=pa.types.is_integer(kind))
@@ -34,9 +34,9 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
         return Numbers(to_numpy(array.cast(pa.date32(), safe=False).cast(pa.int32())), "date")
     if pa.types.is_timestamp(kind):
         seconds = to_numpy(array.cast(pa.int64())) / _TICKS[kind.unit]
-        return (
-            Numbers(np.rint(seconds / SECONDS_A_DAY), "date") if dates else Numbers(seconds, "time")
-        )
+        if dates:
+            return Numbers(np.rint(seconds / SECONDS_A_DAY), "date")
+        return Numbers(seconds, "time")
     if pa.types.is_duration(kind):
         raise ImpregError(
             f'Column "{name}" holds durations, which have no unit as numbers. '
@@ -46,6 +46,7 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
 
 
 def unusable(name: str, kind: object) -> ImpregError:
+    """Make the error for a column of a type that no model can use."""
     return ImpregError(
         f'Column "{name}" holds values of type {kind}. '
         "A model can use numbers, text, categories, logicals and dates."
@@ -62,7 +63,7 @@ def may_be_dates(kind: Any) -> bool:
 
 
 def at_midnight(array: Any) -> bool:
-    """Whether no timestamp has a time of day."""
+    """Tell whether no timestamp has a time of day."""
     day = SECONDS_A_DAY * _TICKS[array.type.unit]
     return not any(
         (to_numpy(piece.drop_null().cast(pa.int64())) % day).any() for piece in _pieces(array)
@@ -70,24 +71,32 @@ def at_midnight(array: Any) -> bool:
 
 
 def to_numpy(array: Any, missing: Any = np.nan) -> Reals:
-    """Integers or floats, as a view if they are in one piece and none is missing.
+    """Give integers or floats, as a view if they are in one piece and none is missing.
 
     This reads the buffers, since Arrow's own conversion spends a third of a second loading pandas.
     """
-    code = "f" if pa.types.is_floating(array.type) else "u" if str(array.type)[0] == "u" else "i"
-    dtype = np.dtype(f"{code}{array.type.byte_width}")
-    pieces = _pieces(array)
+    dtype = _numpy_type(array.type)
     views = [
         np.frombuffer(piece.buffers()[1], dtype, len(piece), piece.offset * dtype.itemsize)
-        for piece in pieces
-    ] or [np.empty(0, dtype)]
+        for piece in _pieces(array)
+    ]
+    if not views:
+        return np.empty(0, dtype)
     if not array.null_count:
         return views[0] if len(views) == 1 else np.concatenate(views)
     # Floats keep their precision, by which a code that means missing is matched.
-    wide_enough = dtype if code == "f" else np.result_type(dtype, np.array(missing).dtype)
+    wide_enough = dtype if dtype.kind == "f" else np.result_type(dtype, np.array(missing).dtype)
     values = np.concatenate(views, dtype=wide_enough)
     values[to_numpy(pc.is_null(array).cast(pa.int8())).view(bool)] = missing
     return values
+
+
+def _numpy_type(kind: Any) -> np.dtype[Any]:
+    if pa.types.is_floating(kind):
+        return np.dtype(f"float{kind.bit_width}")
+    if pa.types.is_unsigned_integer(kind):
+        return np.dtype(f"uint{kind.bit_width}")
+    return np.dtype(f"int{kind.bit_width}")
 
 
 def _pieces(array: Any) -> list[Any]:
@@ -104,13 +113,7 @@ def _labels(array: Any, kind: Any) -> Labels:
     for piece in pieces:
         if dictionary is None or not piece.dictionary.equals(dictionary):
             dictionary = piece.dictionary
-            found = [
-                -1
-                if value is None or value != value
-                else places.setdefault(level_name(value), len(places))
-                for value in dictionary.to_pylist()
-            ]
-            lookup = np.array([*found, -1], np.min_scalar_type(-len(places) - 1))
+            lookup = _add_levels(dictionary.to_pylist(), places)
         indices = piece.indices
         if indices.null_count:
             codes.append(lookup[to_numpy(indices.cast(pa.int32()), np.int8(-1))])
@@ -118,5 +121,14 @@ def _labels(array: Any, kind: Any) -> Labels:
             codes.append(to_numpy(indices))
         else:
             codes.append(lookup[to_numpy(indices)])
-    whole = codes[0] if len(codes) == 1 else np.concatenate([lookup[:0], *codes])
-    return Labels(whole, tuple(places), kind)
+    joined = codes[0] if len(codes) == 1 else np.concatenate([lookup[:0], *codes])
+    return Labels(joined, tuple(places), kind)
+
+
+def _add_levels(values: list[Any], places: dict[str, int]) -> Any:
+    """Add a dictionary's new values to `places`. Give each value's code, and then -1 for null."""
+    codes = []
+    for value in values:
+        is_missing = value is None or value != value  # NaN differs from itself
+        codes.append(-1 if is_missing else places.setdefault(level_name(value), len(places)))
+    return np.array([*codes, -1], np.min_scalar_type(-len(places) - 1))

@@ -11,12 +11,12 @@ import pyarrow as pa
 from impreg.data.column_names import Positions
 from impreg.data.columns import Chunk
 from impreg.data.memory.vectors import (
-    Pending,
+    UnconvertedArray,
     Vector,
+    backing_array,
     belongs_to,
-    length,
+    row_count,
     rows_of,
-    storage,
     to_vector,
 )
 from impreg.data.table import FileRecord, T
@@ -27,7 +27,7 @@ _COPIED_SHARE = 20  # a fit holds up to three chunks at once
 
 
 class MemoryTable:
-    """`fetch` gives the values of the columns at some positions; each is fetched only once."""
+    """A table whose columns are each fetched once, by position, when they are first needed."""
 
     path: Path | None = None
     share_read = 1.0
@@ -73,6 +73,7 @@ class MemoryTable:
 
 
 def memory_table(data: Any) -> MemoryTable:
+    """Wrap a table of any supported library, without copying it."""
     if belongs_to(data, "pandas", "DataFrame"):
         labels = data.columns.tolist()
         if data.columns.is_unique and all(isinstance(label, str) for label in labels):
@@ -80,11 +81,7 @@ def memory_table(data: Any) -> MemoryTable:
         return _by_position(labels, lambda place: data.iloc[:, place], data.__len__)
     if isinstance(data, Mapping):
         columns = list(data.values())
-        return _by_position(
-            list(data),
-            columns.__getitem__,
-            lambda: length(to_vector(columns[0], str(next(iter(data))))) if columns else 0,
-        )
+        return _by_position(list(data), columns.__getitem__, lambda: _rows_in_first(data))
     if isinstance(data, pa.Table | pa.RecordBatch):
         return _by_position(data.schema.names, data.column, data.__len__)
     if belongs_to(data, "polars", "DataFrame"):
@@ -98,6 +95,13 @@ def memory_table(data: Any) -> MemoryTable:
         "data must be a pandas, Polars, Arrow or Dask table, a dict of columns, or a file's path; "
         f"got {type(data).__name__} {shown(data, 40)}.{hint}"
     )
+
+
+def _rows_in_first(columns: Mapping[Any, Any]) -> int:
+    if not columns:
+        return 0
+    name = next(iter(columns))
+    return row_count(to_vector(columns[name], str(name)))
 
 
 def _by_position(
@@ -130,7 +134,7 @@ def _lazy_table(query: Any) -> MemoryTable:
 
 
 def _common_length(vectors: Mapping[str, Vector]) -> int:
-    lengths = {length(vector): name for name, vector in vectors.items()}
+    lengths = {row_count(vector): name for name, vector in vectors.items()}
     if len(lengths) > 1:
         counts = ", ".join(f'"{name}" has {rows:,}' for rows, name in lengths.items())
         raise ImpregError(f"The columns must have the same number of rows, but {counts}.")
@@ -138,9 +142,10 @@ def _common_length(vectors: Mapping[str, Vector]) -> int:
 
 
 def _chunk_rows(vectors: Sequence[Vector], rows: int) -> int:
-    """As many rows as keep a chunk's copies to a small share of the table."""
-    copied = 8 * sum(isinstance(vector, Pending) for vector in vectors)
-    if copied * rows <= _SMALL_COPY:
+    """Choose as many rows as keep a chunk's copies to a small share of the table."""
+    copied_bytes = 8 * sum(isinstance(vector, UnconvertedArray) for vector in vectors)
+    if copied_bytes * rows <= _SMALL_COPY:
         return max(rows, 1)
-    size = sum(storage(vector).nbytes for vector in vectors)
-    return max(max(size // _COPIED_SHARE, _SMALL_COPY) // copied, 1)
+    size = sum(backing_array(vector).nbytes for vector in vectors)
+    allowance = max(size // _COPIED_SHARE, _SMALL_COPY)
+    return max(allowance // copied_bytes, 1)

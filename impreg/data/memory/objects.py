@@ -29,12 +29,12 @@ def objects_to_arrow(values: Any, name: str) -> Any:
     cells = [None if isinstance(cell, markers) or _is_nan(cell) else cell for cell in values]
     kinds = {_kind(type_, name) for type_ in set(map(type, cells)) - {type(None)}}
     if len(kinds) > 1 and kinds != {"number", "logical"}:
-        raise _mixed(cells, name)
+        raise _mixed_kinds_error(cells, name)
     try:
         if kinds == {"logical"}:
             return pa.array(cells, pa.bool_())
         if kinds == {"date"}:
-            return _moments(cells)
+            return _timestamps(cells)
         if kinds == {"text"}:
             return pa.array(cells, pa.large_string())
         return pa.array(np.array(cells, dtype=float))
@@ -58,17 +58,18 @@ def _kind(type_: type, name: str) -> str:
     raise unusable(name, type_.__name__)
 
 
-def _moments(cells: Sequence[Any]) -> Any:
+def _timestamps(cells: Sequence[Any]) -> Any:
     if any(getattr(cell, "tzinfo", None) for cell in cells):
         return pa.array(cells, pa.timestamp("us", "UTC"))
     return pa.array(np.array(cells, dtype="datetime64[us]"), from_pandas=True)
 
 
-def _mixed(cells: Sequence[object], name: str) -> ImpregError:
+def _mixed_kinds_error(cells: Sequence[object], name: str) -> ImpregError:
     kinds = [None if cell is None else _kind(type(cell), name) for cell in cells]
     usual = max(("number", "date", "logical", "text"), key=kinds.count)
     row = next(row for row, kind in enumerate(kinds) if kind not in (None, usual))
+    held = usual if usual == "text" else f"{usual}s"
     return ImpregError(
-        f'Column "{name}" holds {usual if usual == "text" else usual + "s"}, but row {row + 1:,} '
+        f'Column "{name}" holds {held}, but row {row + 1:,} '
         f"has {shown(cells[row])}. Correct that cell, or give the whole column one type."
     )

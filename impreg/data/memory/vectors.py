@@ -22,7 +22,7 @@ from impreg.errors import ImpregError, shown
 
 
 @dataclass(frozen=True)
-class Pending:
+class UnconvertedArray:
     """An Arrow array whose conversion makes a copy, and so is done a slice at a time."""
 
     array: Any
@@ -30,28 +30,29 @@ class Pending:
     dates: bool
 
 
-Vector = Column | Pending
+Vector = Column | UnconvertedArray
 
 
 def to_column(values: object, name: str) -> Column:
-    """An array, Series or list."""
+    """Convert an array, Series or list, all at once."""
     vector = to_vector(values, name)
-    return rows_of(vector, 0, length(vector))
+    return rows_of(vector, 0, row_count(vector))
 
 
 def belongs_to(value: object, module: str, *classes: str) -> bool:
-    """`isinstance`, without importing a library that the user has not."""
+    """Test as `isinstance` does, without importing a library that the user has not."""
     library = sys.modules.get(module)
     return isinstance(value, tuple(getattr(library, name, ()) for name in classes))
 
 
 def to_vector(values: Any, name: str) -> Vector:
+    """Take the values from whichever library holds them. `name` is for messages."""
     if isinstance(values, np.ndarray):
         return _from_numpy(values, name)
     if isinstance(values, Numbers | Labels):
         return values
     if isinstance(values, pa.Array | pa.ChunkedArray):
-        return _hold(values, name)
+        return _from_arrow_array(values, name)
     if belongs_to(values, "pandas", "Series", "Index"):
         plain = isinstance(values.dtype, np.dtype)
         return to_vector(values.to_numpy() if plain else values.array, name)
@@ -63,40 +64,40 @@ def to_vector(values: Any, name: str) -> Vector:
         raise ImpregError(f'"{name}" must be a list or an array of values; got {shown(values)}.')
     if hasattr(values, "__array__"):
         return _from_numpy(np.asarray(values), name)
-    return _hold(objects_to_arrow(list(values), name), name)
+    return _from_arrow_array(objects_to_arrow(list(values), name), name)
 
 
-def length(vector: Vector) -> int:
-    return len(storage(vector))
+def row_count(vector: Vector) -> int:
+    return len(backing_array(vector))
 
 
-def storage(vector: Vector) -> Any:
-    """The array that holds the rows."""
-    if isinstance(vector, Pending):
+def backing_array(vector: Vector) -> Any:
+    """Give the array that holds the rows."""
+    if isinstance(vector, UnconvertedArray):
         return vector.array
     return vector.values if isinstance(vector, Numbers) else vector.codes
 
 
 def rows_of(vector: Vector, start: int, stop: int) -> Column:
-    if isinstance(vector, Pending):
+    if isinstance(vector, UnconvertedArray):
         return from_arrow(vector.array[start:stop], vector.name, dates=vector.dates)
-    if stop - start == length(vector):
+    if stop - start == row_count(vector):
         return vector
     if isinstance(vector, Numbers):
         return replace(vector, values=vector.values[start:stop])
     return replace(vector, codes=vector.codes[start:stop])
 
 
-def _hold(array: Any, name: str) -> Vector:
+def _from_arrow_array(array: Any, name: str) -> Vector:
+    """Convert now if that needs no copy or gives small codes, and otherwise wait."""
     kind = array.type
-    whole = isinstance(array, pa.Array) or array.num_chunks == 1
+    in_one_piece = isinstance(array, pa.Array) or array.num_chunks == 1
     numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind)
     # Codes are small, and are worth keeping: a fit may go through the rows more than once.
-    if (numeric and whole and not array.null_count) or is_text(kind):
+    gives_codes = is_text(kind) or pa.types.is_dictionary(kind)
+    if gives_codes or (numeric and in_one_piece and not array.null_count):
         return from_arrow(array, name)
-    if pa.types.is_dictionary(kind):
-        return from_arrow(array, name)
-    return Pending(array, name, may_be_dates(kind) and at_midnight(array))
+    return UnconvertedArray(array, name, may_be_dates(kind) and at_midnight(array))
 
 
 def _from_numpy(values: Any, name: str) -> Vector:
@@ -106,17 +107,17 @@ def _from_numpy(values: Any, name: str) -> Vector:
         raise ImpregError(f'"{name}" must be one column of values; it has shape {values.shape}.')
     kind = values.dtype.kind
     if type(values) is not np.ndarray and np.ma.isMaskedArray(values):
-        return _hold(objects_to_arrow(values.tolist(), name), name)
+        return _from_arrow_array(objects_to_arrow(values.tolist(), name), name)
     if kind in "fiu":
         return Numbers(values)
     if kind == "b":
         return Numbers(values.view(np.uint8), "logical")
     if kind in "OUST":
-        return _hold(objects_to_arrow(values.astype(object, copy=False), name), name)
+        return _from_arrow_array(objects_to_arrow(values.astype(object, copy=False), name), name)
     if kind in "Mm":
         if np.datetime_data(values.dtype)[0] not in ("s", "ms", "us", "ns"):
             values = values.astype(f"{kind}8[us]")
-        return _hold(pa.array(values, from_pandas=True), name)
+        return _from_arrow_array(pa.array(values, from_pandas=True), name)
     raise unusable(name, values.dtype)
 
 
@@ -126,7 +127,7 @@ def _from_extension(values: Any, name: str) -> Vector:
         return Labels(values.codes, levels, "ordered" if values.ordered else "factor")
     if hasattr(values, "__arrow_array__") or values.dtype.kind == "M":
         try:
-            return _hold(pa.array(values), name)
+            return _from_arrow_array(pa.array(values), name)
         except (pa.ArrowException, UnicodeError) as error:
             raise ImpregError(f'Column "{name}" cannot be read: {error}.') from None
     return _from_numpy(np.asarray(values), name)
@@ -138,7 +139,7 @@ def _from_polars(series: Any, name: str) -> Vector:
         return to_vector(series.to_list(), name)
     if series.dtype.is_integer() and str(series.dtype).endswith("128"):
         series = series.cast(polars.Float64)  # Arrow has no such type
-    vector = _hold(pa.chunked_array(series), name)
+    vector = _from_arrow_array(pa.chunked_array(series), name)
     if not isinstance(vector, Labels):
         return vector
     # An Enum declares its levels; a Categorical's order is an accident of its rows.

@@ -38,7 +38,7 @@ class _Use:
 def choose_readings(
     terms: Terms, weights: Name | None, table: Table, spellings: Mapping[str, str]
 ) -> tuple[Sequence[Node], dict[str, ColumnKind]]:
-    """The formula's variables, and the kind to give each column that has two readings.
+    """Give the formula's variables, and the kind of each column that has two readings.
 
     A column that is used both as numbers and as categories is read as numbers, and its labels
     are written into the variables that need them.
@@ -73,7 +73,7 @@ def choose_readings(
 def _uses(
     node: Node, role: _Role, columns: Mapping[str, Column], texts: tuple[str, ...] = ()
 ) -> Iterator[_Use]:
-    """The uses of columns in an expression whose own value has this role."""
+    """Find the uses of columns in an expression whose own value has this role."""
     match node:
         case Name():
             yield _Use(node, role, texts)
@@ -101,7 +101,7 @@ def _uses(
 
 
 def _texts(constants: Node) -> tuple[str, ...]:
-    """The constants as text, if any of them is text: R then converts the rest."""
+    """Write the constants as text if any of them is text, as R does. Otherwise give none."""
     values = [value for value in setting(constants) if value is not None]
     if any(isinstance(value, str) for value in values):
         return tuple(map(as_character, values))
@@ -109,7 +109,7 @@ def _texts(constants: Node) -> tuple[str, ...]:
 
 
 def _role_in(function: Call, columns: Mapping[str, Column]) -> _Role:
-    """The role of a function's argument."""
+    """Find the role of a function's argument."""
     arguments = match_arguments(function)
     if "levels" in arguments:
         return "text" if _texts(arguments["levels"]) else "number"
@@ -124,7 +124,7 @@ def _role_in(function: Call, columns: Mapping[str, Column]) -> _Role:
 
 
 def _role_beside(other: Node, columns: Mapping[str, Column]) -> _Role:
-    """The role of a value that is compared with `other`."""
+    """Find the role of a value that is compared with `other`."""
     match other:
         case Prefix("(", (inner,)) | Call("I", _, (inner,)):
             return _role_beside(inner, columns)
@@ -200,7 +200,7 @@ def _period_kind(name: str, column: Periods, uses: Sequence[_Use]) -> ColumnKind
 
 
 def _with_labels(name: Name, column: LabelledNumbers) -> Call:
-    """An expression that labels the codes, and refuses a code that the fit never saw."""
+    """Write an expression that labels the codes, and refuses one that the fit never saw."""
     codes = vector(*column.numbers.tolist())
     known = call("with_levels", name, levels=codes, ordered=Constant(False))
     return call("factor", known, labels=vector(*column.levels))

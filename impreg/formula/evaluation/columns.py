@@ -29,7 +29,7 @@ WEIGHTS = Name("\0weights")  # weights that came as an array
 
 
 def resolve_all(table: Table, names: Iterable[str], constants: Iterable[str]) -> dict[str, str]:
-    """The table's spelling of each name, but for `constants` that it has no column for."""
+    """Find the table's spelling of each name, except for `constants` that it has no column for."""
     exact = set(table.names)
     skipped = set(constants) - exact
     return {
@@ -84,7 +84,7 @@ class Binding:
 
 
 def without_rows(scope: Scope) -> Scope:
-    """Evaluating here tells a variable's kind and width at no cost."""
+    """Empty the scope. Evaluating there tells a variable's kind and width at no cost."""
     columns = {
         name: Numeric(value.values[:0], value.kind)
         if isinstance(value, Numeric)
@@ -95,6 +95,7 @@ def without_rows(scope: Scope) -> Scope:
 
 
 def _conform(value: Value, kind: ColumnKind, loose: bool) -> Value:
+    """Convert a value to the kind that its column had in the fit, or refuse it."""
     if kind == "text" or kind == "factor" or kind == "ordered":
         if isinstance(value, Factor) or loose or missing(value).all():
             return replace(as_text(value), kind=kind)
@@ -104,9 +105,9 @@ def _conform(value: Value, kind: ColumnKind, loose: bool) -> Value:
         return Numeric(np.full(len(array_of(value)), np.nan), kind)
     elif {kind, value.kind} == {"date", "time"}:
         instants = floats(value, dates=True)
-        return Numeric(
-            instants * SECONDS_A_DAY if kind == "time" else instants / SECONDS_A_DAY, kind
-        )
+        if kind == "time":
+            return Numeric(instants * SECONDS_A_DAY, kind)
+        return Numeric(instants / SECONDS_A_DAY, kind)
     elif kind in ("date", "time") and isinstance(value, Factor):
         return as_instants(value, kind)
     elif loose:

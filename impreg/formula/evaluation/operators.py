@@ -30,8 +30,8 @@ _ARITHMETIC = {
     "%%": np.mod,
     "%/%": np.floor_divide,
 }
-_EQUALITIES = {"==": np.equal, "!=": np.not_equal}
 ORDERINGS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_COMPARISONS = {"==": np.equal, "!=": np.not_equal, **ORDERINGS}
 _INSTANTS = ("date", "time")
 
 
@@ -49,18 +49,20 @@ def infix(operator: str, left: Value, right: Value) -> Value:
     if operator in ("&", "|"):
         return _connective(operator, floats(left), floats(right))
     one, other = _comparable(operator, left, right)
-    return logical((_EQUALITIES | ORDERINGS)[operator](one, other), np.isnan(one) | np.isnan(other))
+    return logical(_COMPARISONS[operator](one, other), np.isnan(one) | np.isnan(other))
 
 
 def member(value: Value, options: tuple[Scalar, ...]) -> Numeric:
-    """`%in%`, which is never missing."""
+    """Compute `%in%`, whose result is never missing."""
     known = [option for option in options if option is not None]
     if isinstance(value, Factor) or any(isinstance(option, str) for option in known):
         text, labels = as_text(value), set(map(as_character, known))
         found = by_level(text, np.array([level in labels for level in text.levels], bool), False)
     else:
         found = np.isin(floats(value, dates=True), known)
-    return Numeric(found | (missing(value) & (None in options)), "logical")
+    if None in options:
+        found = found | missing(value)
+    return Numeric(found, "logical")
 
 
 def _arithmetic(operator: str, left: Value, right: Value) -> Numeric:
@@ -69,10 +71,12 @@ def _arithmetic(operator: str, left: Value, right: Value) -> Numeric:
     if one.ndim == other.ndim == 2 and one.shape != other.shape:
         raise Misuse("combines two sets of columns that differ in number.")
     # Transposed, a single column lines up with each column of a basis.
-    return Numeric(_ARITHMETIC[operator](one.T, other.T).T, _kind(operator, left.kind, right.kind))
+    return Numeric(
+        _ARITHMETIC[operator](one.T, other.T).T, _result_kind(operator, left.kind, right.kind)
+    )
 
 
-def _kind(operator: str, left: str, right: str) -> NumericKind:
+def _result_kind(operator: str, left: str, right: str) -> NumericKind:
     if right in _INSTANTS and (left in _INSTANTS or operator == "-"):
         if (left, operator, right) == ("date", "-", "date"):
             return "number"
@@ -84,6 +88,7 @@ def _kind(operator: str, left: str, right: str) -> NumericKind:
 
 
 def _connective(operator: str, one: Floats, other: Floats) -> Numeric:
+    """Compute `&` or `|`. A missing side does not matter where the other decides."""
     unknown = np.isnan(one) | np.isnan(other)
     if operator == "&":
         false = (one == 0) | (other == 0)
@@ -93,7 +98,7 @@ def _connective(operator: str, one: Floats, other: Floats) -> Numeric:
 
 
 def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Floats]:
-    """Numbers that compare as the two sides do."""
+    """Give numbers that compare as the two sides do."""
     if isinstance(left, Factor) and isinstance(right, Numeric) and right.kind in _INSTANTS:
         left = as_instants(left, right.kind)
     if isinstance(right, Factor) and isinstance(left, Numeric) and left.kind in _INSTANTS:
@@ -118,13 +123,15 @@ def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Float
 
 
 def _ranks(operator: str, sides: tuple[Factor, Factor]) -> dict[str, int]:
+    """Number the levels of both sides, in their order if the operator needs one."""
     levels = list(dict.fromkeys(sides[0].levels + sides[1].levels))
     if operator in ORDERINGS:
         scales = {side.levels for side in sides if side.kind == "ordered"}
-        if not scales:
-            levels.sort(key=collation_key)
-        elif len(scales) > 1 or len(levels) > len(scale := scales.pop()):
-            raise Misuse("compares ordered categories with a value that is not one of them.")
-        else:
+        if scales:
+            scale = scales.pop()
+            if scales or len(levels) > len(scale):
+                raise Misuse("compares ordered categories with a value that is not one of them.")
             levels = list(scale)
+        else:
+            levels.sort(key=collation_key)
     return {level: rank for rank, level in enumerate(levels)}

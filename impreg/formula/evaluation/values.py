@@ -33,12 +33,17 @@ class Misuse(ImpregError):
         if isinstance(node, Call) and node.function == "with_levels" and node.operands:
             node = node.operands[0]  # what the user wrote
         text = deparse(node)
-        return ImpregError(f'"{text if len(text) < 90 else text[:80] + "…"}" {self}')
+        if len(text) >= 90:
+            text = text[:80] + "…"
+        return ImpregError(f'"{text}" {self}')
 
 
 @dataclass(slots=True)
 class Numeric:
-    """A constant has no axis, and a basis two. An "integer" differs only in its labels."""
+    """Numbers: a constant has no axis, a column has one, and a basis such as a spline has two.
+
+    The kind "integer" differs from "number" only in how `factor` writes its levels.
+    """
 
     values: Reals
     kind: NumericKind = "number"
@@ -84,14 +89,17 @@ def array_of(value: Value) -> Reals:
 
 
 def missing(value: Value, rows: slice | None = None) -> Mask:
-    array = array_of(value)[... if rows is None else rows]
+    """Tell which rows are missing. A basis lacks a row if any of its columns does."""
+    array = array_of(value)
+    if rows is not None:
+        array = array[rows]
     if isinstance(value, Factor):
         return array < 0
     return np.isnan(array).any(axis=1) if array.ndim == 2 else np.isnan(array)
 
 
 def floats(value: Value, *, dates: bool = False, basis: bool = False) -> Floats:
-    """Doubles, so that nothing overflows. Dates and bases pass only where they are asked for."""
+    """Convert to doubles, so that nothing overflows. Dates and bases pass only if allowed."""
     if isinstance(value, Factor) or (value.kind in ("date", "time") and not dates):
         raise Misuse(f"needs numbers, but got {KIND_NAMES[value.kind]}.")
     if value.values.ndim == 2 and not basis:
@@ -100,17 +108,18 @@ def floats(value: Value, *, dates: bool = False, basis: bool = False) -> Floats:
 
 
 def logical(truth: Mask, unknown: Mask) -> Numeric:
+    """Make a logical value, which is missing where it is `unknown`."""
     return Numeric(np.where(unknown, np.nan, truth) if unknown.any() else truth, "logical")
 
 
 def by_level(factor: Factor, table: Reals, absent: float) -> Reals:
-    """Each row's entry of a table that follows the levels, and `absent` where it is missing."""
+    """Look up each row in a table with an entry for each level. A missing row gets `absent`."""
     codes = factor.codes if factor.codes.dtype.kind == "u" else np.maximum(factor.codes, -1)
     return np.append(table, np.array(absent, dtype=table.dtype))[codes]
 
 
 def recode(factor: Factor, places: list[int]) -> Integers:
-    """New codes, given each level's. They are the old array itself if nothing changes."""
+    """Give each row its level's new code. The old array is reused if nothing changes."""
     if places == list(range(len(places))):
         return factor.codes
     return by_level(factor, np.array(places, dtype=np.min_scalar_type(-2 - max(places))), -1)
@@ -134,7 +143,7 @@ def as_text(value: Value) -> Factor:
 
 
 def _distinct(numbers: Floats) -> tuple[Floats, Integers]:
-    """The different values in order, and each row's place among them."""
+    """Find the different values in order, and each row's place among them."""
     gaps = np.isnan(numbers)
     with np.errstate(invalid="ignore"):
         small = numbers.astype(np.int16)
@@ -160,11 +169,10 @@ def too_many_levels(count: int) -> str:
 
 
 def as_instants(text: Factor, kind: NumericKind) -> Numeric:
-    """Text such as 2024-09-30 or 2024-09-30 14:00 as dates or times."""
+    """Read text such as 2024-09-30 or 2024-09-30 14:00 as dates or times."""
     seconds = np.array([_seconds(level) for level in text.levels], dtype=float)
-    return Numeric(
-        by_level(text, seconds // SECONDS_A_DAY if kind == "date" else seconds, np.nan), kind
-    )
+    instants = seconds // SECONDS_A_DAY if kind == "date" else seconds
+    return Numeric(by_level(text, instants, np.nan), kind)
 
 
 def _seconds(text: str) -> float:
