@@ -6,6 +6,7 @@ import pytest
 import weasyprint
 from weasyprint.formatting_structure import boxes
 
+from impreg import Prior
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers.render import render
 from tests.report import fits
@@ -50,6 +51,12 @@ def faults(page):
             yield f"{one[4]} overlaps {other[4]}"
 
 
+def assert_page_one_stands_alone(pages):
+    assert "summary" in pages[0].anchors
+    first = next(box for box in pages[1]._page_box.descendants() if getattr(box, "text", ""))
+    assert first.element_tag.startswith("h2")
+
+
 @pytest.mark.parametrize(
     "case",
     [fits.anorexia, fits.one, fits.three_long, fits.two_long, fits.twelve, fits.many_bounded],
@@ -59,10 +66,16 @@ def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case, mon
     monkeypatch.setattr("impreg.report.writers.content.MAX_FIGURE_PANELS", 24)
     pages = laid_out(case, paper="Letter")
     assert [fault for page in pages for fault in faults(page)] == []
-    assert "summary" in pages[0].anchors
-    first = next(box for box in pages[1]._page_box.descendants() if getattr(box, "text", ""))
-    assert first.element_tag.startswith("h2")
+    assert_page_one_stands_alone(pages)
     assert (pages[0].width, pages[0].height) == (816, 1056)
+
+
+def test_a_tally_with_conflict_leaves_room_for_its_panels():
+    def nine():
+        names = [f"xxxxxxxx{index}" for index in range(9)]
+        return fits.synthetic(names, Prior(dict.fromkeys(names, (2, 3)), (10, 90))), {}
+
+    assert_page_one_stands_alone(laid_out(nine))
 
 
 def test_the_measure_notices_a_table_that_is_too_wide(tmp_path):

@@ -14,11 +14,12 @@ _MOST_PANELS = 5
 
 # Page one has a budget, as an abstract has a word limit, and each part costs some characters.
 # Text that still overflows runs on to the next page.
-_BUDGET = {"A4": 4460, "Letter": 4090}
+_BUDGET = {"A4": 4820, "Letter": 4400}
 _PARAGRAPH_COST = 80
-_PANEL_COST = 460
-_LONE_PANEL_COST = 640
-_STRENGTH_FIGURE_COST = 1560
+_VERDICT_LINE_COST = 40
+_PANEL_COST = 580
+_LONE_PANEL_COST = 780
+_STRENGTH_FIGURE_COST = 1800
 _TITLE_FACTOR = 3
 
 # The sentences that may follow a verdict, from the fullest choice to the shortest.
@@ -97,10 +98,10 @@ def _worded(
 
 
 def _cost(choice: PageOne) -> int:
-    paragraphs = list(choice.tally)
+    cost = _text_cost(choice.tally) + max(_PANEL_COST * choice.panels, _LONE_PANEL_COST)
     for each in choice.findings:
-        paragraphs += [f"{each.name}: {each.verdict}", each.details]
-    cost = _text_cost(paragraphs) + max(_PANEL_COST * choice.panels, _LONE_PANEL_COST)
+        cost += _text_cost([f"{each.name}: {each.verdict}"])
+        cost += _text_cost([each.details]) if each.details else _VERDICT_LINE_COST
     if choice.has_strength_figure:
         cost += _STRENGTH_FIGURE_COST
     return cost
