@@ -32,7 +32,7 @@ class ReadOptions(version_1.ReadOptions, frozen=True):
     subheader: int | None = None
 
 
-class FileRecord(version_1.FileRecord, frozen=True, omit_defaults=True):
+class FileRecord(version_1.FileRecord, frozen=True):
     options: ReadOptions
     encoding: str | None = None
 

@@ -186,3 +186,20 @@ def test_a_report_lends_its_questions_to_summary(command):
     )
     assert (lent["level"], lent["threshold"], len(lent["lincoms"])) == (0.9, {"smoke": -150}, 1)
     assert (changed["level"], changed["threshold"]) == (0.9, 0)
+
+
+def test_reading_options_are_flags_and_keys_and_are_saved_and_reported(command, folder):
+    rows = "Größe,x\ncm,kg\n1,1\n3,2\n2,3\n5,4\n"
+    (folder / "d.csv").write_bytes(rows.encode("cp1252"))
+    (folder / "a.toml").write_text(
+        'data = "d.csv"\nformula = "Größe ~ x"\noutputs = ["key.html"]\n'
+        "[prior]\nmean = { x = 0 }\nn0 = 1\n[reading]\nsubheader = 1\n",
+        encoding="utf-8",
+    )
+    command("run a.toml")
+    command("fit d.csv 'Größe ~ x' --mean x=0 --n0 1 --subheader 1 --report flag.html")
+    for name in ("key.html", "flag.html"):
+        page = (folder / name).read_text(encoding="utf-8")
+        assert "d.csv, read as cp1252" in page
+        assert "subheader = 1" in page
+        assert command(f"verify {name}").status == 0

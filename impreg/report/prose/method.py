@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import msgspec
 import numpy
 import scipy
 
+from impreg.data.table import FileRecord
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma
 from impreg.report.characters import harmless
@@ -67,12 +69,12 @@ def method(findings: Findings) -> list[str]:
         )
     else:
         variance = "The error variance is known, so posteriors are normal."
-    assumed = (
-        "the estimates are normally distributed with that covariance"
-        if findings.from_estimates
-        else "the model is linear, with independent normal errors whose variance is constant"
-        + " up to the weights" * bool(findings.provenance.weights)
-    )
+    if findings.from_estimates:
+        assumed = "the estimates are normally distributed with that covariance"
+    else:
+        assumed = "the model is linear, with independent normal errors whose variance is constant"
+        if findings.provenance.weights:
+            assumed += " up to the weights"
     return [
         "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
         "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). Each "
@@ -105,7 +107,7 @@ def checks(findings: Findings) -> str:
 
 
 def provenance(findings: Findings) -> dict[str, str]:
-    """Terms and what is known of each; an empty one is left out of the report."""
+    """Say where the numbers came from, as terms with their text. Empty ones are left out."""
     origin, request, notation = findings.provenance, findings.request, findings.notation
     file = origin.file
     threshold = request.threshold
@@ -114,19 +116,17 @@ def provenance(findings: Findings) -> dict[str, str]:
         thresholds = f"{listed}; otherwise 0" if threshold else "0"
     else:
         thresholds = notation.exact(threshold)
-    reading = (
-        {name: getattr(file.options, name) for name in file.options.__struct_fields__}
-        if file
-        else {}
-    )
+    reading = msgspec.structs.asdict(origin.read_options)
+    given = [f"{name} = {value!r}" for name, value in reading.items() if value not in (None, ())]
+    model = [description.model(findings)]
+    if not findings.from_estimates:
+        model += origin.made_with
     entries = {
-        "Data file": file.name if file else "",
-        "Read with": "; ".join(f"{name} = {value!r}" for name, value in reading.items() if value),
+        "Data file": _data_file(file) if file else "",
+        "Read with": "; ".join(given),
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
-        "Model": "; ".join(
-            [description.model(findings), *origin.made_with * (not findings.from_estimates)]
-        ),
+        "Model": "; ".join(model),
         "Prior": specification(notation, findings.inference.prior),
         **{
             f"Scenario {notation.quoted(name)}": specification(notation, prior)
@@ -139,6 +139,11 @@ def provenance(findings: Findings) -> dict[str, str]:
     return {harmless(term): harmless(text) for term, text in entries.items() if text}
 
 
+def _data_file(file: FileRecord) -> str:
+    """Name the file, with its encoding if that is not UTF-8."""
+    return f"{file.name}, read as {file.encoding}" if file.encoding else file.name
+
+
 def styling_notice(options: Sequence[str]) -> str:
     """Say which of the author's own files shaped a report. Either can put any words on a page."""
     files = " and ".join({"template": "template", "css": "CSS"}[option] for option in options)
@@ -149,7 +154,7 @@ def styling_notice(options: Sequence[str]) -> str:
 
 
 def specification(notation: Notation, prior: Prior) -> str:
-    """As stated, and not rounded."""
+    """Write a prior as it was stated, without rounding."""
     parts = [f"Mean: {_listed(notation, prior.mean)}."]
     if prior.sd:
         parts.append(f"Sd: {_listed(notation, prior.sd)}.")
