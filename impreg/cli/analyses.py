@@ -17,16 +17,16 @@ from impreg.workflow.analysis import Analysis, write_outputs
 def fit(options: Namespace) -> int:
     """Fit a model to a data file."""
     analysis = Analysis(
-        options.data,
-        options.formula,
-        flags.prior(options),
-        flags.request(options),
-        flags.sigma(options),
-        options.weights,
-        options.tol,
-        flags.reading(options),
-        options.cross_check,
-        flags.outputs(options),
+        data=options.data,
+        formula=options.formula,
+        prior=flags.prior(options),
+        request=flags.request(options),
+        sigma=flags.sigma(options),
+        weights=options.weights,
+        tol=options.tol,
+        reading=flags.reading(options),
+        cross_check=options.cross_check,
+        outputs=flags.outputs(options),
     )
     return _finish(analysis.fit(), analysis.request, analysis.outputs, (), options.json)
 
@@ -108,14 +108,16 @@ def doctor(options: Namespace) -> int:
 def _finish(
     made: Fit, request: ReportRequest, outputs: Sequence[Path], inputs: Sequence[Path], json: bool
 ) -> int:
-    """The results are worked out before any file is touched, and printed once all are written."""
+    """Work out the results, write the outputs, show the results, and return the exit status."""
     if json:
-        shown = as_json.encoded(as_json.results(made, request))
+        results = as_json.encoded(as_json.results(made, request))
     else:
-        shown = text.detailed(made, request)
+        results = text.detailed(made, request)
     write_outputs(made, request, outputs, inputs)
-    show(shown)
+    show(results)
     for path in outputs:
         tell(f"Wrote {path}")
     check = made.evidence.cross_check
-    return int(check is not None and not check.passed)
+    if check is not None and not check.passed:
+        return 1
+    return 0

@@ -20,7 +20,8 @@ _NUMBER: dict[str, Any] = {"type": values.number, "metavar": "NUMBER"}
 
 
 def add_prior(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("the prior", "A RANGE is a number or LOWER:UPPER.").add_argument
+    group = parser.add_argument_group("the prior", "A RANGE is a number or LOWER:UPPER.")
+    add = group.add_argument
     add("--mean", **_NAMED, help="where a coefficient is expected; repeat it for each")
     add("--sd", **_NAMED, help="give or take how much, for each coefficient with a mean")
     add("--n0", **_RANGE, help="instead of --sd: how many observations the prior is worth")
@@ -39,8 +40,9 @@ def prior(options: Namespace) -> Prior:
     if not has_prior(options):
         raise ImpregError("State a prior, such as: --mean smoke=-250:-150 --sd smoke=50:150")
     stated = {key: getattr(options, key) for key in PRIOR_KEYS}
-    named = {key: values.mapping(stated[key], f"--{key}") for key in ("mean", "sd", "interval")}
-    return stated_prior(**stated | named)
+    for key in ("mean", "sd", "interval"):
+        stated[key] = values.mapping(stated[key], f"--{key}")
+    return stated_prior(**stated)
 
 
 def add_model(parser: ArgumentParser) -> None:
@@ -82,10 +84,14 @@ def add_threshold(group: Any) -> None:
 
 
 def threshold(options: Namespace) -> float | dict[str, float]:
-    named = values.mapping(options.threshold, "--threshold") or {"": 0.0}
-    if "" in named and len(named) > 1:
+    named = values.mapping(options.threshold, "--threshold")
+    if named is None:
+        return 0.0
+    if "" not in named:
+        return named
+    if len(named) > 1:
         raise ImpregError("Give --threshold once as a number, or only as NAME=NUMBER.")
-    return named.get("", named)
+    return named[""]
 
 
 def add_json(group: Any) -> None:
@@ -112,14 +118,12 @@ def add_results(parser: ArgumentParser) -> None:
 
 
 def request(options: Namespace, recorded: ReportRequest | None = None) -> ReportRequest:
-    """What the flags leave out is as `recorded`, or else the default."""
-    given = {
-        "level": options.level,
-        "threshold": options.threshold and threshold(options),
-        "lincoms": options.lincom and {values.label(what): what for what in options.lincom},
-        "title": options.title,
-        "paper": options.paper,
-    }
+    """Read the report's options. One that the flags leave out is as `recorded`, or the default."""
+    given = {"level": options.level, "title": options.title, "paper": options.paper}
+    if options.threshold:
+        given["threshold"] = threshold(options)
+    if options.lincom:
+        given["lincoms"] = {values.label(what): what for what in options.lincom}
     changes = {name: value for name, value in given.items() if value is not None}
     return dataclasses.replace(recorded or ReportRequest(), **changes)
 
@@ -135,9 +139,8 @@ def outputs(options: Namespace) -> tuple[Path, ...]:
 
 
 def add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "reading the file", "Needed only where it is ambiguous."
-    ).add_argument
+    group = parser.add_argument_group("reading the file", "Needed only where it is ambiguous.")
+    add = group.add_argument
     add("--sheet", type=values.sheet, help="of a workbook: a name, or a number from 1")
     add("--encoding", metavar="NAME", help="such as cp1252 or shift-jis")
     add("--missing", action="append", metavar="WORD", help="a further cell that means missing")

@@ -1,6 +1,7 @@
 """The commands and their arguments."""
 
 import argparse
+import functools
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -29,33 +30,35 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="impreg",
-        **_help(
+        **_help_settings(
             "Bayesian linear regression when the prior is only known within bounds.", _FIT_EXAMPLE
         ),
     )
     parser.add_argument("--version", action="version", version=f"impreg {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(
-        command: Callable[[argparse.Namespace], int], example: str, *positionals: str
-    ) -> argparse.ArgumentParser:
-        summary = str(command.__doc__)
-        name = command.__name__.replace("_", "-")
-        each = commands.add_parser(
-            name, help=summary[0].lower() + summary[1:-1], **_help(summary, example)
-        )
-        each.set_defaults(command=command)
-        for positional in positionals:
-            each.add_argument(positional.lower(), metavar=positional, **_POSITIONALS[positional])
-        return each
-
+    add = functools.partial(_add_command, commands)
     _add_analyses(add)
     _add_questions(add)
     return parser.parse_args(_with_negatives_attached(arguments) or ["--help"])
 
 
+def _add_command(
+    commands: Any, command: Callable[[argparse.Namespace], int], example: str, *positionals: str
+) -> argparse.ArgumentParser:
+    """Add a command, which takes its name and its line of help from its function."""
+    sentence = str(command.__doc__)
+    phrase = sentence[0].lower() + sentence[1:].removesuffix(".")
+    name = command.__name__.replace("_", "-")
+    parser = commands.add_parser(name, help=phrase, **_help_settings(sentence, example))
+    parser.set_defaults(command=command)
+    for positional in positionals:
+        parser.add_argument(positional.lower(), metavar=positional, **_POSITIONALS[positional])
+    return parser
+
+
 _POSITIONALS: dict[str, dict[str, Any]] = {
-    "DATA": {"type": as_path, "help": "a CSV, TSV, Excel, Parquet, RDS, Stata or SPSS file"},
+    "DATA": {"type": as_path, "help": "a CSV, TSV, Excel, Parquet, R, Stata, SPSS or SAS file"},
     "FORMULA": {"help": "the model, as in R"},
     "FILE": {"type": as_path, "help": "an analysis file in TOML"},
     "FIT": {"type": as_path, "help": "a saved fit (.json) or a report (.pdf, .html)"},
@@ -65,10 +68,10 @@ _POSITIONALS: dict[str, dict[str, Any]] = {
     "BOUND": {"help": "a column of the summary, such as ci_upper"},
 }
 
-Add = Callable[..., argparse.ArgumentParser]
+AddCommand = Callable[..., argparse.ArgumentParser]
 
 
-def _add_analyses(add: Add) -> None:
+def _add_analyses(add: AddCommand) -> None:
     fit = add(analyses.fit, _FIT_EXAMPLE, "DATA", "FORMULA")
     for add_flags in (flags.add_prior, flags.add_model, flags.add_results, flags.add_reading):
         add_flags(fit)
@@ -98,13 +101,13 @@ def _add_analyses(add: Add) -> None:
         "--df", type=values.number, help="for Student's t in place of the normal"
     )
     summary = add(analyses.summary, "impreg summary out.pdf --mean smoke=0 --sd smoke=100", "FIT")
-    for each in (estimates, summary):
-        flags.add_prior(each)
-        flags.add_results(each)
+    for command in (estimates, summary):
+        flags.add_prior(command)
+        flags.add_results(command)
     add(analyses.doctor, "impreg doctor")
 
 
-def _add_questions(add: Add) -> None:
+def _add_questions(add: AddCommand) -> None:
     lincom = add(questions.lincom, "impreg lincom out.pdf TreatFT=1,TreatCBT=-1", "FIT", "WHAT")
     probability = add(
         questions.probability, "impreg probability out.pdf smoke --below -200", "FIT", "WHAT"
@@ -119,11 +122,11 @@ def _add_questions(add: Add) -> None:
         "WHAT",
         "BOUND",
     )
-    for each in (lincom, extreme):
-        flags.add_level(each)
-        flags.add_threshold(each)
-    for each in (lincom, probability, quantile, extreme):
-        flags.add_json(each)
+    for command in (lincom, extreme):
+        flags.add_level(command)
+        flags.add_threshold(command)
+    for command in (lincom, probability, quantile, extreme):
+        flags.add_json(command)
 
     predict = add(
         questions.predict, "impreg predict out.pdf new.csv > predicted.csv", "FIT", "DATA"
@@ -139,7 +142,7 @@ def _add_questions(add: Add) -> None:
     flags.add_reading(predict)
 
 
-def _help(description: str, example: str) -> dict[str, Any]:
+def _help_settings(description: str, example: str) -> dict[str, Any]:
     return {
         "description": description,
         "epilog": f"example:\n  {example}",
@@ -149,11 +152,12 @@ def _help(description: str, example: str) -> dict[str, Any]:
 
 
 def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
-    """argparse would take a value such as -1e-3 or -5:2 for a flag."""
+    """Join a value such as -1e-3 or -5:2 to its flag, or argparse would take it for a flag."""
     joined: list[str] = []
     for argument in arguments:
-        follows_flag = joined and re.fullmatch(r"--[a-z][\w-]*", joined[-1])
-        if follows_flag and joined[-1] != "--inverse-gamma" and re.match(r"-([\d.]|inf)", argument):
+        previous = joined[-1] if joined else ""
+        takes_one_value = re.fullmatch(r"--[a-z][\w-]*", previous) and previous != "--inverse-gamma"
+        if takes_one_value and re.match(r"-([\d.]|inf)", argument):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

@@ -15,12 +15,15 @@ from impreg.report.writers import text
 def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
     fit = load(options.fit)
-    asked = options.level, fit.threshold_of(options.what, flags.threshold(options)).item()
+    threshold = fit.threshold_of(options.what, flags.threshold(options)).item()
     name = values.label(options.what)
     if options.json:
-        show(as_json.encoded(as_json.rows({name: dict(fit.lincom(options.what, *asked))})[0]))
+        bounds = dict(fit.lincom(options.what, options.level, threshold))
+        [row] = as_json.rows({name: bounds})
+        show(as_json.encoded(row))
     else:
-        request = ReportRequest.of(lincoms={name: options.what}, level=asked[0], threshold=asked[1])
+        lincoms = {name: options.what}
+        request = ReportRequest.of(lincoms=lincoms, level=options.level, threshold=threshold)
         show(text.combinations(fit, request))
     return 0
 
@@ -41,8 +44,8 @@ def quantile(options: Namespace) -> int:
 
 def extreme_prior(options: Namespace) -> int:
     """Find the single prior that attains a bound."""
-    asked = options.what, options.bound, options.level, flags.threshold(options)
-    prior = load(options.fit).extreme_prior(*asked)
+    threshold = flags.threshold(options)
+    prior = load(options.fit).extreme_prior(options.what, options.bound, options.level, threshold)
     show(as_json.encoded(prior.arguments()) if options.json else prior)
     return 0
 
@@ -52,8 +55,9 @@ def predict(options: Namespace) -> int:
     import pyarrow as pa
     from pyarrow import csv
 
-    asked = options.data, options.interval, options.level, options.weights
-    predicted = load(options.fit).predict(*asked, **flags.reading(options))
+    predicted = load(options.fit).predict(
+        options.data, options.interval, options.level, options.weights, **flags.reading(options)
+    )
     show(",".join(predicted.columns))
     table = pa.Table.from_pandas(predicted, preserve_index=False)
     with standard_output() as stream:
@@ -62,5 +66,8 @@ def predict(options: Namespace) -> int:
 
 
 def _show_bounds(bounds: Range, options: Namespace) -> int:
-    show(as_json.encoded(bounds._asdict()) if options.json else "{:.6g} to {:.6g}".format(*bounds))
+    if options.json:
+        show(as_json.encoded(bounds._asdict()))
+    else:
+        show(f"{bounds.lower:.6g} to {bounds.upper:.6g}")
     return 0

@@ -10,6 +10,9 @@ from impreg.inference.prior import Stated
 
 T = TypeVar("T")
 
+# An = within a name has a space or another operator before it, as R writes it.
+_WEIGHT = re.compile(r"(?<![\s=<>!])=([-+−]?[\d.]+(?:[eE][-+]?\d+)?)(?:,|$)")
+
 
 def number(text: str) -> float:
     try:
@@ -22,17 +25,20 @@ def number_range(text: str) -> Stated:
     ends = text.split(":")
     if len(ends) > 2 or "," in text or not all(ends):
         raise ArgumentTypeError(f'"{text}" is neither a number nor LOWER:UPPER')
-    return number(text) if len(ends) == 1 else (number(ends[0]), number(ends[1]))
+    if len(ends) == 1:
+        return number(text)
+    return number(ends[0]), number(ends[1])
 
 
 def named_range(text: str) -> tuple[str, Stated]:
-    name, _, value = text.rpartition("=")  # the name may hold = and : itself
+    name, _, value = text.rpartition("=")  # The name itself may hold = and :.
     if not name:
         raise ArgumentTypeError(f'"{text}" is neither NAME=NUMBER nor NAME=LOWER:UPPER')
     return name.strip(), number_range(value)
 
 
 def threshold(text: str) -> tuple[str, float]:
+    """Read NAME=NUMBER, or a bare number, whose name is then empty."""
     name, _, value = text.rpartition("=")
     return name.strip(), number(value)
 
@@ -42,12 +48,13 @@ def matrix(text: str) -> list[list[float]]:
 
 
 def sheet(text: str) -> str | int:
-    return int(text) if text.isdecimal() and len(text) < 4 else text  # "2024" is a name
+    """Read a sheet's number or name. A year such as 2024 is a name."""
+    return int(text) if text.isdecimal() and len(text) < 4 else text
 
 
 def quantity(text: str) -> str | dict[str, float]:
-    """A coefficient's name, or NAME=WEIGHT,NAME=WEIGHT. R puts spaces round an = in a name."""
-    pieces = re.split(r"(?<![\s=<>!])=([-+−]?[\d.]+(?:[eE][-+]?\d+)?)(?:,|$)", text)
+    """Read a coefficient's name, or NAME=WEIGHT,NAME=WEIGHT."""
+    pieces = _WEIGHT.split(text)  # Names and weights alternate, and then comes what is left.
     if len(pieces) == 1:
         return text
     if pieces[-1]:
@@ -60,7 +67,7 @@ def quantity(text: str) -> str | dict[str, float]:
 
 
 def label(what: str | dict[str, float]) -> str:
-    """Such as "a - 0.5 b". It never equals a coefficient's name, even for a single one."""
+    """Name a combination, such as "a - 0.5 b". The name is never that of a coefficient."""
     weights = {what: 1.0} if isinstance(what, str) else what
     terms = []
     for name, weight in weights.items():
@@ -70,6 +77,7 @@ def label(what: str | dict[str, float]) -> str:
 
 
 def mapping(pairs: Iterable[tuple[str, T]] | None, flag: str) -> dict[str, T] | None:
+    """Gather the values of a repeated flag by name. Return None if it was not given."""
     named: dict[str, T] = {}
     for name, value in pairs or ():
         if name in named:

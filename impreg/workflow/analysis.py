@@ -22,7 +22,10 @@ from impreg.report.results.request import ReportRequest
 
 @dataclass(frozen=True)
 class Analysis:
-    """`reading` holds the options for the data file. `inputs` are other files that were read."""
+    """An analysis states a model, its data and prior, and the files to write.
+
+    `reading` holds the options for the data file. `inputs` are other files that were read.
+    """
 
     data: Path
     formula: str
@@ -37,15 +40,17 @@ class Analysis:
     inputs: tuple[Path, ...] = ()
 
     def fit(self) -> Fit:
-        """Everything that can be refused without the rows is refused first."""
+        """Fit the model, after refusing everything that can be refused without the rows."""
         check_outputs(self.outputs, (self.data, *self.inputs, *self.request.inputs))
         if self.cross_check:
             from impreg import r
 
-            r.r_version()
+            r.r_version()  # This raises if R is missing.
         options = {"sigma": self.sigma, "weights": self.weights, "tol": self.tol, **self.reading}
         fit = fitting.fit(self.formula, self.data, self.prior, **options)
-        return fit.with_cross_check(r.cross_check(fit, self.data)) if self.cross_check else fit
+        if self.cross_check:
+            return fit.with_cross_check(r.cross_check(fit, self.data))
+        return fit
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
@@ -58,12 +63,15 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
 def write_outputs(
     fit: Fit, request: ReportRequest, outputs: Sequence[Path], inputs: Iterable[Path] = ()
 ) -> None:
-    """All of them or none."""
+    """Write every output, or none if any of them fails."""
     inputs = (*inputs, *fit.evidence.inputs, *request.inputs)
     check_outputs(outputs, inputs)
     suffixes = {target.suffix.lower() for target in outputs}
-    contents = {SAVED_FIT_SUFFIX: storage.dumps(fit)} if SAVED_FIT_SUFFIX in suffixes else {}
-    if reports := [suffix for suffix in REPORT_SUFFIXES if suffix in suffixes]:
+    contents = {}
+    if SAVED_FIT_SUFFIX in suffixes:
+        contents[SAVED_FIT_SUFFIX] = storage.dumps(fit)
+    reports = [suffix for suffix in REPORT_SUFFIXES if suffix in suffixes]
+    if reports:
         from impreg.report.writers.render import render
 
         contents |= render(fit, request, reports)

@@ -10,6 +10,7 @@ from typing import Any
 from impreg.data import ReadOptions
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import InverseGamma, Prior
+from impreg.inference.sigma import Sigma
 from impreg.limits import MAX_ANALYSIS_BYTES
 from impreg.output import as_path, check_suffix, read_file
 from impreg.report.results.request import ReportRequest
@@ -19,6 +20,7 @@ from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
 FORMAT_VERSION = 1
 
+# These options of a report change its numbers, so they stand outside [report].
 _QUESTIONS = ("level", "threshold", "lincoms", "scenarios")
 _REPORT_KEYS = [
     each.name for each in dataclasses.fields(ReportRequest) if each.name not in _QUESTIONS
@@ -27,7 +29,8 @@ _TOP_KEYS = (
     *("version", "data", "formula", "weights", "sigma", "tol", "cross_check", "outputs"),
     *("prior", "reading", "report", *_QUESTIONS),
 )
-_COPIED = {"css": (".css",), "template": (".html", ".jinja", ".j2")}
+# The text of these files is copied into the report, and the analysis file may be anyone's.
+_ALLOWED_SUFFIXES = {"css": (".css",), "template": (".html", ".jinja", ".j2")}
 _TYPES = {
     "data": str,
     "formula": str,
@@ -52,6 +55,22 @@ def read_analysis(path: Path) -> Analysis:
 
 
 def _analysis(top: dict[str, Any], path: Path) -> Analysis:
+    _check_top_level(top)
+    folder = path.parent
+    return Analysis(
+        data=folder / as_path(top["data"], "data"),
+        formula=top["formula"],
+        request=_request(top, folder),
+        prior=_prior(top["prior"], "[prior]"),
+        sigma=_sigma(top.get("sigma")),
+        reading=_section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__),
+        outputs=tuple(folder / as_path(name, "Each of outputs") for name in top.get("outputs", ())),
+        inputs=(path,),
+        **{key: top[key] for key in ("weights", "tol", "cross_check") if key in top},
+    )
+
+
+def _check_top_level(top: dict[str, Any]) -> None:
     # A newer file may give its keys other types, so its version is looked at first.
     if type(top.get("version")) is int:
         check_version(top["version"], FORMAT_VERSION, "The analysis file")
@@ -60,49 +79,38 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
             raise ImpregError(f"{key} must be {_TYPE_NAMES[kind]}; got {shown(top[key])}.")
     _section(top, "The top of the file", _TOP_KEYS, required=("data", "formula", "prior"))
 
-    def beside(name: object, key: str) -> Path:
-        return path.parent / as_path(name, key)
 
-    report = _section(top.get("report", {}), "[report]", _REPORT_KEYS)
-    report |= {
-        key: beside(report[key], key) for key in ("template", "css", "font") if key in report
-    }
-    # The text of these is copied into the report, and the analysis file may be anyone's.
-    for key, suffixes in _COPIED.items():
+def _request(top: dict[str, Any], folder: Path) -> ReportRequest:
+    report = dict(_section(top.get("report", {}), "[report]", _REPORT_KEYS))
+    report["labels"] = _with_dotted_names(report.get("labels"))
+    for key in ("template", "css", "font"):
+        if key in report:
+            report[key] = folder / as_path(report[key], key)
+    for key, suffixes in _ALLOWED_SUFFIXES.items():
         if key in report:
             check_suffix(Path(os.path.realpath(report[key])), suffixes, key)
-    request = ReportRequest.of(
-        **report | {"labels": _undotted(report.get("labels"))},
+    lincoms = _section(top.get("lincoms", {}), "[lincoms]")
+    scenarios = _section(top.get("scenarios", {}), "[scenarios]")
+    return ReportRequest.of(
+        **report,
         level=top.get("level"),
-        threshold=_undotted(top.get("threshold")),
-        lincoms={
-            name: _undotted(each)
-            for name, each in _section(top.get("lincoms", {}), "[lincoms]").items()
-        },
-        scenarios={
-            name: _prior(each, f"[scenarios.{name}]")
-            for name, each in _section(top.get("scenarios", {}), "[scenarios]").items()
-        },
+        threshold=_with_dotted_names(top.get("threshold")),
+        lincoms={name: _with_dotted_names(weights) for name, weights in lincoms.items()},
+        scenarios={name: _prior(prior, f"[scenarios.{name}]") for name, prior in scenarios.items()},
     )
-    sigma = top.get("sigma")
-    if isinstance(sigma, dict):
-        sigma = InverseGamma(**_section(sigma, "sigma", ("shape", "scale"), ("shape", "scale")))
-    return Analysis(
-        beside(top["data"], "data"),
-        top["formula"],
-        _prior(top["prior"], "[prior]"),
-        request,
-        sigma,
-        reading=_section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__),
-        outputs=tuple(beside(name, "Each of outputs") for name in top.get("outputs", ())),
-        inputs=(path,),
-        **{key: top[key] for key in ("weights", "tol", "cross_check") if key in top},
-    )
+
+
+def _sigma(value: Any) -> Sigma:
+    if not isinstance(value, dict):
+        return value
+    keys = ("shape", "scale")
+    return InverseGamma(**_section(value, "sigma", keys, required=keys))
 
 
 def _section(
     value: object, name: str, keys: Collection[str] | None = None, required: Collection[str] = ()
 ) -> dict[str, Any]:
+    """Check that a value is a table, with no key outside `keys` if those are given."""
     if not isinstance(value, dict):
         raise ImpregError(f"{name} must be a table of keys and values; got {shown(value)}.")
     for key in value:
@@ -119,19 +127,25 @@ def _section(
 def _prior(value: object, name: str) -> Prior:
     section = _section(value, name, PRIOR_KEYS)
     try:
-        return stated_prior(**{key: _undotted(each) for key, each in section.items()})
+        return stated_prior(**{key: _with_dotted_names(entry) for key, entry in section.items()})
     except ImpregError as error:
         raise ImpregError(f"in {name}, {error}") from None
 
 
-def _undotted(value: Any) -> Any:
-    """TOML reads a bare name such as Solar.R as a table within a table."""
-    if not isinstance(value, dict) or set(value) == {"lower", "upper"}:
+def _with_dotted_names(value: Any) -> Any:
+    """Put back together a bare name such as Solar.R, which TOML reads as a table in a table."""
+    if not _holds_names(value):
         return value
     flat: dict[str, Any] = {}
     for key, entry in value.items():
-        if isinstance(entry, dict) and entry and set(entry) != {"lower", "upper"}:
-            flat |= {f"{key}.{inner}": each for inner, each in _undotted(entry).items()}
+        if _holds_names(entry):
+            for rest, inner in _with_dotted_names(entry).items():
+                flat[f"{key}.{rest}"] = inner
         else:
             flat[key] = entry
     return flat
+
+
+def _holds_names(value: object) -> bool:
+    """Tell a table of names from a range that is written as a table."""
+    return isinstance(value, dict) and bool(value) and set(value) != {"lower", "upper"}

@@ -14,33 +14,33 @@ from impreg.report.writers import pdf
 from impreg.version import VERSION
 
 
-class Finding(NamedTuple):
+class FeatureStatus(NamedTuple):
     feature: str
     works: bool
     detail: str
 
 
-def diagnose() -> Iterator[Finding]:
-    """Each feature is tried, not merely looked for."""
+def diagnose() -> Iterator[FeatureStatus]:
+    """Try each feature, since one that is installed may still not work."""
     checks: dict[str, Callable[[], str]] = {
-        "Fitting": _fitting,
+        "Fitting": _try_fitting,
         "PDF reports": pdf.check_engine,
         "Cross-check with R": lambda: f"R {r.r_version()}",
-        "Dask tables": _dask,
+        "Dask tables": _try_dask,
     }
     for feature, check in checks.items():
         try:
-            yield Finding(feature, True, check())
+            yield FeatureStatus(feature, True, check())
         except ImpregError as error:
-            yield Finding(feature, False, str(error))
+            yield FeatureStatus(feature, False, str(error))
 
 
-def _fitting() -> str:
+def _try_fitting() -> str:
     fit("y ~ 1", {"y": [1, 2, 4]}, Prior({"(Intercept)": 0}, 1)).summary()
     return f"impreg {VERSION} on Python {platform.python_version()}, {sys.executable}"
 
 
-def _dask() -> str:
+def _try_dask() -> str:
     fix = f'Install it with: {sys.executable} -m pip install "dask[dataframe,distributed]"'
     require("dask.dataframe", "A table on a cluster", fix)
     return f"Dask {require('distributed', 'A table on a cluster', fix).__version__}"

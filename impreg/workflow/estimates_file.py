@@ -10,7 +10,7 @@ from impreg.errors import ImpregError
 
 
 def read_estimates(path: Path) -> tuple[dict[str, float], Floats]:
-    """A row for each `term`, with its `estimate` and a covariance column for every term.
+    """Read a row for each `term`, with its `estimate` and a covariance column for every term.
 
     A table of one row may give `se` instead. For several, that would hide their correlation.
     """
@@ -28,11 +28,15 @@ def read_estimates(path: Path) -> tuple[dict[str, float], Floats]:
     if len(set(terms)) < len(terms) or not terms:
         raise ImpregError(f'"{path}" must have one row for each term.')
     estimates = dict(zip(terms, column("estimate").tolist(), strict=True))
-    if "se" in map(str.casefold, table.names) and not set(terms) <= set(table.names):
+    has_errors = "se" in map(str.casefold, table.names)
+    has_covariances = set(terms) <= set(table.names)
+    if has_errors and not has_covariances:
         if len(terms) > 1:
             raise ImpregError(
                 "Standard errors alone hide how the estimates are correlated. Give a covariance "
                 "column for each term, or keep only the row of the term that has the prior."
             )
-        return estimates, column("se")[None] * np.abs(column("se"))
+        error = column("se").item()
+        # A negative error keeps its sign, and so is refused like any negative variance.
+        return estimates, np.array([[error * abs(error)]])
     return estimates, np.column_stack([column(term) for term in terms])

@@ -4,8 +4,6 @@ import contextlib
 import json
 import os
 import re
-import textwrap
-from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -22,26 +20,28 @@ from impreg.output import check_target, write_files
 from impreg.workflow.analysis_file import FORMAT_VERSION
 
 _MOST_COLUMNS = 60
+_MOST_LEVELS = 5
 
 
 def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
-    """The starter runs as it is: with `n0 = 0` it gives least squares, and assumes nothing."""
+    """Write a file that runs as it is: with `n0 = 0` it gives least squares."""
     if os.path.lexists(target):
         raise ImpregError(f'"{target}" exists already. Name another file with --output.')
     check_target(target)
     table = open_table(data, ReadOptions(**reading))
-    columns = dict(_described(table))
+    columns = {name: _description(table, name) for name in table.names[:_MOST_COLUMNS]}
     numeric = [name for name, kind in columns.items() if kind == "number"]
     if not numeric:
         raise ImpregError(f'"{data}" has no column of numbers to be the response.')
     response, *others = (deparse(Name(name)) for name in reversed(numeric))
     listed = [f"{_quoted(name)}: {kind}" for name, kind in columns.items()]
-    listed += [f"and {len(table.names) - len(columns):,} more"] * (len(table.names) > len(columns))
+    if len(table.names) > _MOST_COLUMNS:
+        listed.append(f"and {len(table.names) - _MOST_COLUMNS:,} more")
     template = resources.files("impreg.templates").joinpath("analysis.toml").read_text("utf-8")
     text = Template(template).substitute(
         version=FORMAT_VERSION,
         data=_quoted(_path_from(target.parent, data).as_posix()),
-        columns=textwrap.indent("\n".join(listed), "#   ", lambda _: True),
+        columns="\n".join(f"#   {line}" for line in listed),
         formula=_quoted(f"{response} ~ {others[0] if others else 1}"),
         coefficient=_quoted(others[0] if others else "(Intercept)"),
         report=_quoted(f"{target.stem}.pdf"),
@@ -62,23 +62,25 @@ def _path_from(folder: Path, data: Path) -> Path:
     return real_data
 
 
-def _described(table: Table) -> Iterator[tuple[str, str]]:
-    for name in table.names[:_MOST_COLUMNS]:
-        try:
-            column = table.head([name]).columns[name]
-        except ImpregError:
-            yield name, "needs attention; a fit that uses it will say why"
-            continue
-        if isinstance(column, Labels):
-            levels = sorted(column.levels) if column.kind == "text" else column.levels
-            yield name, ", ".join(map(_quoted, levels[:5])) + ", …" * (len(levels) > 5)
-        else:
-            present = column.values[~np.isnan(column.values)]
-            varies = present.size and present.min() < present.max()
-            yield name, column.kind if varies else "constant or empty"
+def _description(table: Table, name: str) -> str:
+    """Say in a few words what the first rows of a column hold."""
+    try:
+        column = table.head([name]).columns[name]
+    except ImpregError:
+        return "needs attention; a fit that uses it will say why"
+    if isinstance(column, Labels):
+        levels = sorted(column.levels) if column.kind == "text" else column.levels
+        first = [_quoted(level) for level in levels[:_MOST_LEVELS]]
+        if len(levels) > _MOST_LEVELS:
+            first.append("…")
+        return ", ".join(first)
+    present = column.values[~np.isnan(column.values)]
+    if present.size and present.min() < present.max():
+        return column.kind
+    return "constant or empty"
 
 
 def _quoted(value: object) -> str:
-    """JSON's spelling of a string, number or list is TOML's too, once no line break is left raw."""
+    """Write a value as TOML. JSON's spelling will do, once no control character is left raw."""
     text = json.dumps(value, ensure_ascii=False)
     return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -132,5 +132,7 @@ def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:
 def _figures_note(count: int) -> str:
     if count <= _MOST_IN_DETAIL:
         return ""
-    drawn = f" The bounds of the first {MAX_FIGURE_PANELS} are drawn." * (count > MAX_FIGURE_PANELS)
-    return f"The next two figures show the first {_MOST_IN_DETAIL} of {count:,} quantities.{drawn}"
+    note = f"The next two figures show the first {_MOST_IN_DETAIL} of {count:,} quantities."
+    if count > MAX_FIGURE_PANELS:
+        note += f" The bounds of the first {MAX_FIGURE_PANELS} are drawn."
+    return note
