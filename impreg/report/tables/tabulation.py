@@ -9,13 +9,13 @@ from impreg.report.prose import description
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Quantity
-from impreg.report.tables.text_table import Cell, Row, Table
+from impreg.report.tables.text_table import Cell, Table, TextRow
 
 
 def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     """Set prior and posterior side by side, with a row for each quantity."""
     rows = [
-        Row(
+        TextRow(
             quantity.label,
             (
                 _prior_mean(quantity),
@@ -37,9 +37,9 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
-        rows.append(Row(quantity.full_title, _prior_cells(quantity)))
+        rows.append(TextRow(quantity.full_title, _prior_cells(quantity)))
         rows += [
-            Row(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
+            TextRow(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
             for name, scenario in findings.scenarios.items()
         ]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
@@ -54,14 +54,14 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
         ls = ((scale(quantity.ls),), (quantity.notation.rough(quantity.ls_se),))
         prior_cells = _cells(quantity, prior) if prior else (("flat",), (), (), ())
         rows += [
-            Row(quantity.title),
-            Row("Prior", (*prior_cells, ()), nested=True),
-            Row(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
-            Row("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
+            TextRow(quantity.title),
+            TextRow("Prior", (*prior_cells, ()), nested=True),
+            TextRow(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
+            TextRow("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
         ]
         for name, scenario in findings.scenarios.items():
             cells = _posterior_cells(quantity, scenario.quantities[quantity.name])
-            rows.append(Row(harmless(name), cells, nested=True))
+            rows.append(TextRow(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
     headings = ("Mean", "Sd", interval, _probability_heading(quantities), "Verdict")
     note = (
@@ -79,7 +79,7 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
 def imprecision(findings: Findings) -> Table:
     """Tabulate how far the data narrowed the range of means."""
     rows = [
-        Row(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
+        TextRow(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
         for each in findings.featured
         if each.prior
     ]
@@ -95,7 +95,7 @@ def imprecision(findings: Findings) -> Table:
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     """Tabulate the coefficients that have a flat prior."""
     rows = [
-        Row(
+        TextRow(
             quantity.full_title,
             (
                 (quantity.ls_scale(quantity.ls),),
@@ -134,7 +134,7 @@ def sensitivity(findings: Findings) -> Table:
             cells.append((quantity.conflict,))
         else:
             cells += [(), (), (), ()]
-        rows.append(Row(quantity.label, tuple(cells)))
+        rows.append(TextRow(quantity.label, tuple(cells)))
     n0 = findings.notation.n0
     headings = (f"Sceptic {n0}", f"Tipping {n0}", "Distance", "p, weakest", "p, strongest")
     note = (
@@ -158,7 +158,7 @@ def canonical(findings: Findings) -> Table | None:
     for name, row in inference.canonical().dropna().iterrows():
         pairs = [(row[f"{stage}_lower"], row[f"{stage}_upper"]) for stage in ("y0", "y1")]
         scale = Scale.of(findings.notation, [*pairs[0], *pairs[1]], pairs[1][1] - pairs[1][0])
-        rows.append(Row(findings.label(str(name)), tuple(map(scale.pair, pairs))))
+        rows.append(TextRow(findings.label(str(name)), tuple(map(scale.pair, pairs))))
     note = (
         "The box of prior means maps to a slanted set of canonical parameters. These are its "
         "coordinate ranges, for display only: translated back, they would give far wider bounds."
