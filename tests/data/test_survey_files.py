@@ -10,8 +10,9 @@ import impreg.r
 from impreg.data import open_table
 from impreg.errors import ImpregError, ImpregWarning
 from tests.data.helpers import read
-from tests.support import require_r, run_r
+from tests.support import ROOT, require_r, run_r
 
+SAMPLES = ROOT / "tests" / "data" / "surveys"
 PRIOR = impreg.Prior({"(Intercept)": (0, 1)}, n0=(1, 2))
 
 
@@ -188,6 +189,37 @@ def test_lm_agrees_on_labelled_columns(folder, formula):
 def test_a_use_that_could_mean_two_things_is_refused(folder, formula, message):
     with pytest.raises(ImpregError, match=message):
         fitted(formula, folder / "survey.sav")
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "slope"),
+    [
+        ("user_na.rds", "y ~ x", 1.0133),
+        ("ends.sav", "y ~ as.numeric(sat)", 0.6049),
+        ("ends.sav", "y ~ I(sat %in% c(8, 9, 10))", 3.9333),
+        ("ends.sav", "sat ~ y", 1.6069),
+        ("td_format.dta", "y ~ I(day > as.Date('2014-01-01'))", 3.9333),
+    ],
+)
+def test_slopes_of_sample_files(name, formula, slope):
+    assert fitted(formula, SAMPLES / name).summary()["ls"].iloc[1] == pytest.approx(slope, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "as_it_was_read", "status"),
+    [
+        ("both-ways.json", "y ~ g + x:as.numeric(g)", 0),
+        ("partly-labelled.json", "y ~ factor(s)", 0),
+        ("positions.json", "y ~ as.numeric(factor(s))", 1),
+    ],
+)
+def test_fits_of_release_0_1_predict_and_verify_if_they_were_right(
+    command, name, as_it_was_read, status
+):
+    data = SAMPLES / "o.sav"
+    expected = fitted(as_it_was_read, data).predict(data)
+    assert_same_numbers(impreg.load(SAMPLES / name).predict(data), expected)
+    assert command(f'verify "{SAMPLES / name}"').status == status
 
 
 def test_the_option_text_makes_categories(folder):
