@@ -90,7 +90,7 @@ def test_any_guess_gives_the_same_fit(rows, size, wild, monkeypatch):
 def test_a_perfect_fit_is_refused_after_any_guess(
     rows, slope, guessed_slope, small_work, monkeypatch
 ):
-    guess = Anchor(np.zeros(3), np.array([0, 0, guessed_slope]))
+    guess = Anchor(np.zeros(3), np.array([0.0, 0.0, guessed_slope]))
     monkeypatch.setattr(solver, "_SMALL_WORK", small_work)
     monkeypatch.setattr(solver, "first_anchor", lambda *_: guess)
     table = ordinary_table(rows)
