@@ -110,8 +110,8 @@ def check_refusal(message, expected, names):
     if "perfectly" in message:
         assert expected.residual < 32 * EPS * expected.size, message
     elif "outside the range" in message:
-        length = expected.lengths[names.get_loc(message.split('"')[1])]
-        assert not 1e-59 < length < 1e60, message
+        too_short = names[expected.lengths < 1e-59]
+        assert message.split('"')[1] in too_short, message
     else:
         shares = dict(zip(names[expected.kept], expected.shares_in_aliased, strict=True))
         assert "collinear" in message.lower(), message
