@@ -1,1 +1,1 @@
-"""The model frame, and the one piece of code that turns it into design columns."""
+"""This folder holds the model frame, and the one piece of code that makes its design columns."""

@@ -1,4 +1,4 @@
-"""Evaluated variables for some rows: what R's `model.frame` holds."""
+"""A model frame holds the evaluated variables of some rows, as R's `model.frame` does."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class ModelFrame:
-    """The rows' values, one array for each of the design's variables. None is written to.
+    """`values` has one array for each of the design's variables. No array is ever written to.
 
     A numeric variable has shape (rows,) or (rows, suffixes), with NaN where it is missing.
     A factor holds integer codes into its levels, negative where it is missing.
@@ -30,13 +30,13 @@ class ModelFrame:
 
 
 class Frames(Protocol):
-    """All the rows of a model, as one or more frames that can be gone through repeatedly."""
+    """These are all of a model's rows, in one or more frames that can be gone through again."""
 
     @property
     def design(self) -> Design: ...
 
     def head(self) -> ModelFrame:
-        """The first frame."""
+        """Return the first frame."""
 
     def reduce(self, work: Callable[[ModelFrame], T], merge: Callable[[T, T], T]) -> T:
         """Work on each frame and merge neighbours, earlier rows first, in a repeatable order.
@@ -47,7 +47,7 @@ class Frames(Protocol):
 
 @dataclass(frozen=True)
 class SingleFrame:
-    """Rows that are all in memory."""
+    """These rows are all in memory, as one frame."""
 
     frame: ModelFrame
 

@@ -1,4 +1,4 @@
-"""How to evaluate a design's variables on new rows."""
+"""A recipe tells how to evaluate a design's variables on new rows."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ ColumnKind = Literal["number", "integer", "logical", "date", "time", "text", "fa
 
 
 class Recipe(Plain, frozen=True):
-    """R expressions with their knots and scalings written in, like the `predvars` of R's terms.
+    """The R expressions have their knots and scalings written in, like R's `predvars`.
 
     `variables` follows the design's variables. The `offsets` are added together. `kinds` tells,
     where it is known, what each column held in the fit, so that new data can be checked.

@@ -1,4 +1,4 @@
-"""Picking, joining and checking the rows of model frames."""
+"""These functions pick, join and check the rows of model frames."""
 
 from collections.abc import Callable, Iterator
 
@@ -11,30 +11,41 @@ from impreg.design.structure import NumericVariable
 from impreg.errors import ImpregError
 
 
-def _combine(rows: int, how: Callable[..., Reals], *frames: ModelFrame) -> ModelFrame:
-    def field(name: str) -> Reals | None:
-        arrays = [getattr(frame, name) for frame in frames]
-        return None if arrays[0] is None else how(*arrays)
-
-    values = tuple(map(how, *(frame.values for frame in frames)))
-    excluded = None
-    if any(frame.excluded is not None for frame in frames):
-        masks = (np.zeros(f.rows, bool) if f.excluded is None else f.excluded for f in frames)
-        excluded = how(*masks)
-    outcome = field("response"), field("weights"), field("offset")
-    return ModelFrame(frames[0].design, rows, values, *outcome, excluded)
-
-
 def take_rows(frame: ModelFrame, positions: Integers) -> ModelFrame:
-    return _combine(len(positions), lambda values: values[positions], frame)
+    return _combine([frame], lambda values: values[positions], len(positions))
 
 
 def join_rows(first: ModelFrame, second: ModelFrame) -> ModelFrame:
-    return _combine(first.rows + second.rows, lambda *both: np.concatenate(both), first, second)
+    return _combine([first, second], lambda *both: np.concatenate(both), first.rows + second.rows)
+
+
+def _combine(frames: list[ModelFrame], combine: Callable[..., Reals], rows: int) -> ModelFrame:
+    """Make a frame whose every array is `combine` of the matching arrays of the frames."""
+
+    def combine_optional(arrays: list[Reals | None]) -> Reals | None:
+        return None if arrays[0] is None else combine(*arrays)
+
+    excluded = None
+    if any(frame.excluded is not None for frame in frames):
+        masks = [
+            np.zeros(frame.rows, bool) if frame.excluded is None else frame.excluded
+            for frame in frames
+        ]
+        excluded = combine(*masks)
+    by_variable = zip(*(frame.values for frame in frames), strict=True)
+    return ModelFrame(
+        frames[0].design,
+        rows,
+        values=tuple(combine(*arrays) for arrays in by_variable),
+        response=combine_optional([frame.response for frame in frames]),
+        weights=combine_optional([frame.weights for frame in frames]),
+        offset=combine_optional([frame.offset for frame in frames]),
+        excluded=excluded,
+    )
 
 
 def numeric_arrays(frame: ModelFrame) -> Iterator[tuple[str, Reals]]:
-    """Each array that can hold NaN or infinity, with what a message calls it."""
+    """Yield each array that can hold NaN or infinity, with what a message calls it."""
     for variable, values in zip(frame.design.variables, frame.values, strict=True):
         if isinstance(variable, NumericVariable):
             yield variable.name, values
@@ -45,6 +56,7 @@ def numeric_arrays(frame: ModelFrame) -> Iterator[tuple[str, Reals]]:
 
 
 def has_nan(frame: ModelFrame, positions: Integers) -> Mask:
+    """Tell which of the rows at these positions have a missing number."""
     found = np.zeros(len(positions), dtype=bool)
     for _, values in numeric_arrays(frame):
         missing = np.isnan(values[positions])
@@ -53,7 +65,7 @@ def has_nan(frame: ModelFrame, positions: Integers) -> Mask:
 
 
 def used_rows(frame: ModelFrame) -> Integers:
-    """The positions of the rows that are complete and carry weight."""
+    """Return the positions of the rows that are complete and carry weight."""
     unused = missing_labels(frame, slice(0, frame.rows)) | has_nan(frame, np.arange(frame.rows))
     if frame.weights is not None:
         unused |= frame.weights == 0
@@ -69,7 +81,7 @@ def check_finite(frame: ModelFrame, position: int) -> None:
 
 
 def infinite_value(frame: ModelFrame, position: int) -> ImpregError:
-    """The error for a complete row whose columns are not finite."""
+    """Make the error for a complete row whose columns are not finite."""
     row = f"row {frame.first_row + position + 1:,}"
     suffixes = {
         v.name: v.suffixes for v in frame.design.variables if isinstance(v, NumericVariable)

@@ -1,4 +1,4 @@
-"""A bounded sample of the rows, gathered during a pass that is being made anyway."""
+"""A bounded sample of the rows is gathered during a pass that is being made anyway."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and fall in step with
 
 
 def spread_positions(rows: int, count: int) -> Integers:
-    """Positions of which every leading run is spread evenly over the rows."""
+    """Return positions of which every leading run is spread evenly over the rows."""
     return (np.arange(count) * _GOLDEN % 1 * rows).astype(np.intp)
 
 
@@ -31,7 +31,7 @@ def _most_rows(frame: ModelFrame) -> int:
 
 @dataclass(frozen=True)
 class RowSample:
-    """All the rows in their order if `whole`; else those whose `ranks`, in [0, 1), are lowest."""
+    """A `whole` sample has all the rows in order. Any other has those of lowest rank in [0, 1)."""
 
     frame: ModelFrame
     ranks: Floats
@@ -47,7 +47,9 @@ class RowSample:
     def merge(self, other: "RowSample") -> "RowSample":
         ranks = np.concatenate([self.ranks, other.ranks])
         both = RowSample(join_rows(self.frame, other.frame), ranks, self.whole and other.whole)
-        return both if both.whole and len(ranks) <= _most_rows(both.frame) else both.thinned()
+        if both.whole and len(ranks) <= _most_rows(both.frame):
+            return both
+        return both.thinned()
 
     def thinned(self) -> "RowSample":
         kept = np.sort(np.argsort(self.ranks, kind="stable")[:SAMPLE_ROWS])
@@ -55,7 +57,7 @@ class RowSample:
 
 
 class SampledFrames:
-    """Frames that leave their `sample` behind the first time that they are gone through."""
+    """These frames leave their `sample` behind the first time that they are gone through."""
 
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
@@ -84,4 +86,6 @@ def _work_and_sample(work: Callable[[ModelFrame], T], frame: ModelFrame) -> tupl
 def _merge_both(
     merge: Callable[[T, T], T], first: tuple[T, RowSample], second: tuple[T, RowSample]
 ) -> tuple[T, RowSample]:
-    return merge(first[0], second[0]), first[1].merge(second[1])
+    first_result, first_sample = first
+    second_result, second_sample = second
+    return merge(first_result, second_result), first_sample.merge(second_sample)

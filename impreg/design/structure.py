@@ -1,4 +1,4 @@
-"""How a model's variables become columns: what R keeps in `terms`, `xlevels` and `contrasts`."""
+"""A design tells how variables become columns, as R's `terms`, `xlevels` and `contrasts` do."""
 
 import itertools
 import math
@@ -13,7 +13,7 @@ INTERCEPT = "(Intercept)"
 
 
 class NumericVariable(Plain, frozen=True, tag="numeric"):
-    """One column for each suffix. `basis` marks polynomials and splines."""
+    """The variable has one column for each suffix. `basis` marks polynomials and splines."""
 
     name: str
     suffixes: tuple[str, ...] = ("",)
@@ -21,7 +21,7 @@ class NumericVariable(Plain, frozen=True, tag="numeric"):
 
 
 class Contrasts(Plain, frozen=True):
-    """A factor's coding: `matrix` has a row for each level and a column for each suffix."""
+    """Contrasts code a factor. `matrix` has a row for each level and a column for each suffix."""
 
     suffixes: tuple[str, ...]
     matrix: tuple[tuple[float, ...], ...]
@@ -40,14 +40,14 @@ Variable = NumericVariable | FactorVariable
 
 
 class Part(Plain, frozen=True):
-    """A variable's place in a term. `full` gives a factor one dummy for every level."""
+    """A part is one variable in a term. `full` gives a factor one dummy for every level."""
 
     variable: int
     full: bool = False
 
 
 class Term(Plain, frozen=True):
-    """The products of its parts' columns, the first part varying fastest."""
+    """A term's columns are the products of its parts' columns. The first part varies fastest."""
 
     label: str
     parts: tuple[Part, ...]
@@ -81,7 +81,9 @@ class Design(Plain, frozen=True):
 
     def check_width(self) -> None:
         """Refuse a design that is too wide, before memory is spent on it."""
-        count = (self.intercept is not None) + sum(map(self.width, self.terms))
+        count = sum(map(self.width, self.terms))
+        if self.intercept is not None:
+            count += 1
         if count > MAX_COLUMNS:
             widest = max(self.terms, key=self.width)
             raise ImpregError(
@@ -98,7 +100,7 @@ class Design(Plain, frozen=True):
 
 
 def matrix_design(names: Sequence[str], *, has_intercept: bool = False) -> Design:
-    """Of columns that come ready made. With `has_intercept`, the first is all ones."""
+    """Describe columns that come ready made. With `has_intercept`, the first is all ones."""
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ImpregError(f"The coefficients' names must differ; {listing(repeated)} is repeated.")
     intercept, others = (names[0], names[1:]) if has_intercept else (None, names)
@@ -108,7 +110,7 @@ def matrix_design(names: Sequence[str], *, has_intercept: bool = False) -> Desig
 
 
 def check_design(design: Design) -> None:
-    """For a design read from a file: raise ValueError unless its pieces fit together."""
+    """Raise ValueError unless the pieces of a design that was read from a file fit together."""
     for term in design.terms:
         if not (term.parts and all(0 <= p.variable < len(design.variables) for p in term.parts)):
             raise ValueError(f'the term "{term.label}" does not match the variables')
