@@ -1,4 +1,4 @@
-"""Least squares as a small, mergeable summary of the rows."""
+"""Least squares reduces the rows to a small summary, which merges across blocks and machines."""
 
 from impreg.least_squares.solution import LeastSquares
 from impreg.least_squares.solver import solve_least_squares

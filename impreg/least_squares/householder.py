@@ -1,4 +1,4 @@
-"""The safe way to sum rows: a triangular factor, updated by Householder reflections."""
+"""The safe way to sum rows is to update a triangle by Householder reflections."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,42 +7,50 @@ import numpy as np
 
 from impreg.arrays import Floats
 from impreg.design.model_frame import ModelFrame
-from impreg.least_squares.blocks import Anchor, Counts, Layout
+from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.column_split import ColumnSplit
+from impreg.least_squares.row_blocks import RowCounts, reduce_spans, row_blocks
 
 _LEAF_CELLS = 8_000  # LAPACK is far quicker on pieces that fit the nearest cache
 
 
 @dataclass(frozen=True)
-class Triangle:
-    """`factor` is square and upper triangular: the anchored columns, then the response."""
+class ReducedRows:
+    """`triangle` is square and upper triangular, and has the same cross-products as the rows.
 
-    factor: Floats
-    counts: Counts
+    It holds the anchored columns, and then the anchored response.
+    """
 
-    def merge(self, other: "Triangle") -> "Triangle":
-        factor = np.linalg.qr(np.vstack([self.factor, other.factor]), mode="r")
-        return Triangle(factor, self.counts + other.counts)
+    triangle: Floats
+    counts: RowCounts
+
+    def merge(self, other: "ReducedRows") -> "ReducedRows":
+        triangle = np.linalg.qr(np.vstack([self.triangle, other.triangle]), mode="r")
+        return ReducedRows(triangle, self.counts + other.counts)
 
 
-def triangulate(layout: Layout, anchor: Anchor, frame: ModelFrame) -> Triangle:
-    return layout.in_spans(frame, partial(_triangulate_span, layout, anchor, frame), Triangle.merge)
+def triangulate(columns: ColumnSplit, anchor: Anchor, frame: ModelFrame) -> ReducedRows:
+    triangulate_span = partial(_triangulate_span, columns, anchor, frame)
+    return reduce_spans(columns, frame, triangulate_span, ReducedRows.merge)
 
 
-def _triangulate_span(layout: Layout, anchor: Anchor, frame: ModelFrame, span: slice) -> Triangle:
-    size = layout.width + 1
-    factor, counts = np.zeros((size, size)), Counts()
-    for block in layout.blocks(frame, span, anchor):
-        factor = np.linalg.qr(np.vstack([*_condense(block.matrix.T), factor]), mode="r")
+def _triangulate_span(
+    columns: ColumnSplit, anchor: Anchor, frame: ModelFrame, span: slice
+) -> ReducedRows:
+    size = columns.width + 1
+    triangle, counts = np.zeros((size, size)), RowCounts()
+    for block in row_blocks(columns, anchor, frame, span):
+        triangle = np.linalg.qr(np.vstack([*_condense(block.matrix.T), triangle]), mode="r")
         counts += block.counts
-    return Triangle(factor, counts)
+    return ReducedRows(triangle, counts)
 
 
 def _condense(rows: Floats) -> list[Floats]:
-    """Fewer rows with the same cross-products, where the block is narrow enough to gain."""
-    size = rows.shape[1]
-    leaf = _LEAF_CELLS // size
-    leaves = len(rows) // leaf if leaf >= 4 * size else 0
-    if leaves < 2:
+    """Return fewer rows with the same cross-products, where the block is narrow enough to gain."""
+    width = rows.shape[1]
+    leaf_rows = _LEAF_CELLS // width
+    if leaf_rows < 4 * width or len(rows) < 2 * leaf_rows:
         return [rows]
-    factors = np.linalg.qr(rows[: leaves * leaf].reshape(leaves, leaf, size), mode="r")
-    return [factors.reshape(-1, size), rows[leaves * leaf :]]
+    in_leaves = len(rows) - len(rows) % leaf_rows
+    triangles = np.linalg.qr(rows[:in_leaves].reshape(-1, leaf_rows, width), mode="r")
+    return [triangles.reshape(-1, width), rows[in_leaves:]]

@@ -1,4 +1,4 @@
-"""From the triangular factor to estimates, setting collinear columns aside as `lm` does."""
+"""The triangle gives the estimates, once collinear columns are set aside as `lm` does."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from impreg.arrays import Floats, Mask
-from impreg.least_squares.blocks import Anchor
+from impreg.least_squares.anchor import Anchor
 
 # Residuals this small beside the terms that they are a difference of are rounding alone.
 _ROUNDING = 16 * np.finfo(float).eps
@@ -15,7 +15,7 @@ _ROUNDING = 16 * np.finfo(float).eps
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares:
-    """All that the posterior needs from the rows. `p` counts the estimable columns."""
+    """This is all that the posterior needs from the rows. `p` counts the estimable columns."""
 
     coefficients: Floats  # (p,)
     root: Floats  # (p, p), upper triangular; root @ root.T is the inverse of X'WX
@@ -27,16 +27,16 @@ class LeastSquares:
 
     @cached_property
     def factor(self) -> Floats:
-        """R, with R'R = X'WX."""
+        """This is the upper triangular R with R'R = X'WX."""
         return invert_triangle(self.root)
 
     @cached_property
     def unit_errors(self) -> Floats:
-        """The standard errors that σ = 1 would give."""
+        """These are the standard errors that σ = 1 would give."""
         return np.sqrt(np.einsum("ij,ij->i", self.root, self.root))
 
     def unestimable(self, rows: Floats) -> Mask:
-        """Which of some (rows, all columns) break a dependency that held in the data."""
+        """Tell which new rows, shaped (rows, all columns), break a dependency of the data."""
         kept, aliased = rows[:, self.estimable], rows[:, ~self.estimable]
         typical = np.linalg.norm(self.factor, axis=0) / np.sqrt(self.rows)
         size = np.abs(aliased) + (np.abs(kept) + typical) @ np.abs(self.dependencies)
@@ -44,27 +44,25 @@ class LeastSquares:
 
 
 def invert_triangle(upper: Floats) -> Floats:
+    """Invert an upper triangular matrix, which may be empty."""
     return np.ascontiguousarray(lapack.dtrtri(upper)[0]) if upper.size else upper
 
 
-def uncentred(factor: Floats, anchor: Anchor) -> Floats:
-    """The factor of the columns as given. Only the intercept's row feels the centring."""
-    columns = factor[:-1, :-1].copy()
-    columns[0] += factor[0, 0] * anchor.centre
-    return columns
-
-
-def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
-    lengths = np.linalg.norm(uncentred(factor, anchor), axis=0)
-    factor, estimable, left_over = _set_aside(factor, anchor, tol * lengths, rows)
+def solve_triangle(triangle: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
+    """Solve the triangle of the anchored rows, and give the answer for the rows as they were."""
+    lengths = np.linalg.norm(anchor.uncentred(triangle), axis=0)
+    triangle, estimable, left_over = _set_aside(triangle, anchor, tol * lengths, rows)
     rank, aliased = int(estimable.sum()), ~estimable
-    response = factor[:, -1]
-    triangle = factor[:rank, :-1][:, estimable]
-    targets = np.column_stack([response[:rank], factor[:rank, :-1][:, aliased]])
-    solved = lapack.dtrtrs(triangle, targets)[0] if rank else targets
-    coefficients, dependencies = anchor.slopes[estimable] + solved[:, 0], solved[:, 1:]
-    root, centre = invert_triangle(triangle), anchor.centre[estimable]
-    if rank:
+    columns, response = triangle[:rank, :-1], triangle[:, -1]
+    kept = columns[:, estimable]
+    # The response and the aliased columns are all regressed on the kept columns.
+    targets = np.column_stack([response[:rank], columns[:, aliased]])
+    regressed = lapack.dtrtrs(kept, targets)[0] if rank else targets
+    coefficients = anchor.slopes[estimable] + regressed[:, 0]
+    dependencies = regressed[:, 1:]
+    root = invert_triangle(kept)
+    if rank:  # the intercept takes back the centring
+        centre = anchor.centre[estimable]
         coefficients[0] += anchor.level - centre @ coefficients
         dependencies[0] += anchor.centre[aliased] - centre @ dependencies
         root[0] -= centre @ root
@@ -78,28 +76,30 @@ def solve_factor(factor: Floats, anchor: Anchor, rows: int, tol: float) -> Least
 
 
 def _set_aside(
-    factor: Floats, anchor: Anchor, negligible: Floats, rows: int
+    triangle: Floats, anchor: Anchor, negligible: Floats, rows: int
 ) -> tuple[Floats, Mask, Floats]:
     """Go through the columns in order, skipping each that those kept so far nearly explain.
 
-    Returns the factor, triangular in the kept columns; which those are; what was left of each.
+    Return a matrix that is triangular in the kept columns, a mask of those, and the length that
+    was left of each column.
     """
-    left_over = np.abs(np.diag(factor))[:-1]
+    left_over = np.abs(np.diag(triangle))[:-1]
     estimable = left_over > negligible
     if estimable.all() and rows >= len(estimable):
-        return factor, estimable, left_over
-    factor, rank = factor.copy(), 0
+        return triangle, estimable, left_over
+    triangle, rank = triangle.copy(), 0
     for column in range(len(estimable)):
-        rest = factor[rank : column + 1, column:]
+        rest = triangle[rank : column + 1, column:]
         left_over[column] = np.linalg.norm(rest[:, 0])
         estimable[column] = left_over[column] > negligible[column] and rank < rows
         if not estimable[column]:
             # The anchor's share goes back now, because later reflections skip this column.
-            factor[:, -1] += anchor.slopes[column] * factor[:, column]
-        elif len(rest) > 1:
+            triangle[:, -1] += anchor.slopes[column] * triangle[:, column]
+            continue
+        if len(rest) > 1:
             mirror = rest[:, 0] / left_over[column]
             mirror[0] += np.copysign(1.0, mirror[0])
             rest -= np.outer(mirror, mirror @ rest / abs(mirror[0]))
             rest[1:, 0] = 0
-        rank += int(estimable[column])
-    return factor, estimable, left_over
+        rank += 1
+    return triangle, estimable, left_over

@@ -1,4 +1,4 @@
-"""Choosing, from the data's own conditioning, how the rows are summed."""
+"""The data's own conditioning decides how the rows are summed. docs/method.md lists the steps."""
 
 from functools import partial
 
@@ -7,90 +7,96 @@ import numpy as np
 from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.rows import numeric_arrays
 from impreg.errors import ImpregError, listing
-from impreg.least_squares.anchoring import (
+from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.cholesky import decompose, trusted_triangle, vanishing_mix
+from impreg.least_squares.column_split import ColumnSplit
+from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
+from impreg.least_squares.first_guess import (
     anchor_at,
     first_anchor,
     improve_anchor,
     is_past_improving,
 )
-from impreg.least_squares.blocks import Anchor, Counts, Layout
-from impreg.least_squares.cholesky import decompose, trusted_factor, vanishing_mix
-from impreg.least_squares.cross_products import (
-    CrossProducts,
-    sum_cross_products,
-)
-from impreg.least_squares.householder import Triangle, triangulate
+from impreg.least_squares.householder import ReducedRows, triangulate
 from impreg.least_squares.proof import check_magnitudes, may_be_exact, proven_solution
 from impreg.least_squares.refinement import gains_from_refinement, refine
-from impreg.least_squares.solution import LeastSquares, solve_factor
+from impreg.least_squares.row_blocks import RowCounts
+from impreg.least_squares.solution import LeastSquares, solve_triangle
 
 _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothing
+_CROSS_PRODUCT_TRIES = 2
 
 
-def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, Counts]:
+def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, RowCounts]:
+    """Fit the rows, and count them. `tol` is `lm`'s tolerance for collinear columns."""
     frames.design.check_width()
     with np.errstate(all="ignore"):  # a bad guess may overflow, and then fails its proof
-        triangle, anchor = _reduce(frames, tol)
-        counts = triangle.counts
+        reduced, anchor = _reduce_from_a_guess(frames, tol)
+        triangle, counts = reduced.triangle, reduced.counts
         if not counts.used:
             raise _no_rows(counts, frames.head())
-        solved = proven_solution(triangle.factor, anchor, counts.used, tol)
-    if solved is None:
+        solution = proven_solution(triangle, anchor, counts.used, tol)
+    if solution is None:
         anchor = Anchor.zero(len(anchor.slopes))
-        triangle = _reduce_by_householder(frames, anchor)
-        check_magnitudes(frames.design, triangle.factor)
-        solved = solve_factor(triangle.factor, anchor, counts.used, tol)
-    if may_be_exact(solved, triangle.factor, anchor):
-        anchor = anchor_at(solved, anchor.centre)
-        triangle = _reduce_by_householder(frames, anchor)
-        solved = solve_factor(triangle.factor, anchor, counts.used, tol)
-    if solved.estimable.all() and gains_from_refinement(triangle.factor, anchor, counts.used):
-        solved = solve_factor(*refine(frames, triangle.factor, anchor), counts.used, tol)
-    return solved, counts
+        triangle = _reduce_by_householder(frames, anchor).triangle
+        check_magnitudes(frames.design, triangle)
+        solution = solve_triangle(triangle, anchor, counts.used, tol)
+    if may_be_exact(solution, triangle, anchor):
+        anchor = anchor_at(solution, anchor.centre)
+        triangle = _reduce_by_householder(frames, anchor).triangle
+        solution = solve_triangle(triangle, anchor, counts.used, tol)
+    if solution.estimable.all() and gains_from_refinement(triangle, anchor, counts.used):
+        triangle, anchor = refine(frames, triangle, anchor)
+        solution = solve_triangle(triangle, anchor, counts.used, tol)
+    return solution, counts
 
 
-def _reduce(frames: Frames, tol: float) -> tuple[Triangle, Anchor]:
-    layout, head = Layout(frames.design, tabulate=True), frames.head()
-    anchor = first_anchor(layout, head)
-    is_small = 0 < head.rows * layout.width**2 < _SMALL_WORK
-    for _ in range(0 if is_small else 2):
-        sums = _sum_all_rows(frames, layout, anchor)
+def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Anchor]:
+    """Reduce the rows the fast way if that can be trusted, and otherwise the safe way."""
+    columns, head = ColumnSplit(frames.design, tabulate=True), frames.head()
+    anchor = first_anchor(columns, head)
+    if 0 < head.rows * columns.width**2 < _SMALL_WORK:
+        return _reduce_by_householder(frames, anchor), anchor
+    for _ in range(_CROSS_PRODUCT_TRIES):
+        sums = _sum_all_rows(frames, columns, anchor)
         if is_past_improving(anchor, sums):
-            anchor = Anchor(anchor.centre, np.zeros(layout.width))
-            sums = _sum_all_rows(frames, layout, anchor)
-        solved = decompose(sums.matrix)
-        if solved and (factor := trusted_factor(sums.matrix, solved, anchor)) is not None:
-            probe = Anchor(anchor.centre, vanishing_mix(factor, solved), with_response=False)
-            if not solved.suspects.size or _are_collinear(frames, layout, probe, tol):
-                return Triangle(factor, sums.counts), anchor
+            anchor = Anchor(anchor.centre, np.zeros(columns.width))
+            sums = _sum_all_rows(frames, columns, anchor)
+        cholesky = decompose(sums.matrix)
+        if cholesky and (triangle := trusted_triangle(sums.matrix, cholesky, anchor)) is not None:
+            probe = Anchor(anchor.centre, vanishing_mix(triangle, cholesky), with_response=False)
+            if not cholesky.suspects.size or _are_collinear(frames, columns, probe, tol):
+                return ReducedRows(triangle, sums.counts), anchor
             break
-        anchor, promising = improve_anchor(layout, anchor, sums)
-        if not promising:
+        anchor, is_promising = improve_anchor(columns, anchor, sums)
+        if not is_promising:
             break
     return _reduce_by_householder(frames, anchor), anchor
 
 
-def _sum_all_rows(frames: Frames, layout: Layout, anchor: Anchor) -> CrossProducts:
-    return frames.reduce(partial(sum_cross_products, layout, anchor), CrossProducts.merge)
+def _sum_all_rows(frames: Frames, columns: ColumnSplit, anchor: Anchor) -> CrossProducts:
+    return frames.reduce(partial(sum_cross_products, columns, anchor), CrossProducts.merge)
 
 
-def _reduce_by_householder(frames: Frames, anchor: Anchor) -> Triangle:
-    layout = Layout(frames.design, tabulate=False)
-    return frames.reduce(partial(triangulate, layout, anchor), Triangle.merge)
+def _reduce_by_householder(frames: Frames, anchor: Anchor) -> ReducedRows:
+    columns = ColumnSplit(frames.design, tabulate=False)
+    return frames.reduce(partial(triangulate, columns, anchor), ReducedRows.merge)
 
 
-def _are_collinear(frames: Frames, layout: Layout, probe: Anchor, tol: float) -> bool:
+def _are_collinear(frames: Frames, columns: ColumnSplit, probe: Anchor, tol: float) -> bool:
     """Cross-products cannot tell zero from `tol`, so the rows are asked, in one more pass."""
-    matrix = _sum_all_rows(frames, layout, probe).matrix
-    return bool(np.sqrt(matrix[-1, -1]) < 1e-4 * min(tol, 1e-7))
+    mix_squares = _sum_all_rows(frames, columns, probe).matrix[-1, -1]
+    return bool(np.sqrt(mix_squares) < 1e-4 * min(tol, 1e-7))
 
 
-def _no_rows(counts: Counts, head: ModelFrame) -> ImpregError:
+def _no_rows(counts: RowCounts, head: ModelFrame) -> ImpregError:
     if not (counts.missing or counts.zero_weight):
         return ImpregError("The data have no rows.")
-    empty = [name for name, values in numeric_arrays(head) if head.rows and np.isnan(values).all()]
-    return ImpregError(
+    message = (
         f"No rows are left to fit: {counts.missing:,} have a missing value "
         f"and {counts.zero_weight:,} have a weight of zero."
-        + (f" Missing throughout: {listing(empty)}." if empty else "")
     )
+    empty = [name for name, values in numeric_arrays(head) if head.rows and np.isnan(values).all()]
+    if empty:
+        message += f" Missing throughout: {listing(empty)}."
+    return ImpregError(message)

@@ -8,7 +8,7 @@ import pytest
 import impreg
 from impreg.design.sample import SampledFrames
 from impreg.least_squares import solver
-from impreg.least_squares.blocks import Anchor
+from impreg.least_squares.anchor import Anchor
 from tests.least_squares.plain_qr import plain_fit
 
 FLAT = impreg.Prior({"x": 0}, 0)

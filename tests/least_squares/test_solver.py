@@ -79,7 +79,7 @@ def assert_solves(frames, frame):
 @pytest.mark.parametrize("householder_only", [True, False])
 def test_agrees_with_a_dense_solve(rows, intercept, weighted, householder_only, monkeypatch):
     if householder_only:
-        monkeypatch.setattr(solver, "trusted_factor", lambda *_: None)
+        monkeypatch.setattr(solver, "trusted_triangle", lambda *_: None)
     elif rows > 200:
         monkeypatch.setattr(solver, "triangulate", None)  # well-behaved data must not need it
     frame = random_frame(rows, intercept, weighted)
@@ -131,7 +131,7 @@ def test_collinear_columns_match_householder(wobble, aliased, needs_householder,
     monkeypatch.setattr(solver, "triangulate", lambda *args: calls.append(1) or triangulate(*args))
     found = fit()
     assert (len(found.aliased), bool(calls)) == (aliased, needs_householder)
-    monkeypatch.setattr(solver, "trusted_factor", lambda *_: None)
+    monkeypatch.setattr(solver, "trusted_triangle", lambda *_: None)
     expected = fit()
     pd.testing.assert_frame_equal(found.summary(), expected.summary(), rtol=1e-8)
     involved = [each.evidence.least_squares.dependencies != 0 for each in (found, expected)]

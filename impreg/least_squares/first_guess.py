@@ -1,0 +1,90 @@
+"""The first anchor comes from a sample of the rows, and later ones from all of them."""
+
+import numpy as np
+
+from impreg.arrays import Floats
+from impreg.design.model_frame import ModelFrame
+from impreg.design.rows import take_rows, used_rows
+from impreg.design.sample import spread_positions
+from impreg.errors import ImpregError
+from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.cholesky import decompose
+from impreg.least_squares.column_split import ColumnSplit
+from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
+from impreg.least_squares.solution import LeastSquares
+
+_SAMPLE_ROWS = 1024
+_HOPELESS_GROWTH = 1e6
+
+
+def first_anchor(columns: ColumnSplit, head: ModelFrame) -> Anchor:
+    """Fit least squares to a sample of the first frame's rows."""
+    size = max(_SAMPLE_ROWS, 3 * columns.width)
+    sample = take_rows(head, spread_positions(head.rows, size)) if head.rows > 3 * size else head
+    anchor = Anchor.zero(columns.width)
+    if columns.has_intercept:
+        anchor = Anchor(_rough_centre(columns, sample), anchor.slopes)
+    try:
+        sums = sum_cross_products(columns, anchor, sample)
+    except ImpregError:  # the full pass reports it, with the row's own number
+        return Anchor.zero(columns.width)
+    return improve_anchor(columns, anchor, sums)[0]
+
+
+def _rough_centre(columns: ColumnSplit, sample: ModelFrame) -> Floats:
+    """Return the first row in use, which is usually near enough the middle to find the means."""
+    centre = np.zeros(columns.width)
+    used = used_rows(sample)
+    if used.size:
+        row = np.empty((columns.maker.width, 1))
+        columns.maker.fill(sample, slice(used[0], used[0] + 1), row)
+        centre[columns.dense[1:]] = np.where(np.isfinite(row[:, 0]), row[:, 0], 0)
+    return centre
+
+
+def improve_anchor(
+    columns: ColumnSplit, anchor: Anchor, sums: CrossProducts
+) -> tuple[Anchor, bool]:
+    """Return the anchor that these sums suggest, and whether cross-products can succeed with it."""
+    matrix = sums.matrix
+    if not np.isfinite(matrix).all():
+        return anchor, False
+    move = np.zeros(columns.width + 1)
+    total_weight = matrix[0, 0]
+    if columns.has_intercept and total_weight > 0:
+        regressors = columns.dense[1:]
+        centred_means = matrix[0, regressors] / total_weight
+        variances = matrix[regressors, regressors] / total_weight - centred_means**2
+        means = anchor.centre[regressors] + centred_means
+        # A mean that is small beside the spread stays in, which saves a subtraction.
+        move[regressors] = np.where(means**2 > variances, means, 0.0) - anchor.centre[regressors]
+        matrix = matrix - np.outer(move, matrix[0])
+        matrix -= np.outer(matrix[:, 0], move)
+    level = anchor.level + float(move[:-1] @ anchor.slopes)
+    slopes = anchor.slopes.copy()
+    cholesky = decompose(matrix)
+    if cholesky is not None:
+        slopes[cholesky.kept] += cholesky.step / cholesky.lengths
+    if columns.has_intercept:
+        level += slopes[0]
+        slopes[0] = 0
+    is_promising = cholesky is not None and cholesky.is_well_conditioned
+    return Anchor(anchor.centre + move[:-1], slopes, level), is_promising
+
+
+def is_past_improving(anchor: Anchor, sums: CrossProducts) -> bool:
+    """Tell whether the anchor made the response so much longer that it is quicker to drop it."""
+    restoring = np.append(anchor.slopes, 1.0)
+    restoring[0] += anchor.level
+    response_squares = restoring @ sums.matrix @ restoring
+    if not np.isfinite(response_squares):
+        return True
+    return bool(sums.matrix[-1, -1] > _HOPELESS_GROWTH**2 * response_squares)
+
+
+def anchor_at(solution: LeastSquares, centre: Floats) -> Anchor:
+    """Make the anchor that leaves only a solution's residuals in the response."""
+    slopes = np.zeros(len(centre))
+    slopes[solution.estimable] = solution.coefficients
+    slopes[0] += centre @ slopes
+    return Anchor(centre, slopes)
