@@ -29,7 +29,7 @@ class ReadingOptions(TypedDict, total=False):
 
 
 class ReadOptions(Plain, frozen=True, omit_defaults=True):
-    """Options supply what a file cannot say for itself. docs/text-files.md describes each option."""
+    """Options supply what a file cannot say for itself. docs/text-files.md describes each."""
 
     sheet: str | int | None = None  # a name, or a number from 1
     encoding: str | None = None

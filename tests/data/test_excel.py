@@ -108,6 +108,11 @@ def test_an_xls_that_declares_a_code_page_which_it_does_not_use(tmp_path):
     assert read(saved(tmp_path, changed, "a.xls")) == read(SAMPLES / "excel97.xls")
 
 
+def test_damage_that_makes_the_library_panic():
+    with pytest.raises(ImpregError, match="it is damaged"):
+        read(SAMPLES / "damaged.xls")
+
+
 def test_an_xlsx_by_another_name(tmp_path):
     assert read(workbook(tmp_path, data=ROWS).rename(tmp_path / "a.xls")) == EXPECTED
 

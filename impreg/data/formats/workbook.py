@@ -28,6 +28,7 @@ _ENCRYPTED = re.compile(
 )
 # OpenDocument's durations of a day or more come as text.
 _ISO_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
+_MOST_COLUMNS = 16_384
 _DAY_ZERO = datetime.datetime(1899, 12, 31)
 _LONGEST_DURATION = datetime.timedelta(days=60)
 
@@ -47,11 +48,13 @@ class Sheet:
         except MergedCellsNotSupported:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             corners = ods_merges(path, name)
+        if sheet.width > _MOST_COLUMNS:
+            raise ImpregError(f'it is damaged: sheet "{name}" is wider than a sheet can be.')
         top, left = sheet.start or (0, 0)
         self.rows: dict[int, list[Any]] = {
             line: values
             for line, values in enumerate(sheet.to_python(), top + 1)
-            if any(not isinstance(value, str) or value.strip() for value in values)
+            if not _is_blank(values)
         }
         self.merges = [
             Merge(range(first[0] + 1, last[0] + 2), range(first[1] - left, last[1] - left + 1))
@@ -97,6 +100,11 @@ def open_sheet(path: Path, wanted: str | int | None) -> Sheet:
             ) from None
         if _has_password(path):
             raise ImpregError("it has a password. Save a copy without one.") from None
+        raise
+    except BaseException as error:
+        # The library panics on some damage. A panic is no Exception, and its class has no import.
+        if type(error).__name__ == "PanicException":
+            raise CalamineError(str(error)) from None
         raise
 
 
@@ -158,6 +166,13 @@ def as_seconds(value: object) -> float | None:
     if isinstance(value, datetime.datetime) and _DAY_ZERO <= value < _DAY_ZERO + _LONGEST_DURATION:
         return (value - _DAY_ZERO).total_seconds()
     return None
+
+
+def _is_blank(values: list[Any]) -> bool:
+    # Counting is the quick test for the many empty rows above a stray cell.
+    if values.count("") == len(values):
+        return True
+    return all(isinstance(value, str) and not value.strip() for value in values)
 
 
 def _has_password(path: Path) -> bool:
