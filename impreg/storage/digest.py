@@ -1,9 +1,12 @@
 """The digest of JSON values, from format version 2 on. It must never change."""
 
+import contextlib
 import hashlib
 from typing import Any
 
 import msgspec
+
+_SHORT_LIST = 8
 
 
 def digest(values: Any) -> str:
@@ -22,7 +25,8 @@ def _as_doubles(value: Any) -> Any:
         return {key: _as_doubles(entry) for key, entry in value.items()}
     if not isinstance(value, (list, tuple)):
         return value
-    try:  # Nearly all of a large fit is lists of numbers.
-        return [entry + 0.0 for entry in value]
-    except TypeError:
-        return [_as_doubles(entry) for entry in value]
+    # Nearly all of a large fit is long lists of numbers, which msgspec converts much faster.
+    if len(value) > _SHORT_LIST and all(value):  # None of them is a zero, which has two signs.
+        with contextlib.suppress(msgspec.ValidationError):
+            return msgspec.convert(value, list[float])
+    return [_as_doubles(entry) for entry in value]

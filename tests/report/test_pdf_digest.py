@@ -1,5 +1,6 @@
 """A PDF that passes for unchanged looks the same in an independent viewer, PDFium."""
 
+import base64
 import hashlib
 import io
 import os
@@ -9,6 +10,7 @@ import pypdf
 import pypdf.annotations
 import pypdfium2
 import pytest
+from PIL import Image
 from pypdf.generic import (
     ArrayObject,
     DictionaryObject,
@@ -139,3 +141,23 @@ def test_random_damage_is_noticed_or_does_not_show(report):
         else:
             noticed += 1
     assert noticed > DAMAGES / 2
+
+
+def picture(form):
+    output = io.BytesIO()
+    Image.new("RGB", (9, 9), "red").save(output, form)
+    return f'<img src="data:image/{form};base64,{base64.b64encode(output.getvalue()).decode()}">'
+
+
+def test_pictures_links_and_odd_text_of_a_template_pass(tmp_path):
+    template = tmp_path / "own.html"
+    template.write_text(
+        f"<title>Größe ((a) \\ 年齢</title><h1 id='é'>a) b</h1>{picture('png')}{picture('jpeg')}"
+        "<a href='#é'>up</a> <a href='mailto:a(b)'>out</a>"
+        "<a rel='attachment' download='z.txt' href='data:text/plain,z'>file</a>"
+        "<link rel='attachment' href='data:text/plain,y'>"
+        "<p style='background: linear-gradient(red, transparent); opacity: 0.3'>x</p>",
+        encoding="utf-8",
+    )
+    request = ReportRequest(template=template)
+    assert passes(render(fits.made(fits.estimates)[0], request, [".pdf"])[".pdf"])

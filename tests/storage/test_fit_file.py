@@ -87,6 +87,13 @@ def test_the_digest_is_that_of_its_documented_bytes():
     assert digest({"b": ["é", None, True], "a": [1, -0.0]}) == hashlib.sha256(packed).hexdigest()
 
 
+@pytest.mark.parametrize("last", [3, -0.0, True])
+def test_a_long_list_is_digested_by_the_same_rule(last):
+    values = [0.5] * 19 + [last]
+    packed = b"\xdc\0\x14" + b"".join(b"\xcb" + struct.pack(">d", abs(each)) for each in values)
+    assert digest(values) == hashlib.sha256(packed).hexdigest()
+
+
 @seeded
 @given(st.data())
 def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(births, smoking, data):

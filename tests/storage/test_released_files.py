@@ -12,6 +12,7 @@ import impreg
 from impreg import ImpregError, storage
 from impreg.fitting import load_with_request
 from impreg.report.results import record
+from impreg.report.writers import attachment
 from impreg.workflow.verification import verify
 from tests.support import ROOT
 
@@ -112,6 +113,12 @@ def test_a_later_release_may_add_results_but_not_lose_them(monkeypatch, change, 
     monkeypatch.setattr(record, "result_tables", later)
     differences = verify(FIRST / "scenarios.html", SAVED / "rows.csv").differences
     assert difference in differences[0] if difference else differences == []
+
+
+def test_the_digest_of_a_pdfs_objects_stays_as_it_is():
+    document = (FIRST / "scenarios.pdf").read_bytes()
+    expected = "a5ed4a7d7b4f142c5ff429eb598295e47b405177cd75c51ce2fcc0d624ba599d"
+    assert attachment.content_digest(document, version=2) == expected
 
 
 def test_an_old_fit_may_be_indented_but_not_changed(tmp_path):

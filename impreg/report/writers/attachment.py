@@ -15,6 +15,7 @@ _NO_RECORD = (
     "This is not a report as impreg wrote it: it carries no record. Printing or converting a "
     "report drops the record, so use the original file."
 )
+_PLACEHOLDER = b"{}"  # pypdf 5 misreads an empty stream.
 _SILENT = logging.NullHandler()
 
 # A recorder makes the record, given the digest of the content.
@@ -35,9 +36,9 @@ def pdf_with(document: bytes, recorder: Recorder) -> bytes:
 
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(document))
     writer.pdf_header = document.partition(b"\n")[0]
-    writer.add_attachment(ATTACHMENT, b"")
+    writer.add_attachment(ATTACHMENT, _PLACEHOLDER)
     # Writing rounds some numbers, so the digest is taken from a draft as a reader would find it.
-    digest = pdf_digest.of_all_objects(_bytes_of(writer), record=b"")
+    digest = pdf_digest.of_all_objects(_bytes_of(writer), record=_PLACEHOLDER)
     _attached_stream(writer).set_data(recorder(digest))
     return _bytes_of(writer)
 
