@@ -108,6 +108,16 @@ def test_the_guessed_slope_of_an_aliased_column_leaves_no_trace():
     np.testing.assert_allclose(fit.summary()["ls"].drop("stamp"), expected, rtol=1e-12)
 
 
+def test_a_guessed_slope_on_a_nearly_collinear_column_leaves_sigma_alone(monkeypatch):
+    x, wobble, noise = np.random.default_rng(3).normal(size=(3, 30_000))
+    table = {"x": x, "u": 3 * x + 1e-11 * wobble, "v": wobble**2, "y": x + 1e-10 * noise}
+    guess = Anchor(np.zeros(4), np.array([0.0, -5.0, 2.0, 0.0]))
+    monkeypatch.setattr(solver, "first_anchor", lambda *_: guess)
+    with pytest.warns(impreg.ImpregWarning, match="Collinear"):
+        fit = impreg.fit("y ~ x + u + v", table, impreg.Prior({"v": 0}, 0))
+    assert fit.sigma / 1e-10 == pytest.approx(noise.std(), rel=1e-3)
+
+
 @pytest.mark.parametrize("rows", [300, 20_000, 300_000])
 @pytest.mark.parametrize("response", ["y", "I(1e6 + y)", "I(y - 5 - x - 2 * b)"])
 def test_ordinary_rows_are_gone_through_once(rows, response, passes, monkeypatch):
