@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from impreg import storage
 from impreg.data import ReadOptions, Table, open_table
 from impreg.data.columns import Numbers
-from impreg.data.text.numbers import is_number
+from impreg.data.text.numbers import spells_number
 from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError, shown, warn
 from impreg.fitted import Fit
@@ -140,7 +140,7 @@ def _warn_of_numbers_as_text(frames: FormulaFrames, prior: Prior) -> None:
         if (
             is_bounded_text
             and isinstance(variable, FactorVariable)
-            and all(map(is_number, variable.levels))
+            and all(map(spells_number, variable.levels))
         ):
             warn(
                 f'"{variable.name}" holds numbers as text, so it is a factor, and its prior is on '

@@ -79,13 +79,13 @@ def _check_options(options: ReadOptions, allowed: tuple[str, ...], what: str) ->
 def _reader(file_format: str, path: Path, files: list[Path], options: ReadOptions) -> FileReader:
     """Each reader's library is loaded only when its format turns up."""
     if file_format == "delimited":
-        from impreg.data.text.delimited import DelimitedSource
+        from impreg.data.text.delimited import DelimitedReader
 
-        return DelimitedSource(path, options)
+        return DelimitedReader(path, options)
     if file_format == "Excel":
-        from impreg.data.formats.excel import ExcelSource
+        from impreg.data.formats.excel import ExcelReader
 
-        return ExcelSource(path, options)
+        return ExcelReader(path, options)
     if file_format == "Parquet":
         from impreg.data.formats.parquet import ParquetReader
 

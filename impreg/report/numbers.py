@@ -12,7 +12,7 @@ _DOUBLE_DIGITS = 16
 
 
 @dataclass(frozen=True)
-class Notation:
+class DisplayNotation:
     """The symbols that differ between a terminal, which may lack them, and a typeset page."""
 
     minus: str
@@ -41,20 +41,20 @@ class Notation:
         return self.signed(_short_exponent(f"{value:#.{digits}g}")) if value else "0"
 
 
-PLAIN = Notation(minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""')
-TYPESET = Notation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes="“”")
+PLAIN = DisplayNotation(minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""')
+TYPESET = DisplayNotation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes="“”")
 
 
 @dataclass(frozen=True)
 class Scale:
     """A scale writes neighbouring numbers alike, down to the digit worth 10 ** `last_place`."""
 
-    notation: Notation
+    notation: DisplayNotation
     last_place: int
     scientific: bool
 
     @classmethod
-    def of(cls, notation: Notation, values: Iterable[float], spread: float) -> "Scale":
+    def of(cls, notation: DisplayNotation, values: Iterable[float], spread: float) -> "Scale":
         """Choose a scale that shows three digits of `spread`, however large the values are."""
         size = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
         if not 0 < spread < math.inf:
@@ -87,7 +87,7 @@ class Scale:
         return ends(self(bounds[0]), self(bounds[1]))
 
 
-def stated(notation: Notation, bounds: Pair) -> tuple[str, ...]:
+def stated(notation: DisplayNotation, bounds: Pair) -> tuple[str, ...]:
     """Write a prior's range as typed, or rounded if it is the long result of a calculation."""
     if all(float(f"{value:.13g}") == value for value in bounds):
         return ends(*map(notation.exact, bounds))

@@ -109,9 +109,6 @@ class ExcelReader(CellReader):
         return self.names[self.layout.places.index(place)]
 
 
-ExcelSource = ExcelReader
-
-
 def _without_mark(number: float | None) -> str | None:
     """Write 1.234 as 1234e-3, which means the same under either decimal mark."""
     if number is None:

@@ -16,7 +16,7 @@ from impreg.data.columns import Chunk, Column, Labels
 from impreg.data.levels import all_missing, implied_order, recoded, sorted_levels, with_levels
 from impreg.data.memory.arrow import at_midnight, from_arrow, may_be_dates
 from impreg.data.text.cell_types import CellError, cell_counts, infer, values_of
-from impreg.data.text.numbers import Notation
+from impreg.data.text.numbers import DecimalMarks
 from impreg.errors import ImpregError, listing
 
 BATCH_ROWS = 65_536
@@ -142,7 +142,7 @@ def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:
     """Make the converter of a column that has one value for each file."""
     labels = recoded(Labels(np.arange(len(values)), ()), values.values())
     try:
-        notation = Notation(".", given=True, semicolons=False)
+        notation = DecimalMarks(".", given=True, semicolons=False)
         column = values_of(labels, infer(cell_counts(labels), None), notation)
     except CellError:
         column = labels

@@ -196,6 +196,3 @@ class DelimitedReader(CellReader):
         except UnicodeError:
             return f"is not UTF-8 text. {ENCODING_FIX}"
         return None
-
-
-DelimitedSource = DelimitedReader

@@ -38,9 +38,6 @@ def spells_number(cell: str) -> bool:
     return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
-is_number = spells_number
-
-
 def marks_shown(cells: Iterable[str]) -> dict[str, int]:
     """Count, for each decimal mark, the cells that are numbers under it alone."""
     counts = {".": 0, ",": 0}
@@ -100,6 +97,3 @@ class DecimalMarks:
             return self.mark
         # A point is taken to group thousands only where semicolons say so too.
         return None if self.mark == "," and not self.semicolons else self.usual
-
-
-Notation = DecimalMarks

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from impreg.report.numbers import Notation, Scale
+from impreg.report.numbers import DisplayNotation, Scale
 
 _LONGEST_LABEL = 9
 
@@ -26,7 +26,9 @@ class PlotAxis:
         return min(max(value, self.limits[0]), self.limits[1])
 
 
-def linear(notation: Notation, values: Iterable[float], label: str = "", most: int = 6) -> PlotAxis:
+def linear(
+    notation: DisplayNotation, values: Iterable[float], label: str = "", most: int = 6
+) -> PlotAxis:
     """Fit an axis to the finite values. A narrow range far from zero is labelled as offsets."""
     finite = [float(value) for value in values if math.isfinite(value)] or [0.0]
     low, high = min(finite), max(finite)
@@ -54,7 +56,7 @@ def linear(notation: Notation, values: Iterable[float], label: str = "", most: i
     return PlotAxis(label, (low, high), ticks, labels)
 
 
-def logarithmic(notation: Notation, low: float, high: float, label: str) -> PlotAxis:
+def logarithmic(notation: DisplayNotation, low: float, high: float, label: str) -> PlotAxis:
     """Make an axis that runs from 10 ** `low` to 10 ** `high`."""
     every = math.ceil((high - low) / 6)
     powers = [power for power in range(math.ceil(low), math.floor(high) + 1) if power % every == 0]
@@ -64,5 +66,5 @@ def logarithmic(notation: Notation, low: float, high: float, label: str) -> Plot
     return PlotAxis(label, (low, high), tuple(map(float, powers)), labels)
 
 
-def _labels(notation: Notation, ticks: Iterable[float], place: int) -> tuple[str, ...]:
+def _labels(notation: DisplayNotation, ticks: Iterable[float], place: int) -> tuple[str, ...]:
     return tuple(map(Scale(notation, place, scientific=not -5 < place < 5), ticks))

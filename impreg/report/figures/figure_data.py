@@ -11,7 +11,7 @@ from impreg.inference import Inference
 from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report.figures import axis, drawing, panels
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
-from impreg.report.numbers import PLAIN, Notation
+from impreg.report.numbers import PLAIN, DisplayNotation
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
@@ -29,7 +29,7 @@ def figure_data(inference: Inference, kind: str = "bounds", **options: Any) -> d
 def drawing_of(
     inference: Inference,
     kind: str,
-    notation: Notation,
+    notation: DisplayNotation,
     /,
     coefficients: str | Sequence[str] | None = None,
     **options: Any,

@@ -11,7 +11,7 @@ from impreg.data.table import FileRecord
 from impreg.inference.prior import Prior
 from impreg.inference.sigma import InverseGamma
 from impreg.report.characters import harmless
-from impreg.report.numbers import Notation, Pair, ends, span
+from impreg.report.numbers import DisplayNotation, Pair, ends, span
 from impreg.report.prose import description
 from impreg.report.results.findings import Findings
 from impreg.version import VERSION
@@ -153,7 +153,7 @@ def styling_notice(options: Sequence[str]) -> str:
     )
 
 
-def specification(notation: Notation, prior: Prior) -> str:
+def specification(notation: DisplayNotation, prior: Prior) -> str:
     """Write a prior as it was stated, without rounding."""
     parts = [f"Mean: {_listed(notation, prior.mean)}."]
     if prior.sd:
@@ -166,11 +166,11 @@ def specification(notation: Notation, prior: Prior) -> str:
     return " ".join(parts)
 
 
-def _listed(notation: Notation, ranges: Mapping[str, Pair]) -> str:
+def _listed(notation: DisplayNotation, ranges: Mapping[str, Pair]) -> str:
     if len(ranges) > _MOST_LISTED:
         return f"{len(ranges):,} entries, {_IN_RECORD}"
     return "; ".join(f"{name} = {_exact(notation, pair)}" for name, pair in ranges.items())
 
 
-def _exact(notation: Notation, bounds: Pair) -> str:
+def _exact(notation: DisplayNotation, bounds: Pair) -> str:
     return span(ends(*map(notation.exact, bounds)))

@@ -6,10 +6,10 @@ from impreg.report.prose import description, sentences
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.tables import tabulation
-from impreg.report.tables.text_table import Table
+from impreg.report.tables.text_table import TextTable
 
 # A table, or sentences that belong together. An empty sentence is left out.
-Block = Table | list[str]
+Block = TextTable | list[str]
 
 _MOST_ROWS = 20
 _MOST_SENTENCES = 6
@@ -34,6 +34,9 @@ def brief(findings: Findings) -> list[Block]:
 def setting(findings: Findings) -> list[str]:
     """Name the model, and describe the rows and the error variance."""
     data = f"{description.rows(findings)} {description.sigma(findings)}"
+    file = findings.provenance.file
+    if file and file.encoding:
+        data += f" The file was read as {file.encoding}."
     return [description.model(findings), data]
 
 

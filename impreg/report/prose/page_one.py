@@ -32,7 +32,7 @@ _FEWER_DETAILS = (
 
 
 @dataclass(frozen=True)
-class Finding:
+class Conclusion:
     """What page one says of one quantity. `verdict` follows `name` and a colon."""
 
     name: str
@@ -44,7 +44,7 @@ class Finding:
 class PageOne:
     """Either `findings` or `tally` is empty. The first `panels` quantities are drawn."""
 
-    findings: list[Finding]
+    findings: list[Conclusion]
     tally: list[str]
     panels: int
     has_strength_figure: bool = False
@@ -73,7 +73,7 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
     fewer_panels = range(min(count, _MOST_PANELS), 0, -1)
     if count <= _MOST_LINES:
         lines = [
-            Finding(each.title, sentences.verdict_line(findings, each), "") for each in featured
+            Conclusion(each.title, sentences.verdict_line(findings, each), "") for each in featured
         ]
         for panels in fewer_panels:
             yield PageOne(lines, [], panels)
@@ -83,7 +83,7 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
 
 def _worded(
     findings: Findings, quantities: Sequence[Quantity], details: Sequence[str]
-) -> list[Finding]:
+) -> list[Conclusion]:
     worded = []
     for quantity in quantities:
         available = {
@@ -93,7 +93,7 @@ def _worded(
             "sceptic": sentences.sceptic(findings, quantity),
         }
         text = " ".join(available[detail] for detail in details if available[detail])
-        worded.append(Finding(quantity.title, sentences.verdict(findings, quantity), text))
+        worded.append(Conclusion(quantity.title, sentences.verdict(findings, quantity), text))
     return worded
 
 

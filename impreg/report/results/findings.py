@@ -12,7 +12,7 @@ from impreg.inference.labelled import Columns, JointConflict
 from impreg.inference.sigma import estimated_noise
 from impreg.posterior.student import critical_value
 from impreg.report.characters import harmless
-from impreg.report.numbers import PLAIN, Notation, percent
+from impreg.report.numbers import PLAIN, DisplayNotation, percent
 from impreg.report.results.quantity import Bounds, Quantity
 from impreg.report.results.request import ReportRequest
 
@@ -23,7 +23,7 @@ class Findings:
     """Each part is computed when it is first needed."""
 
     def __init__(
-        self, inference: Inference, request: ReportRequest, notation: Notation = PLAIN
+        self, inference: Inference, request: ReportRequest, notation: DisplayNotation = PLAIN
     ) -> None:
         self.inference, self.request, self.notation = inference, request, notation
         self.level = request.level

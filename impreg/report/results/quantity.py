@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import Notation, Pair, Scale
+from impreg.report.numbers import DisplayNotation, Pair, Scale
 
 # Ranges whose widths differ by less than this are written to the same decimal place.
 _SIMILAR = 30
@@ -45,7 +45,7 @@ class Quantity:
     what: str | Mapping[str, float]
     label: str
     detail: str
-    notation: Notation
+    notation: DisplayNotation
     threshold: float
     ls: float
     ls_se: float

@@ -9,10 +9,10 @@ from impreg.report.prose import description
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Quantity
-from impreg.report.tables.text_table import Cell, Table, TextRow
+from impreg.report.tables.text_table import Cell, TextRow, TextTable
 
 
-def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+def overview(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Set prior and posterior side by side, with a row for each quantity."""
     rows = [
         TextRow(
@@ -30,10 +30,10 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     ]
     interval = f"{findings.percent} interval"
     headings = ("Prior mean", findings.baseline, "Posterior mean", interval, "Verdict")
-    return Table("Prior and posterior bounds", headings, 4, tuple(rows))
+    return TextTable("Prior and posterior bounds", headings, 4, tuple(rows))
 
 
-def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
@@ -43,10 +43,12 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> Table:
             for name, scenario in findings.scenarios.items()
         ]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
-    return Table("The prior, and the spread it implies", headings, 3, tuple(rows), description.BOX)
+    return TextTable(
+        "The prior, and the spread it implies", headings, 3, tuple(rows), description.BOX
+    )
 
 
-def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Give each quantity rows for its prior, least squares, its posterior and each scenario."""
     rows = []
     for quantity in quantities:
@@ -73,10 +75,10 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     note += _unnamed_threshold(quantities)
     if findings.scenarios:
         note += " Each named scenario shows the posterior under its own prior."
-    return Table("Prior against posterior", headings, 4, tuple(rows), note)
+    return TextTable("Prior against posterior", headings, 4, tuple(rows), note)
 
 
-def imprecision(findings: Findings) -> Table:
+def imprecision(findings: Findings) -> TextTable:
     """Tabulate how far the data narrowed the range of means."""
     rows = [
         TextRow(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
@@ -89,10 +91,10 @@ def imprecision(findings: Findings) -> Table:
         "coefficients."
     )
     headings = ("Prior width", "Posterior width", "Change")
-    return Table("Imprecision before and after the data", headings, 3, tuple(rows), note)
+    return TextTable("Imprecision before and after the data", headings, 3, tuple(rows), note)
 
 
-def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
+def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the coefficients that have a flat prior."""
     rows = [
         TextRow(
@@ -119,10 +121,10 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> Table:
     )
     note = "These move with the prior through their correlation with the bounded coefficients."
     note += _unnamed_threshold(quantities)
-    return Table("Coefficients with a flat prior", headings, 5, tuple(rows), note)
+    return TextTable("Coefficients with a flat prior", headings, 5, tuple(rows), note)
 
 
-def sensitivity(findings: Findings) -> Table:
+def sensitivity(findings: Findings) -> TextTable:
     """Tabulate the tipping points and, for bounded coefficients, the conflict."""
     rows = []
     for quantity in findings.featured:
@@ -145,10 +147,10 @@ def sensitivity(findings: Findings) -> Table:
     )
     if len(findings.bounded) > 1:
         note += " " + joint_conflict(findings)
-    return Table("Tipping points and conflict", (*headings, "Conflict"), 5, tuple(rows), note)
+    return TextTable("Tipping points and conflict", (*headings, "Conflict"), 5, tuple(rows), note)
 
 
-def canonical(findings: Findings) -> Table | None:
+def canonical(findings: Findings) -> TextTable | None:
     """Tabulate Walter's y0 and y1, which need a design prior on everything and a known σ."""
     inference = findings.inference
     known = isinstance(inference.given_sigma, float)
@@ -164,7 +166,7 @@ def canonical(findings: Findings) -> Table | None:
         "coordinate ranges, for display only: translated back, they would give far wider bounds."
     )
     headings = ("Prior, y0", "Posterior, y1")
-    return Table(
+    return TextTable(
         "Ranges of the canonical parameter of Walter (2007)", headings, 2, tuple(rows), note
     )
 

@@ -20,7 +20,7 @@ class TextRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """The first `numeric` columns after the names hold numbers, and the rest words."""
 
     caption: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from impreg.report.characters import display_width, harmless
 from impreg.report.numbers import span
-from impreg.report.tables.text_table import Table
+from impreg.report.tables.text_table import TextTable
 
 _TEXT_WIDTH = 88
 _TABLE_WIDTH = 100
@@ -25,7 +25,7 @@ def paragraph(text: str, indent: str = "") -> str:
     return "\n".join(lines)
 
 
-def table(content: Table) -> str:
+def table(content: TextTable) -> str:
     """Lay out a table. One that is too wide continues below, as in R."""
     names = ["", *(("  " if row.nested else "") + harmless(row.name) for row in content.rows)]
     beside_cells = [name for name, row in zip(names[1:], content.rows, strict=True) if row.cells]
@@ -52,7 +52,7 @@ def _words(text: str, most: int) -> Iterator[str]:
             yield from (word[start : start + step] for start in range(0, len(word), step))
 
 
-def _column(content: Table, index: int) -> list[str]:
+def _column(content: TextTable, index: int) -> list[str]:
     """Pad a column's heading and cells to one width, with the "to" of its ranges in line."""
     cells = [row.cells[index] if row.cells else () for row in content.rows]
     upper = max((len(cell[1]) for cell in cells if len(cell) == 2), default=0)

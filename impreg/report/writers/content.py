@@ -11,10 +11,10 @@ from impreg.report.figures.drawing import Drawing
 from impreg.report.figures.svg import PageFigure, page_figure
 from impreg.report.prose import description, method, sentences
 from impreg.report.prose.method import Reference
-from impreg.report.prose.page_one import Finding, page_one
+from impreg.report.prose.page_one import Conclusion, page_one
 from impreg.report.results.findings import Findings
 from impreg.report.tables import tabulation
-from impreg.report.tables.text_table import Table
+from impreg.report.tables.text_table import TextTable
 
 _MOST_IN_DETAIL = 6
 
@@ -29,7 +29,7 @@ class Content:
     question: str
     setting: str
     alerts: list[str]
-    findings: list[Finding]
+    findings: list[Conclusion]
     overall: list[str]
     conflict: str
     has_conflict: bool
@@ -37,7 +37,7 @@ class Content:
     prior: list[str]
     data: dict[str, str]
     scenarios: list[str]
-    tables: dict[str, Table]
+    tables: dict[str, TextTable]
     figures: dict[str, PageFigure]
     figures_note: str
     strength_on_page_one: bool
@@ -97,7 +97,7 @@ def content(findings: Findings) -> Content:
     )
 
 
-def _tables(findings: Findings) -> dict[str, Table]:
+def _tables(findings: Findings) -> dict[str, TextTable]:
     compared = findings.compared
     names = {quantity.name for quantity in compared}
     tables = {

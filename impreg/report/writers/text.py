@@ -8,7 +8,7 @@ from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
 from impreg.report.tables import tabulation
-from impreg.report.tables.text_table import Table
+from impreg.report.tables.text_table import TextTable
 from impreg.report.writers import console
 
 _DEFAULTS = ReportRequest()
@@ -66,7 +66,7 @@ def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
 def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:
     parts = []
     for block in blocks:
-        if not isinstance(block, Table):
+        if not isinstance(block, TextTable):
             parts.append("\n".join(console.paragraph(text, "  ") for text in block if text))
         elif block.rows:
             lines = [f"{block.caption}:", console.table(block)]
