@@ -19,6 +19,7 @@ from impreg.formula.evaluation.values import (
     missing,
     recode,
 )
+from impreg.formula.functions.identifiers import as_labels
 from impreg.formula.functions.settings import Setting, flag
 
 
@@ -85,7 +86,7 @@ def as_integer(x: Value) -> Numeric:
 
 
 def as_character(x: Value) -> Factor:
-    text = as_text(x)
+    text = as_labels(x)
     return Factor(text.codes, text.levels)
 
 

@@ -1,7 +1,9 @@
 """The functions that make and rearrange factors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Literal
 
 import numpy as np
@@ -14,12 +16,12 @@ from impreg.formula.evaluation.values import (
     Misuse,
     Numeric,
     Value,
-    as_text,
     by_level,
     recode,
     relabel,
 )
 from impreg.formula.functions.elementwise import spelled_number
+from impreg.formula.functions.identifiers import as_labels
 from impreg.formula.functions.settings import Setting, flag, texts, whole
 
 _TRUTHS = {"false": 0.0, "true": 1.0}
@@ -32,7 +34,7 @@ def factor(
     ordered: Setting | None = None,
 ) -> Factor:
     is_ordered = x.kind == "ordered" if ordered is None else flag(ordered, "ordered")
-    text = replace(as_text(x), kind="ordered" if is_ordered else "factor")
+    text = replace(as_labels(x), kind="ordered" if is_ordered else "factor")
     if levels is not None:
         wanted = texts(levels)
         if len(set(wanted)) < len(wanted):
@@ -87,7 +89,7 @@ def with_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
 
 def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
     """Codes into a fit's levels, for values that may have arrived as another type."""
-    text = as_text(x)
+    text = as_labels(x)
     places = _places(text, levels, by_meaning=True)
     if -1 in places:
         unseen = text.codes[by_level(text, np.array(places) < 0, False)]
@@ -110,7 +112,7 @@ def _places(text: Factor, levels: Sequence[str], by_meaning: bool) -> list[int]:
     places = [exact.get(level, -1) for level in text.levels]
     if not (by_meaning and -1 in places):
         return places
-    meanings: dict[float, int] = {}
+    meanings: dict[float | Decimal, int] = {}
     for level, place in exact.items():
         meaning = _meaning(level)
         meanings[meaning] = -1 if meaning in meanings else place
@@ -120,8 +122,10 @@ def _places(text: Factor, levels: Sequence[str], by_meaning: bool) -> list[int]:
     ]
 
 
-def _meaning(label: str) -> float:
+def _meaning(label: str) -> float | Decimal:
     """The number that a label spells, or else a NaN that equals no other, even as a key."""
     number = _TRUTHS.get(label.lower(), spelled_number(label))
+    if not math.isfinite(number):
+        return float("nan")
     # Long codes that differ only past a double's digits are different codes.
-    return number if abs(number) < 2**53 else float("nan")
+    return number if abs(number) < 2**53 else Decimal(label)

@@ -1,12 +1,13 @@
 """Which levels a factor has over all chunks, and in what order."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 import numpy as np
 
 from impreg.errors import listing
-from impreg.formula.evaluation.collation import collation_key
+from impreg.formula.evaluation.collation import collated
 from impreg.formula.evaluation.expressions import Scope, blaming
 from impreg.formula.evaluation.values import Factor, Misuse, as_text, missing, too_many_levels
 from impreg.formula.syntax.nodes import Node
@@ -72,8 +73,10 @@ def model_levels(
 
 def _arrange(factor: Factor, survey: _Survey, every: bool) -> tuple[str, ...]:
     levels = [level for level, used in survey.used.items() if used or every]
-    if factor.order in ("text", "number"):
-        levels.sort(key=collation_key if factor.order == "text" else float)
+    if factor.order == "text":
+        levels = collated(levels)
+    elif factor.order == "number":
+        levels.sort(key=Decimal)
     for level in reversed(factor.first):
         if level not in survey.used:
             raise Misuse(f'has no level "{level}". It has: {listing(levels) or "none"}.')
