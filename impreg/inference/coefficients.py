@@ -1,6 +1,7 @@
 """Finding coefficients by the names that users give."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ from impreg.arrays import Floats, Mask
 from impreg.design.columns import term_places
 from impreg.design.structure import Design, FactorVariable, Term
 from impreg.errors import ImpregError, listing, shown, unknown_name
+from impreg.formula.spelling import after_variable, respellings
 from impreg.inference.arguments import by_name, number
 from impreg.inference.meanings import reference_level
 
@@ -21,12 +23,23 @@ class Coefficients:
         self.estimable = np.ones(len(self.names), dtype=bool) if estimable is None else estimable
         self.positions = self.estimable.cumsum() - 1
         self._places = {name: place for place, name in enumerate(self.names)}
+        self._respelled: dict[str, str] = {}
 
     @cached_property
     def aliased(self) -> tuple[str, ...]:
         return tuple(self.names[place] for place in np.flatnonzero(~self.estimable))
 
+    def standard_name(self, typed: str) -> str:
+        """Give R's spelling of a coefficient or term. A name that means no single one is kept."""
+        if typed in self._places or typed in self._terms:
+            return typed
+        if typed not in self._respelled:
+            found = respellings(typed, self.design)
+            self._respelled[typed] = found.pop() if len(found) == 1 else typed
+        return self._respelled[typed]
+
     def place(self, name: str) -> int:
+        name = self.standard_name(name)
         if name not in self._places:
             self._refuse_reference(name)
             known = self._terms[name][1] if name in self._terms else slice(None)
@@ -39,23 +52,25 @@ class Coefficients:
         return self._places[name]
 
     def places(self, key: str) -> range:
-        """Of a coefficient, or of all the columns of a term."""
+        """Give the place of a coefficient, or those of all the columns of a term."""
+        key = self.standard_name(key)
         if key in self._terms and key not in self._places:
             return range(len(self.names))[self._terms[key][1]]
         return range(self.place(key), self.place(key) + 1)
 
     def is_basis_term(self, key: str) -> bool:
-        """Whether the key stands for polynomial, spline or ordered-factor columns."""
+        """Tell whether the key stands for polynomial, spline or ordered-factor columns."""
+        key = self.standard_name(key)
         if key in self._places or key not in self._terms:
             return False
         parts = self._terms[key][0].parts
         return any(self.design.variables[part.variable].basis and not part.full for part in parts)
 
     def combination(self, what: object) -> Floats:
-        """The weights on the estimable coefficients, shaped (1, p)."""
+        """Give the weights on the estimable coefficients, shaped (1, p)."""
         weights = {what: 1} if isinstance(what, str) else by_name(what, "what", '{"a": 1, "b": -1}')
         row = np.zeros((1, self.positions[-1] + 1))
-        for name, value in weights.items():
+        for name, value in self._by_standard_name(weights, "what").items():
             place, weight = self.place(name), number(value, f'The weight of "{name}"')
             if self.estimable[place]:
                 row[0, self.positions[place]] = weight
@@ -68,21 +83,30 @@ class Coefficients:
         return row
 
     def thresholds(self, threshold: object) -> Floats:
-        """One for every column, from a number or a mapping by name."""
+        """Give a threshold for every column, from a number or a mapping by name."""
         if not hasattr(threshold, "items"):
             return np.full(len(self.names), number(threshold, "threshold"))
         values = np.zeros(len(self.names))
-        named = by_name(threshold, "threshold", '{"x": 4}')
+        named = self._by_standard_name(by_name(threshold, "threshold", '{"x": 4}'), "threshold")
         for key in sorted(named, key=lambda key: key in self._places):  # a column beats its term
             values[self.places(key)] = number(named[key], f'threshold["{key}"]')
         return values
 
+    def _by_standard_name(self, values: Mapping[str, object], argument: str) -> dict[str, object]:
+        renamed = {}
+        for typed, value in values.items():
+            name = self.standard_name(typed)
+            if name in renamed:
+                raise ImpregError(f'{argument} gives "{name}" twice, in two spellings. Keep one.')
+            renamed[name] = value
+        return renamed
+
     def _refuse_reference(self, name: str) -> None:
-        """The nearest name would be another level's, and a prior on that has the other sign."""
+        """Refuse a reference level by name. The nearest name would give a prior the wrong sign."""
         for factor in self.design.variables:
             if isinstance(factor, FactorVariable) and (level := reference_level(factor)):
                 others = [each for each in self.names if each.startswith(factor.name)]
-                if name == factor.name + level:
+                if after_variable(name, factor.name) == level:
                     raise ImpregError(
                         f'No coefficient "{name}": {level} is the reference level, from which '
                         f"{listing(others)} are differences. To choose another, use relevel."
