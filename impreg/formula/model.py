@@ -12,6 +12,7 @@ from impreg.design.structure import (
     Variable,
 )
 from impreg.errors import ImpregError, warn
+from impreg.formula.evaluation.coded_columns import choose_readings
 from impreg.formula.evaluation.columns import Binding
 from impreg.formula.evaluation.source import Source
 from impreg.formula.evaluation.values import Factor, Misuse, Numeric, Value
@@ -36,8 +37,9 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
         raise ImpregError(f'"{read.text}" has no coefficients. Add a term, or keep the intercept.')
     weights_name, weights_column, weights_array = find_weights(weights, table)
     columns |= weights_column
-    source = Source(table, Binding(columns, {}, weights=weights_array))
-    nodes = run(settle_all(terms.variables, source.blank), source.answer)
+    expressions, kinds = choose_readings(terms, weights_name, table, columns)
+    source = Source(table, Binding(columns, kinds, weights=weights_array))
+    nodes = run(settle_all(expressions, source.blank), source.answer)
     single_column(nodes[0], "the response", source.blank)
     single_column(weights_name, "the weights", source.blank)
 

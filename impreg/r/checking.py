@@ -46,9 +46,10 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
             ) from None
     # A saved fit may be anyone's, so R gets only a formula that our parser accepted and rewrote.
     frames = model_frames(provenance.formula, table, weights)
-    rows = to_pandas(table, list(dict.fromkeys(frames.columns.values())))
-    places = {column: place for place, column in enumerate(table.names)}
     kinds = dict(frames.recipe.kinds)
+    column_kinds = {column: kinds[name] for name, column in frames.columns.items()}
+    rows = to_pandas(table, list(column_kinds), column_kinds)
+    places = {column: place for place, column in enumerate(table.names)}
     columns = {
         name: _for_r(to_column(rows[column], name), whole=kinds.get(name) == "integer")
         for name, column in sorted(frames.columns.items(), key=lambda item: places[item[1]])
