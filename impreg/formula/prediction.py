@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from impreg.data import Table
-from impreg.design.recipe import Recipe
+from impreg.design.recipe import ColumnKind, Recipe
 from impreg.design.structure import Design, FactorVariable, NumericVariable
 from impreg.errors import ImpregError
 from impreg.formula.evaluation.columns import Binding, resolve_all
@@ -46,6 +46,9 @@ def prediction_frames(
     weights_name, weights_column, weights_array = find_weights(weights, table)
     binding = Binding(columns | weights_column, kinds, frozenset(names) - strict, weights_array)
     source = Source(table, binding)
+    for name in names:
+        if name in columns and name not in kinds:
+            _check_unit_is_not_needed(name, source.kinds[name])
     for node in variables + offsets:
         if next(settle(node, source.blank), None):
             raise Misuse(
@@ -69,6 +72,16 @@ def _only_relabels(node: Node) -> bool:
     while isinstance(node, Call) and node.function in _RELABELLERS:
         node = arguments(node)[0]["x"]
     return isinstance(node, Name)
+
+
+def _check_unit_is_not_needed(name: str, kind: ColumnKind) -> None:
+    """Refuse dates and times for a column of unknown kind, lest days be taken for seconds."""
+    if kind in ("date", "time"):
+        raise Misuse(
+            f"holds {KIND_NAMES[kind]}, but this fit from R does not record the unit or time zone "
+            "that it used. Predict from the fit in R, fit the formula again, or give numbers: days "
+            "since 1970 if a Date was fitted, and seconds if a POSIXct was."
+        ).about(Name(name))
 
 
 def _check_numeric(variable: NumericVariable, node: Node, value: Value) -> None:

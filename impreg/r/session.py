@@ -13,7 +13,17 @@ import numpy as np
 from impreg.errors import ImpregError, warn
 from impreg.optional import require
 
-_SOURCES = ("conditions.R", "export_variable.R", "export_model.R", "lean.R", "lm_frame.R", "rpy2.R")
+_SOURCES = (
+    "bars.R",
+    "column_classes.R",
+    "column_kinds.R",
+    "conditions.R",
+    "export_model.R",
+    "export_variable.R",
+    "lean.R",
+    "lm_frame.R",
+    "rpy2.R",
+)
 _FIX = (
     "Install R, put it on the PATH or set R_HOME, and then run: pip install rpy2. "
     "R before 4.5 needs: pip install rpy2==3.5.17."

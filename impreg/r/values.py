@@ -40,13 +40,19 @@ def _column_for_r(values: Any) -> Any:
 
 
 def table_from_r(columns: Mapping[str, Any], rows: int) -> Any:
-    """Raw columns, as `export_raw_column` in r_bridge/R/predict.R describes them."""
+    """Build a pandas frame from what `export_raw_column` in r_bridge/R/predict.R gives."""
     import pandas as pd
 
-    def column(values: Any, levels: Any = None, logical: bool = False) -> Any:
-        if levels is not None:
+    def column(kind: str, values: Any, levels: Any = None) -> Any:
+        if kind == "factor":
             return pd.Categorical.from_codes(np.maximum(values, -1), pd.Index(levels, dtype=object))
-        return pd.arrays.BooleanArray(values == 1, np.isnan(values)) if logical else values
+        if kind == "logical":
+            return pd.arrays.BooleanArray(values == 1, np.isnan(values))
+        if kind == "time":
+            return np.round(values * 1e6).astype("datetime64[us]")
+        if kind == "duration":
+            return np.round(values * 1e6).astype("timedelta64[us]")
+        return values
 
     return pd.DataFrame(
         {name: column(**parts) for name, parts in columns.items()}, index=pd.RangeIndex(rows)

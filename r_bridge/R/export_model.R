@@ -10,6 +10,7 @@ export_model <- function(frame, contrasts, call, most_columns) {
   if (!attr(terms, "response")) {
     refuse("The formula needs a response, as in y ~ x; got ", shown(stats::formula(terms)), ".")
   }
+  check_no_bars(terms)
   values <- unclass(frame)
   text <- vapply(values, is.character, NA) & seq_along(values) > 1L
   values[text] <- lapply(values[text], factor)
@@ -24,6 +25,7 @@ export_model <- function(frame, contrasts, call, most_columns) {
   codings <- Map(factor_coding, values[used], names(values)[used], list(contrasts), most_columns)
   codings <- unname(codings)
   offsets <- c(predvars[attr(terms, "offset")], lean_call(call)$offset)
+  kinds <- frame_kinds(frame)
   design <- list(
     response = one_line(terms[[2L]], backtick = TRUE),
     intercept = if (attr(terms, "intercept")) "(Intercept)",
@@ -34,7 +36,8 @@ export_model <- function(frame, contrasts, call, most_columns) {
     design = design,
     recipe = list(
       variables = lapply(predvars[used], exact_text),
-      offsets = lapply(unname(offsets), exact_text)
+      offsets = lapply(unname(offsets), exact_text),
+      kinds = export_kinds(kinds, c(predvars[used], offsets), frame)
     ),
     provenance = describe_call(terms, frame, call)
   )
@@ -43,7 +46,8 @@ export_model <- function(frame, contrasts, call, most_columns) {
   }
   list(
     plain = plain, columns = export_columns(frame, values, used),
-    xlevels = named("levels"), contrasts = named("contrasts"), used = names(values)[used]
+    xlevels = named("levels"), contrasts = named("contrasts"), used = names(values)[used],
+    kinds = kinds
   )
 }
 

@@ -30,7 +30,7 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
     refuse("vcov goes with a fitted model, such as lm(y ~ x, data); got ", shown(model), ".")
   }
   refusing("Cannot take estimates from the model", {
-    estimates <- stats::coef(model)
+    estimates <- fixed_estimates(model)
     rows <- stats::nobs(model)
     if (is.function(vcov)) vcov <- vcov(model)
   })
@@ -43,7 +43,12 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
   ))
 }
 
-# Such as "glm(low ~ smoke, binomial(logit))", which tells a reader the coefficients' scale.
+# For a mixed model, coef() would give a table with a row for each group.
+fixed_estimates <- function(model) {
+  if (inherits(model, c("merMod", "lme"))) nlme::fixef(model) else stats::coef(model)
+}
+
+# This gives text such as "glm(low ~ smoke, binomial(logit))", which tells the coefficients' scale.
 model_origin <- function(model) {
   formula <- tryCatch(one_line(stats::formula(model)), error = function(error) NULL)
   family <- if (inherits(model, "glm")) paste0(model$family$family, "(", model$family$link, ")")

@@ -6,6 +6,9 @@
 #' The ranges bound each coefficient's prior *mean*, not the coefficient. Coefficients that `mean`
 #' does not name get a flat prior, and `n0 = 0` is least squares.
 #'
+#' Columns labelled by haven count as their codes, and those declared missing as missing, just as
+#' in [lm()] with haven loaded. For a mixed model, pass the `lmer` fit with `vcov = vcov`.
+#'
 #' A fit made from an `lm` is cross-checked against it. With `vcov`, only the model's estimates are
 #' used, and they are treated as normally distributed: see [from_estimates()].
 #'
@@ -57,6 +60,7 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
   }
   caller <- parent.frame()
   formula <- refusing("Cannot read the formula", stats::as.formula(formula, caller))
+  check_no_bars(formula)
   call$formula <- formula
   data <- if (!missing(data)) refusing("Cannot evaluate data", data)
   frame <- build_frame(formula, data, call, caller)
@@ -75,6 +79,9 @@ check_absent <- function(call, arguments, circumstance) {
 # `call` supplies the arguments that model.frame() evaluates among the data.
 build_frame <- function(formula, data, call, caller) {
   refusing("R could not build the model frame", {
+    columns <- named_columns(formula, data, call)
+    load_methods(columns)
+    data <- with_plain_integers(data, columns, formula)
     action <- missing_action(call, data, caller)
     # Python skips incomplete rows itself, which spares R a copy of all the others.
     omits <- identical(action, stats::na.omit) || identical(action, stats::na.exclude)
@@ -84,7 +91,9 @@ build_frame <- function(formula, data, call, caller) {
       as.list(call)[intersect(c("subset", "weights", "offset"), names(call))],
       na.action = if (omits) quote(stats::na.pass) else quote(action)
     ))
-    frame <- drop_unused_levels(eval(building))
+    frame <- as_lm_frame(eval(building))
+    attr(frame, "terms") <- with_column_kinds(attr(frame, "terms"), columns)
+    check_missing_codes(attr(frame, "terms"), columns)
     attr(frame, "pads") <- identical(action, stats::na.exclude)
     frame
   })
@@ -103,18 +112,39 @@ missing_action <- function(call, data, caller) {
 
 fit_model <- function(model, prior, sigma, call) {
   if (is_model_frame(model)) {
-    return(fit_frame(drop_unused_levels(model), NULL, prior, sigma, 1e-7, call))
+    return(fit_frame(as_lm_frame(model), NULL, prior, sigma, 1e-7, call))
   }
-  if (!is.list(model) || is.data.frame(model)) {
+  if (!(is.list(model) || isS4(model)) || is.data.frame(model)) {
     refuse("formula must be a formula or a fitted model; got ", shown(model), ".")
   }
   check_least_squares(model, "To use its estimates and their covariance, add vcov = vcov.")
   frame <- refusing("R could not rebuild the lm's model frame", stats::model.frame(model))
+  model <- with_plain_columns(model, frame)
+  frame <- model$model
+  attr(frame, "terms") <- recalled_terms(model)
   # With the lm's own arguments in the call, update() and model.frame() work as after a formula.
   call$formula <- written_formula(model$call, stats::terms(model))
   taken <- intersect(names(model$call), c(row_arguments, "tol"))
   call[taken] <- as.list(model$call)[taken]
   fit_frame(frame, model$contrasts, prior, sigma, lm_tolerance(model), call, export_lm(model))
+}
+
+# An lm's frame has lost the raw columns behind a variable such as poly(day, 2). Their kinds are
+# taken from the data that its call names, if those still give its coefficients.
+recalled_terms <- function(model) {
+  terms <- attr(model$model, "terms")
+  if (is.call(model$call$data)) {
+    return(terms)
+  }
+  tryCatch(error = function(error) terms, {
+    home <- environment(terms)
+    data <- eval(model$call$data, home)
+    stopifnot(any(vapply(named_columns(terms, data, model$call), is_temporal, NA)))
+    frame <- suppressWarnings(build_frame(stats::formula(terms), data, model$call, home))
+    again <- run_lm(frame, model$contrasts, lm_tolerance(model))
+    stopifnot(all.equal(again$coefficients, model$coefficients))
+    attr(frame, "terms")
+  })
 }
 
 fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data = NULL) {
@@ -130,6 +160,7 @@ fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data
   }
   model <- list(
     terms = lean_terms(terms, call, columns, rows), variables = exported$used,
+    kinds = exported$kinds,
     columns = columns, xlevels = exported$xlevels, contrasts = exported$contrasts, tol = tol
   )
   new_fit(answer, call, model, list(frame = frame))

@@ -1,5 +1,9 @@
 # Model frames as lm() sees them, and what lm() finds in them. The rpy2 bridge runs this file too.
 
+as_lm_frame <- function(frame) {
+  drop_unused_levels(plain_frame(frame))
+}
+
 # Drops the levels that no complete row has, as lm() does, without copying the frame to drop rows.
 drop_unused_levels <- function(frame) {
   labelled <- which(vapply(frame, function(values) is.factor(values) || is.character(values), NA))
@@ -23,6 +27,25 @@ drop_unused_levels <- function(frame) {
     frame[[position]] <- values
   }
   frame
+}
+
+# The lm with a plain frame. It is fitted again if it misread a column, as lm() does with integer64,
+# and with declared missing codes while haven is not loaded.
+with_plain_columns <- function(model, frame) {
+  model$model <- plain_frame(frame)
+  misread <- vapply(frame, inherits, NA, "integer64") | vapply(model$model, anyNA, NA)
+  if (!any(misread)) {
+    return(model)
+  }
+  caution(
+    "lm() misread ", quoted(names(frame)[misread]), ": it took 64-bit integers or declared ",
+    "missing codes for ordinary numbers. The model is fitted to their real values instead."
+  )
+  frame <- drop_unused_levels(model$model)
+  again <- run_lm(frame, model$contrasts, lm_tolerance(model))
+  again$call <- model$call
+  again$model <- frame
+  again
 }
 
 is_model_frame <- function(object) {

@@ -124,6 +124,7 @@ terms.impreg <- function(x, ...) {
   if (is.null(terms)) {
     refuse("This fit has no R model: it was made from estimates, or loaded from a file.")
   }
+  attr(terms, "kinds") <- NULL
   terms
 }
 
@@ -141,17 +142,11 @@ fitted_frame <- function(fit, data = NULL) {
     return(frame)
   }
   formula <- stats::formula(fit)
-  call <- full_call(fit)
-  home <- environment(formula)
   if (!is.null(data)) {
-    return(build_frame(formula, data, call, home))
+    return(build_frame(formula, data, full_call(fit), environment(formula)))
   }
-  # The name may by now stand for other data, so lm() must find the fit's estimates in them.
-  found <- try(silent = TRUE, {
-    frame <- build_frame(formula, eval(call$data, home), call, home)
-    ask_fit(suppressWarnings(checked_on(fit, frame)), "cross_check_of")$passed
-  })
-  if (!isTRUE(found)) {
+  frame <- recalled_frame(fit)
+  if (is.null(frame)) {
     refuse(
       "A saved fit holds no rows, and its call no longer finds those that were fitted. ",
       "Give them, as in predict(fit, data) or cross_check(fit, data)."
@@ -160,7 +155,20 @@ fitted_frame <- function(fit, data = NULL) {
   frame
 }
 
+# The frame that the fit's call gives now. The names in it may have come to stand for other data, so
+# this is NULL unless lm() finds the fit's estimates there.
+recalled_frame <- function(fit) {
+  formula <- stats::formula(fit)
+  call <- full_call(fit)
+  home <- environment(formula)
+  tryCatch(error = function(error) NULL, suppressWarnings({
+    frame <- build_frame(formula, eval(call$data, home), call, home)
+    if (ask_fit(checked_on(fit, frame), "cross_check_of")$passed) frame
+  }))
+}
+
 complete_rows <- function(frame) {
+  attr(attr(frame, "terms"), "kinds") <- NULL
   omit <- if (isTRUE(attr(frame, "pads"))) stats::na.exclude else stats::na.omit
   attr(frame, "pads") <- NULL
   if (anyNA(frame)) omit(frame) else frame

@@ -1,5 +1,8 @@
 #' Bounds on predictions
 #'
+#' Dates, times and durations are converted to the kind, time zone and unit that were fitted. A date
+#' stands for midnight UTC.
+#'
 #' @param object A fit made by [impreg()] or read by [load_fit()].
 #' @param newdata A data frame. The default is the rows that were fitted. A fit from estimates has
 #'   no formula, so it needs a column for each coefficient.
@@ -44,10 +47,28 @@ new_frame <- function(fit, newdata) {
   # R would otherwise take a variable of the same name from the workspace, without a word.
   absent <- setdiff(intersect(fit$columns, c(all.vars(terms), all.vars(offset))), names(newdata))
   if (length(absent)) refuse("newdata has no column ", quoted(absent), ", which the model needs.")
-  frame <- eval(as.call(c(
+  columns <- named_columns(terms, newdata, list(offset = offset))
+  load_methods(columns)
+  newdata <- with_plain_integers(newdata, columns, terms)
+  temporal <- intersect(names(Filter(is_temporal, columns)), names(newdata))
+  kinds <- fit$kinds
+  if (!all(temporal %in% names(kinds)) && !is.null(recalled <- recalled_frame(fit))) {
+    kinds <- frame_kinds(recalled)
+    terms <- stats::delete.response(attr(recalled, "terms"))
+  }
+  for (name in temporal) {
+    kind <- if (name %in% names(kinds)) kinds[[name]] else kind_by_size(fit, name)
+    newdata[[name]] <- as_fitted_kind(newdata[[name]], kind, name)
+  }
+  frame <- plain_frame(eval(as.call(c(
     quote(stats::model.frame), quote(terms), quote(newdata),
     offset = offset, na.action = quote(stats::na.pass)
-  )))
+  ))))
+  check_missing_codes(terms, columns)
+  # A computed duration, such as I(end - start), has whichever unit suits its own rows.
+  for (name in intersect(setdiff(names(Filter(is_duration, frame)), temporal), names(kinds))) {
+    frame[[name]] <- as_fitted_kind(frame[[name]], kinds[[name]], name)
+  }
   if (is.data.frame(newdata) && nrow(frame) != nrow(newdata)) {
     refuse(
       "newdata has ", nrow(newdata), " rows, but the model's variables have ", nrow(frame), ". ",
@@ -57,6 +78,26 @@ new_frame <- function(fit, newdata) {
   frame
 }
 
+# A fit saved by impreg 0.1.0 did not record its columns' kinds. But where a date or time entered
+# the model as it was, its size tells days since 1970 from seconds.
+kind_by_size <- function(fit, name) {
+  classes <- attr(fit$terms, "dataClasses")
+  variables <- as.list(attr(fit$terms, "variables"))[-1L]
+  uses <- Filter(function(variable) name %in% all.vars(variable), variables)
+  bare <- isTRUE(classes[name] == "other") && all(vapply(uses, is.name, NA))
+  size <- if (bare) ask_fit(fit, "typical_size", deparse(as.name(name), backtick = TRUE))
+  if (isTRUE(size > 3e8)) {
+    return(list(kind = "time"))
+  }
+  if (isTRUE(size > 3e3 && size < 1e5)) {
+    return(list(kind = "date"))
+  }
+  refuse(
+    "The fit does not record whether ", quoted(name), " held dates, times or durations, and its ",
+    "call no longer finds the data. Give numbers in the unit that was fitted, or fit it again."
+  )
+}
+
 new_weights <- function(weights, data, rows = nrow(data)) {
   given <- weights
   if (inherits(weights, "formula")) {
@@ -64,6 +105,7 @@ new_weights <- function(weights, data, rows = nrow(data)) {
   } else if (rlang::is_string(weights)) {
     weights <- data[[weights]]
   }
+  weights <- plain_column(weights)
   if (!is.null(given) && (!is.numeric(weights) || !length(weights) %in% c(1L, rows))) {
     refuse("weights must give 1 or ", rows, " numbers, one for each row; got ", shown(given), ".")
   }
@@ -82,7 +124,11 @@ as_fitted <- function(values, name, fit) {
   levels <- fit$xlevels[[name]]
   if (is.null(levels)) {
     fitted <- attr(fit$terms, "dataClasses")[[name]]
-    if (is.logical(values) && all(is.na(values))) values <- as.double(values)
+    if (is.logical(values) && all(is.na(values))) {
+      return(as.double(values))
+    }
+    # Where the kind was not recorded, numbers are the way to give a date, time or duration.
+    if (fitted == "other" && is.numeric(values) && is.null(fit$kinds[[name]])) fitted <- "numeric"
     if (stats::.MFclass(values) != fitted) {
       refuse(
         quoted(name), " was fitted as ", fitted, ", but in newdata it is ",
@@ -107,17 +153,31 @@ as_fitted <- function(values, name, fit) {
 predict_loaded <- function(fit, newdata, weights, interval, level) {
   newdata <- refusing("newdata is not a table", as.data.frame(newdata, optional = TRUE))
   weights <- as_optional(new_weights(weights, newdata), function(values) as.array(values + 0))
-  columns <- lapply(Filter(function(x) is.atomic(x) && !is.matrix(x), newdata), export_raw_column)
+  is_vector <- function(values) (is.atomic(values) || is_temporal(values)) && !is.matrix(values)
+  columns <- lapply(Filter(is_vector, newdata), export_raw_column)
   answer <- ask_fit(fit, "predict_columns", columns, nrow(newdata), weights, interval, level)
   with_row_names(import_table(answer), newdata)
 }
 
+# Dates, times and durations all travel as seconds, and long identifiers as their digits.
 export_raw_column <- function(values) {
+  load_methods(list(values))
+  if (inherits(values, "integer64") && any(abs(values) >= 2^53, na.rm = TRUE)) {
+    values <- as.character(values)
+  }
+  values <- plain_column(values)
   if (is.character(values) || is.factor(values)) {
     values <- as.factor(values)
-    return(list(values = as.array(export_values(values)), levels = as.list(levels(values))))
+    codes <- as.array(export_values(values))
+    return(list(kind = "factor", values = codes, levels = as.list(levels(values))))
   }
-  list(values = as.array(as.double(values)), logical = is.logical(values))
+  if (is_duration(values)) {
+    return(list(kind = "duration", values = as.array(as.double(values, units = "secs"))))
+  }
+  if (is_temporal(values)) {
+    return(list(kind = "time", values = as.array(seconds_since_1970(values))))
+  }
+  list(kind = if (is.logical(values)) "logical" else "number", values = as.array(as.double(values)))
 }
 
 with_row_names <- function(table, source) {

@@ -34,12 +34,13 @@ export_file <- function(path, most_columns) {
 
 export_object <- function(model, most_columns) {
   if (is_model_frame(model)) {
-    frame <- drop_unused_levels(model)
+    frame <- as_lm_frame(model)
     exported <- export_model(frame, NULL, NULL, most_columns)
     model <- run_lm(frame, exported$contrasts, 1e-7)
   } else if (inherits(model, "lm")) {
     check_least_squares(model, "Give its estimates and covariance to impreg.from_estimates.")
-    exported <- export_model(stats::model.frame(model), model$contrasts, model$call, most_columns)
+    model <- with_plain_columns(model, stats::model.frame(model))
+    exported <- export_model(model$model, model$contrasts, model$call, most_columns)
   } else {
     refuse("model must be an R lm or model frame; got ", shown(model), ".")
   }

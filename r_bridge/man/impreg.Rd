@@ -67,6 +67,9 @@ the ranges given. Each result is the exact lower and upper bound over that set o
 The ranges bound each coefficient's prior \emph{mean}, not the coefficient. Coefficients that \code{mean}
 does not name get a flat prior, and \code{n0 = 0} is least squares.
 
+Columns labelled by haven count as their codes, and those declared missing as missing, just as
+in \code{\link[=lm]{lm()}} with haven loaded. For a mixed model, pass the \code{lmer} fit with \code{vcov = vcov}.
+
 A fit made from an \code{lm} is cross-checked against it. With \code{vcov}, only the model's estimates are
 used, and they are treated as normally distributed: see \code{\link[=from_estimates]{from_estimates()}}.
 

@@ -37,7 +37,8 @@ each row of \code{newdata}. A row with a missing value gives missing bounds, and
 fit never saw is an error.
 }
 \description{
-Bounds on predictions
+Dates, times and durations are converted to the kind, time zone and unit that were fitted. A date
+stands for midnight UTC.
 }
 \examples{
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))

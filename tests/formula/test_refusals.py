@@ -40,6 +40,8 @@ quiet = pytest.mark.filterwarnings("ignore::impreg.errors.ImpregWarning")
         ("y ~ np.log(x)", "Write log()"),
         ("y ~ x + (1 | g)", "random effects"),
         ("y ~ x | g", "random effects"),
+        ("y ~ x + (x || g)", "pass an lmer fit"),
+        ("y ~ x:(0 + x | g / x)", "pass an lmer fit"),
         ("y ~ system('ls')", 'cannot call "system"'),
         ("y ~ I(__import__('os'))", "unexpected"),
         ("y ~ x - tan(u)", "allowed are: I, log,"),

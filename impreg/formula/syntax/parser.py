@@ -20,11 +20,16 @@ _TIERS = (
 )
 _INFIX = {operator: tier for tier, operators in enumerate(_TIERS) for operator in operators}
 _PREFIX = {"~": 1, "!": 3, "-": 9, "+": 9}
+BAR_ADVICE = (
+    "A formula has no random effects, absorbed effects or instruments. For a mixed model, pass an "
+    "lmer fit to impreg() in R, with vcov = vcov, or its estimates to from_estimates. For a dummy "
+    'for each group, write "+ factor(g)", and for a logical or, I(a | b).'
+)
 _BACKTICKS = "Put a name that has spaces or signs in backticks, as in `my x`."
 _HINTS = {
     "": "Something is missing at its end.",
     "&&": 'Write "&".',
-    "||": 'Write "|".',
+    "||": BAR_ADVICE,
     "=": 'A formula reads "y ~ x", and a comparison "x == 1".',
     "<-": 'A formula cannot assign. To compare with a negative number, write "< -".',
     "$": f"Name the column alone, without its table. {_BACKTICKS}",

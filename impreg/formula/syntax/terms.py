@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from impreg.errors import ImpregError
 from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Call, Chain, Constant, Name, Node, Null, Prefix
+from impreg.formula.syntax.parser import BAR_ADVICE
 from impreg.limits import MAX_TERMS
 
 _Term = frozenset[int]
@@ -128,10 +129,7 @@ class _Algebra:
                     left = self.combine(operator, left, right)
                 return left
             case Chain(("|", *_)):
-                raise ImpregError(
-                    f'"{deparse(node)}": impreg has no random effects, absorbed effects or '
-                    'instruments. Add a grouping as "+ factor(g)"; for a logical or, use I(a | b).'
-                )
+                raise ImpregError(f'"{deparse(node)}" cannot be a term. {BAR_ADVICE}')
         return {self.variable(node): None}
 
     def combine(self, operator: str, left: _Terms, right: _Terms) -> _Terms:

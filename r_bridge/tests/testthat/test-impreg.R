@@ -102,3 +102,22 @@ test_that("the user's data are left as they were", {
   impreg(mpg ~ wt + cyl + gear + engine, data, list(wt = 0), 1, weights = hp)
   expect_identical(data, gappy)
 })
+
+test_that("bar terms are refused, unless they can only be logic", {
+  flat <- impreg_prior(list(wt = 0), 0)
+  terms <- c("(1 | cyl)", "(hp || cyl)", "(0 + hp | cyl / am)", "hp | cyl", "hp:(1 | factor(cyl))")
+  for (term in terms) {
+    expect_refusal(impreg(paste("mpg ~ wt +", term), mtcars, flat), "pass an lmer fit")
+  }
+  expect_refusal(impreg(lm(mpg ~ wt + (1 | cyl), mtcars), prior = flat), "pass an lmer fit")
+  for (formula in c(mpg ~ wt + I(am | vs), mpg ~ wt + (hp < 70 | hp > 200))) {
+    expect_close(coef(impreg(formula, mtcars, flat))[, "lower"], coef(lm(formula, mtcars)))
+  }
+})
+
+test_that("a coefficient may be spelled as it was typed in the formula", {
+  typed <- "relevel(group,ref='trt1')"
+  fit <- impreg(paste("weight ~", typed), PlantGrowth, setNames(list(0), typed), 5)
+  expect_identical(confint(fit, typed), confint(fit, 2:3))
+  expect_identical(lincom(fit, paste0(typed, "ctrl")), lincom(fit, rownames(coef(fit))[2L]))
+})
