@@ -45,7 +45,11 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
 
 # For a mixed model, coef() would give a table with a row for each group.
 fixed_estimates <- function(model) {
-  if (inherits(model, c("merMod", "lme"))) nlme::fixef(model) else stats::coef(model)
+  if (!inherits(model, c("merMod", "lme"))) {
+    return(stats::coef(model))
+  }
+  # Whoever made such a model has nlme, so impreg need not depend on it.
+  getExportedValue("nlme", "fixef")(model)
 }
 
 # This gives text such as "glm(low ~ smoke, binomial(logit))", which tells the coefficients' scale.

@@ -79,8 +79,7 @@ def test_names_rows_and_numbers_are_lms(seed, answers):
     # R's predictions also go wrong when the response is on the right.
     sound = not re.search(r"~.*\by\b", formula) and not any(each in formula for each in FORGETFUL)
     if answer["new"] and sound:
-        from_r = Recipe(
-            tuple(answer["predvars"][name] for name in variables), frames.recipe.offsets
-        )
+        predvars = tuple(answer["predvars"][name] for name in variables)
+        from_r = Recipe(predvars, frames.recipe.offsets, frames.recipe.kinds)
         for recipe in (frames.recipe, from_r):
             assert_same_columns(predicted(frames, new, recipe), answer["new"])
