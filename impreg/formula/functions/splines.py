@@ -1,5 +1,7 @@
 """The bases of R's `bs` and `ns`, evaluated as piecewise polynomials."""
 
+import math
+
 import numpy as np
 
 from impreg.arrays import Floats
@@ -23,9 +25,9 @@ def bs(
     degree: Setting = (3,),
     intercept: Setting = (False,),
 ) -> Numeric:
-    """Beyond the boundary the outer pieces continue. `df` has already become knots."""
+    """Give B-splines, whose outer pieces go on past the boundary. `df` is by now in `knots`."""
     breaks, pieces = _pieces(knots, boundary_knots, spline_degree(degree))
-    return _evaluate(x, breaks, pieces[..., 1 - flag(intercept, "intercept") :])
+    return _evaluate(x, breaks, _with_or_without_first(pieces, intercept))
 
 
 def ns(
@@ -35,11 +37,11 @@ def ns(
     knots: Setting = (),
     intercept: Setting = (False,),
 ) -> Numeric:
-    """The cubic splines that have no curvature at the boundary, and are straight beyond it."""
+    """Give the cubic splines that have no curvature at the boundary, and are straight beyond it."""
     breaks, pieces = _pieces(knots, boundary_knots, 3)
     if breaks[-1] in knots:
         raise Misuse(f"needs its knots below the upper boundary knot, {breaks[-1]:g}.")
-    pieces = pieces[..., 1 - flag(intercept, "intercept") :]
+    pieces = _with_or_without_first(pieces, intercept)
     curvatures = pieces[2, [0, -1]]
     # Householder reflections, as in R, so that the columns themselves agree, not just their span.
     pieces = pieces @ np.linalg.qr(curvatures.T, mode="complete").Q[:, 2:]
@@ -48,11 +50,13 @@ def ns(
 
 
 def _pieces(knots: Setting, boundary: Setting, degree: int) -> tuple[Floats, Floats]:
-    """The breaks, and the coefficients by power, piece and B-spline.
+    """Give the breaks, and the coefficients by power, piece and B-spline.
 
     There is a piece before the first break, and one from each break on. Each is written about
     its break, so that a B-spline that ends there is exactly zero.
     """
+    from scipy.interpolate import BSpline
+
     low, high = sorted(numbers(boundary, "Boundary.knots", 2))
     inner = sorted(numbers(knots, "knots"))
     if len(inner) > MAX_KNOTS:
@@ -61,24 +65,28 @@ def _pieces(knots: Setting, boundary: Setting, degree: int) -> tuple[Floats, Flo
         raise Misuse(f"needs a range of values, but both boundary knots are {low:g}.")
     if inner and not low <= inner[0] <= inner[-1] <= high:
         raise Misuse(f"needs its knots between the boundary knots, {low:g} and {high:g}.")
-    sequence = np.array([low] * (degree + 1) + inner + [high] * (degree + 1))
+    inside = [knot for knot in inner if low < knot < high]
+    sequence = np.array([low] * (degree + 1) + inside + [high] * (degree + 1))
+    # A knot on the boundary only adds a column of zeros on that side.
+    columns = np.eye(len(inside) + degree + 1, len(inner) + degree + 1, k=inner.count(low))
+    splines = BSpline(sequence, columns, degree)
     breaks = np.unique(sequence)
-    spans = np.searchsorted(sequence, breaks[:-1], side="right") - 1
-    spans = np.r_[spans[0], spans, spans[-1]]
-    origins = np.r_[low, breaks][:, None]
-    pieces = np.zeros((degree + 1, len(spans), len(sequence) - 1))
-    pieces[0, np.arange(len(spans)), spans] = 1
-    for order in range(1, degree + 1):  # the Cox-de Boor recurrence, on polynomials
-        starts, ends = sequence[:-order], sequence[order:]
-        scaled = pieces / np.where(ends > starts, ends - starts, np.inf)
-        pieces = (scaled * (origins - starts))[..., :-1] + (scaled * (ends - origins))[..., 1:]
-        pieces[1:] -= np.diff(scaled[:-1])
+    origins = np.r_[low, breaks]
+    pieces = np.array(
+        [splines(origins, nu=power) / math.factorial(power) for power in range(degree + 1)]
+    )
     if not np.isfinite(pieces).all():
         raise Misuse("has knots too close together or too far apart. Rescale the column.")
     return breaks, pieces
 
 
+def _with_or_without_first(pieces: Floats, intercept: Setting) -> Floats:
+    """Leave out the first B-spline, unless the basis is to span the intercept."""
+    return pieces if flag(intercept, "intercept") else pieces[..., 1:]
+
+
 def _evaluate(x: Value, breaks: Floats, pieces: Floats) -> Numeric:
+    """Apply Horner's rule in blocks, which on long columns is faster than calling `BSpline`."""
     values = floats(x, dates=True)
     if not values.ndim:
         return basis(values)
