@@ -12,7 +12,7 @@ from impreg.design.model_frame import ModelFrame
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design, FactorVariable, Variable
 from impreg.formula.evaluation.expressions import Scope, blaming
-from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.table_scopes import TableScopes
 from impreg.formula.evaluation.values import (
     KIND_NAMES,
     Factor,
@@ -31,7 +31,7 @@ LOGICAL_LEVELS = ("FALSE", "TRUE")
 
 @dataclass(frozen=True)
 class Plan:
-    """`variables` follows the design's. The `unused` ones only lose their missing rows."""
+    """A plan says how to compute a frame. `unused` variables only drop the rows that lack them."""
 
     design: Design
     variables: tuple[Node, ...]
@@ -90,35 +90,40 @@ def single_column(node: Node | None, role: str, scope: Scope) -> Reals | None:
 
 
 class TableFrames:
-    """All the rows of a table, a chunk at a time."""
+    """These frames cover all the rows of a table, a chunk at a time."""
 
-    def __init__(self, plan: Plan, source: Source) -> None:
+    def __init__(self, plan: Plan, scopes: TableScopes) -> None:
         for node in plan.offsets:
-            single_column(node, "an offset", source.blank)
+            single_column(node, "an offset", scopes.blank)
         self.design = plan.design
         self._plan = plan
-        self._source = source
+        self._scopes = scopes
 
     def head(self) -> ModelFrame:
         return self._head
 
     def reduce(self, work: Callable[[ModelFrame], T], merge: Callable[[T, T], T]) -> T:
-        if self._source.whole:
-            return self._source.reduce(lambda _: work(self._head), merge)
-        return self._source.reduce(partial(_work, self._plan, work), merge)
+        if self._scopes.whole:
+            return self._scopes.reduce(lambda _: work(self._head), merge)
+        return self._scopes.reduce(partial(_work, self._plan, work), merge)
 
     @cached_property
     def _head(self) -> ModelFrame:
-        return self._plan.frame(self._source.head)
+        return self._plan.frame(self._scopes.head)
 
 
 class FormulaFrames(TableFrames):
     """`formula` is as R would print it. `columns` gives the table's spelling of each name used."""
 
     def __init__(
-        self, plan: Plan, source: Source, recipe: Recipe, formula: str, columns: Mapping[str, str]
+        self,
+        plan: Plan,
+        scopes: TableScopes,
+        recipe: Recipe,
+        formula: str,
+        columns: Mapping[str, str],
     ) -> None:
-        super().__init__(plan, source)
+        super().__init__(plan, scopes)
         self.recipe = recipe
         self.formula = formula
         self.columns = columns

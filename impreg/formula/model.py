@@ -14,43 +14,45 @@ from impreg.design.structure import (
 from impreg.errors import ImpregError, warn
 from impreg.formula.evaluation.coded_columns import choose_readings
 from impreg.formula.evaluation.columns import Binding
-from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.table_scopes import TableScopes
 from impreg.formula.evaluation.values import Factor, Misuse, Numeric, Value
 from impreg.formula.frames import LOGICAL_LEVELS, FormulaFrames, Plan, single_column
 from impreg.formula.functions.polynomials import basis_suffixes, polynomial_contrasts
-from impreg.formula.reading import read_formula
+from impreg.formula.parsed_formula import parse_formula
 from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Call, Name, Node, walk
 from impreg.formula.syntax.terms import Terms
-from impreg.formula.transforms.constants import settle_all
 from impreg.formula.transforms.levels import model_levels
 from impreg.formula.transforms.passes import run
+from impreg.formula.transforms.settling import settle_all
 from impreg.formula.weights import find_weights
 from impreg.limits import MAX_ORDERED_LEVELS
 
 
 def model_frames(formula: str, table: Table, weights: object = None) -> FormulaFrames:
-    """The rows are gone through here only for levels, knots and scalings."""
-    read, columns = read_formula(formula, table)
-    terms = read.terms
+    """Build a formula's design. The rows are read here only for levels, knots and scalings."""
+    parsed, columns = parse_formula(formula, table)
+    terms = parsed.terms
     if not (terms.terms or terms.intercept):
-        raise ImpregError(f'"{read.text}" has no coefficients. Add a term, or keep the intercept.')
+        raise ImpregError(
+            f'"{parsed.text}" has no coefficients. Add a term, or keep the intercept.'
+        )
     weights_name, weights_column, weights_array = find_weights(weights, table)
     columns |= weights_column
     expressions, kinds = choose_readings(terms, weights_name, table, columns)
-    source = Source(table, Binding(columns, kinds, weights=weights_array))
-    nodes = run(settle_all(expressions, source.blank), source.answer)
-    single_column(nodes[0], "the response", source.blank)
-    single_column(weights_name, "the weights", source.blank)
+    scopes = TableScopes(table, Binding(columns, kinds, weights=weights_array))
+    nodes = run(settle_all(expressions, scopes.blank), scopes.answer)
+    single_column(nodes[0], "the response", scopes.blank)
+    single_column(weights_name, "the weights", scopes.blank)
 
     used = sorted({place for term in terms.terms for place, _ in term})
-    values = {place: source.blank.variable(nodes[place]) for place in used}
+    values = {place: scopes.blank.variable(nodes[place]) for place in used}
     factors = [place for place in used if isinstance(values[place], Factor)]
     levels: dict[int, tuple[str, ...]] = {}
     if factors:
         required = [*nodes, weights_name] if weights_name else nodes
-        learner = model_levels([nodes[place] for place in factors], required, source.blank)
-        levels = dict(zip(factors, run(learner, source.answer), strict=True))
+        learner = model_levels([nodes[place] for place in factors], required, scopes.blank)
+        levels = dict(zip(factors, run(learner, scopes.answer), strict=True))
     variables = {
         place: _variable(terms.labels[place], nodes[place], value, levels.get(place, ()))
         for place, value in values.items()
@@ -69,11 +71,11 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
     recipe = Recipe(
         tuple(deparse(node, exact=True) for node in plan.variables),
         tuple(deparse(node, exact=True) for node in plan.offsets),
-        tuple(source.kinds.items()),
+        tuple(scopes.kinds.items()),
     )
     for message in terms.warnings:
         warn(message)
-    return FormulaFrames(plan, source, recipe, read.text, columns)
+    return FormulaFrames(plan, scopes, recipe, parsed.text, columns)
 
 
 def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:

@@ -8,13 +8,13 @@ from impreg.design.structure import Design, FactorVariable, NumericVariable
 from impreg.errors import ImpregError
 from impreg.formula.evaluation.columns import Binding, resolve_all
 from impreg.formula.evaluation.expressions import CONSTANTS, arguments, column_names
-from impreg.formula.evaluation.source import Source
+from impreg.formula.evaluation.table_scopes import TableScopes
 from impreg.formula.evaluation.values import KIND_NAMES, Factor, Misuse, Value
 from impreg.formula.frames import Plan, TableFrames
 from impreg.formula.functions.polynomials import basis_suffixes
 from impreg.formula.syntax.nodes import Call, Name, Node
 from impreg.formula.syntax.parser import parse
-from impreg.formula.transforms.constants import settle
+from impreg.formula.transforms.settling import settle
 from impreg.formula.weights import find_weights
 from impreg.limits import MAX_FORMULA_LENGTH, MAX_NESTING
 
@@ -24,7 +24,7 @@ _RELABELLERS = ("factor", "as.factor", "ordered", "as.ordered", "relevel", "with
 def prediction_frames(
     design: Design, recipe: Recipe, table: Table, weights: object = None
 ) -> TableFrames:
-    """There is no response, and every row is kept. A recipe is checked like any formula."""
+    """Code new rows, which have no response and are all kept. The recipe is not trusted."""
     if len(recipe.variables) != len(design.variables):
         raise ImpregError("The fit's recipe does not match its design. Fit the model again.")
     variables = tuple(map(_read, recipe.variables))
@@ -45,21 +45,21 @@ def prediction_frames(
     strict = {name for node in (*computed, *offsets) for name in column_names(node)}
     weights_name, weights_column, weights_array = find_weights(weights, table)
     binding = Binding(columns | weights_column, kinds, frozenset(names) - strict, weights_array)
-    source = Source(table, binding)
+    scopes = TableScopes(table, binding)
     for name in names:
         if name in columns and name not in kinds:
-            _check_unit_is_not_needed(name, source.kinds[name])
+            _check_unit_is_not_needed(name, scopes.kinds[name])
     for node in variables + offsets:
-        if next(settle(node, source.blank), None):
+        if next(settle(node, scopes.blank), None):
             raise Misuse(
                 "depends on the fit's own rows, and the fit did not keep what it took from them. "
                 "Predict in R, or fit the model in Python."
             ).about(node)
     for variable, node in zip(design.variables, variables, strict=True):
-        value = source.blank.variable(node)
+        value = scopes.blank.variable(node)
         if isinstance(variable, NumericVariable):
             _check_numeric(variable, node, value)
-    return TableFrames(Plan(design, variables, offsets, weights_name), source)
+    return TableFrames(Plan(design, variables, offsets, weights_name), scopes)
 
 
 @lru_cache(maxsize=1024)

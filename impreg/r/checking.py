@@ -63,11 +63,14 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
 
 
 def _for_r(column: Column, *, whole: bool = False) -> dict[str, Any]:
-    """What `import_column` in r_bridge/R/rpy2.R reads."""
+    """Describe a column as `import_column` in r_bridge/R/rpy2.R expects it."""
     if isinstance(column, Labels):
         codes = np.where(column.codes < 0, np.nan, column.codes + 1.0)
         return {"kind": column.kind, "values": codes, "levels": column.levels}
     values = column.values.astype(float)
     # It matters for names: R writes the level 100000 of a double as 1e+05.
-    small = whole and not ((np.abs(values) > _LARGEST_INTEGER) | (np.floor(values) < values)).any()
-    return {"kind": "integer" if small else column.kind, "values": values}
+    if whole:
+        too_large, fractional = np.abs(values) > _LARGEST_INTEGER, np.floor(values) < values
+        if not (too_large | fractional).any():
+            return {"kind": "integer", "values": values}
+    return {"kind": column.kind, "values": values}

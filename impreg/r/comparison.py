@@ -18,7 +18,7 @@ _EPSILON = math.ulp(1.0)
 
 
 class _Lm(Plain, frozen=True):
-    """What r_bridge/R/lm_frame.R exports. NaN stands for aliased or undefined."""
+    """This holds what r_bridge/R/lm_frame.R exports. NaN stands for aliased or undefined."""
 
     version: str
     names: tuple[str, ...]
@@ -110,7 +110,7 @@ def _by_name(names: Sequence[str], lm: _Lm, values: Sequence[float]) -> Floats:
 
 
 def _relative(ours: Any, theirs: Any, floor: Any) -> Floats:
-    """At most 2, and NaN where either side has no number."""
+    """Give relative differences, which are at most 2, and NaN where either side has no number."""
     with np.errstate(invalid="ignore"):
         scale = np.fmax(np.fmax(np.abs(ours), np.abs(theirs)), floor)
         gap = np.where(np.isinf(theirs), 1, np.abs(ours - theirs) / scale)

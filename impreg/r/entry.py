@@ -20,8 +20,8 @@ from impreg.inference import InverseGamma, Prior
 from impreg.inference.estimates import evidence_from_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.r.comparison import compare
+from impreg.r.conversions import prior_for_r, sigma_from_r, table_for_r, table_from_r
 from impreg.r.exported import exported_evidence, exported_frame
-from impreg.r.values import prior_for_r, sigma_from_r, table_for_r, table_from_r
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 from impreg.version import VERSION
@@ -34,7 +34,7 @@ _OFFERED: dict[str, Callable[..., Any]] = {}
 
 
 def answer(name: str, *arguments: Any) -> dict[str, Any]:
-    """The `value` of one of the functions below, or its `error`, with its `warnings`.
+    """Call one of the functions below, and give its `value` or `error`, with its `warnings`.
 
     Python's own exceptions and warnings would reach R with a traceback, or pass its handlers by.
     """

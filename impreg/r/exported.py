@@ -46,7 +46,7 @@ def exported_evidence(
     lm: Mapping[str, Any] | None,
     inputs: tuple[Path, ...] = (),
 ) -> Evidence:
-    """Least squares on an exported model, checked against what `lm` found if that is given."""
+    """Solve an exported model, and check the result against what `lm` found, if that is given."""
     model = msgspec.convert(plain, _Model)
     frames = exported_frame(model.design, columns, len(columns["response"]))
     evidence = gather_evidence(

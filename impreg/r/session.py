@@ -38,7 +38,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 def r_version() -> str:
-    """R's version, such as "4.5.3", or an `ImpregError` that says what to install."""
+    """Give R's version, such as "4.5.3", or raise an `ImpregError` that says what to install."""
     return ask_r("r_version")
 
 
@@ -88,7 +88,7 @@ def _to_r(r: ModuleType, value: Any) -> Any:
 
 
 def _from_r(r: ModuleType, value: Any) -> Any:
-    """Lists and scalars as reticulate converts them; a list of `columns` as arrays."""
+    """Convert lists and scalars as reticulate does, and a list called `columns` to arrays."""
     if value.typeof == r.RTYPES.NILSXP:
         return None
     if value.typeof != r.RTYPES.VECSXP:
@@ -102,7 +102,7 @@ def _from_r(r: ModuleType, value: Any) -> Any:
 
 
 def _arrays(columns: Any) -> dict[str, Any]:
-    """Copies, since R may collect its own as soon as another thread has its turn."""
+    """Copy the columns, since R may collect its own as soon as another thread has its turn."""
     views = (np.asarray(column.memoryview()) for column in columns)
     with np.errstate(invalid="ignore"):  # the product also quiets R's NA, a signalling NaN
         return {name: view * 1 for name, view in zip(columns.names, views, strict=True)}

@@ -24,15 +24,16 @@ as_optional <- function(value, convert, ...) {
   if (!is.null(value)) convert(value, ...)
 }
 
-# A number, or a lower and an upper one.
+# A range is one number, or a lower and an upper one.
 as_range <- function(value, argument) {
   if (!is.numeric(value) || !length(value) %in% 1:2) {
     refuse(argument, " must be a number or a range c(lower, upper); got ", shown(value), ".")
   }
   ends <- c("lower", "upper")
+  misnamed <- if (length(value) == 2L) any(nzchar(names(value))) else any(names(value) %in% ends)
   if (length(value) == 2L && setequal(names(value), ends)) {
     value <- value[ends]
-  } else if (if (length(value) == 2L) any(nzchar(names(value))) else any(names(value) %in% ends)) {
+  } else if (misnamed) {
     refuse(
       argument, " is a range, so it is unnamed or c(lower = , upper = ); got ", shown(value), "."
     )

@@ -2,7 +2,7 @@
 # The rpy2 bridge runs this file too.
 
 check_no_bars <- function(formula) {
-  # A loop, since a long sum nests too deeply for recursion.
+  # This loops, since a long sum nests too deeply for recursion.
   pending <- list(formula[[length(formula)]])
   while (length(pending)) {
     term <- pending[[1L]]

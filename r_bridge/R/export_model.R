@@ -97,7 +97,7 @@ describe_call <- function(terms, frame, call) {
   )
 }
 
-# With its dot, if the call has one.
+# The formula as it was written keeps its dot, which the terms have expanded.
 written_formula <- function(call, terms) {
   literal <- is.call(call$formula) && identical(call$formula[[1L]], quote(`~`))
   if (literal) call$formula else stats::formula(terms)
@@ -113,7 +113,7 @@ export_columns <- function(frame, values, used) {
   )
 }
 
-# What fitting and prediction both hand over. The variables are named by their position.
+# Fitting and prediction both hand these over. The variables are named by their position.
 export_rows <- function(variables, weights, frame) {
   offset <- refusing("An offset must hold numbers", stats::model.offset(frame))
   columns <- Map(export_values, variables, names(variables))

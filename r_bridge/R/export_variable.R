@@ -20,7 +20,7 @@ check_contrasts <- function(contrasts, variables) {
   }
 }
 
-# NULL for numbers. The `matrix` is NULL where each level is compared with the first.
+# Numbers give NULL. The `matrix` is NULL where each level is compared with the first.
 factor_coding <- function(values, name, contrasts, most_columns) {
   given <- contrasts[[name]]
   if (!is_coded(values)) {
@@ -39,7 +39,7 @@ factor_coding <- function(values, name, contrasts, most_columns) {
   }
   check_encoding(levels, paste("A level of", quoted(name)))
   if (is.null(given)) given <- attr(values, "contrasts")
-  if (is.null(given)) given <- getOption("contrasts")[[1L + is.ordered(values)]]
+  if (is.null(given)) given <- getOption("contrasts")[[if (is.ordered(values)) 2L else 1L]]
   # Python refuses a factor that is too wide, so its square matrix is never built.
   simple <- identical(given, "contr.treatment") || length(levels) > most_columns
   matrix <- if (!simple) {

@@ -76,40 +76,6 @@ check_absent <- function(call, arguments, circumstance) {
   }
 }
 
-# `call` supplies the arguments that model.frame() evaluates among the data.
-build_frame <- function(formula, data, call, caller) {
-  refusing("R could not build the model frame", {
-    columns <- named_columns(formula, data, call)
-    load_methods(columns)
-    data <- with_plain_integers(data, columns, formula)
-    action <- missing_action(call, data, caller)
-    # Python skips incomplete rows itself, which spares R a copy of all the others.
-    omits <- identical(action, stats::na.omit) || identical(action, stats::na.exclude)
-    building <- as.call(c(
-      quote(stats::model.frame),
-      formula = quote(formula), data = quote(data),
-      as.list(call)[intersect(c("subset", "weights", "offset"), names(call))],
-      na.action = if (omits) quote(stats::na.pass) else quote(action)
-    ))
-    frame <- as_lm_frame(eval(building))
-    attr(frame, "terms") <- with_column_kinds(attr(frame, "terms"), columns)
-    check_missing_codes(attr(frame, "terms"), columns)
-    attr(frame, "pads") <- identical(action, stats::na.exclude)
-    frame
-  })
-}
-
-missing_action <- function(call, data, caller) {
-  action <- if ("na.action" %in% names(call)) {
-    eval(call$na.action, caller)
-  } else if (mode(attr(data, "na.action")) %in% c("function", "character")) {
-    attr(data, "na.action")
-  } else {
-    getOption("na.action", stats::na.fail)
-  }
-  if (is.character(action)) get(action, caller, mode = "function") else action
-}
-
 fit_model <- function(model, prior, sigma, call) {
   if (is_model_frame(model)) {
     return(fit_frame(as_lm_frame(model), NULL, prior, sigma, 1e-7, call))
@@ -127,24 +93,6 @@ fit_model <- function(model, prior, sigma, call) {
   taken <- intersect(names(model$call), c(row_arguments, "tol"))
   call[taken] <- as.list(model$call)[taken]
   fit_frame(frame, model$contrasts, prior, sigma, lm_tolerance(model), call, export_lm(model))
-}
-
-# An lm's frame has lost the raw columns behind a variable such as poly(day, 2). Their kinds are
-# taken from the data that its call names, if those still give its coefficients.
-recalled_terms <- function(model) {
-  terms <- attr(model$model, "terms")
-  if (is.call(model$call$data)) {
-    return(terms)
-  }
-  tryCatch(error = function(error) terms, {
-    home <- environment(terms)
-    data <- eval(model$call$data, home)
-    stopifnot(any(vapply(named_columns(terms, data, model$call), is_temporal, NA)))
-    frame <- suppressWarnings(build_frame(stats::formula(terms), data, model$call, home))
-    again <- run_lm(frame, model$contrasts, lm_tolerance(model))
-    stopifnot(all.equal(again$coefficients, model$coefficients))
-    attr(frame, "terms")
-  })
 }
 
 fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data = NULL) {

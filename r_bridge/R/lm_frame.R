@@ -53,17 +53,24 @@ is_model_frame <- function(object) {
 }
 
 # Subclasses of lm that are not named here are least squares if lm() finds their coefficients.
+is_least_squares <- function(model) {
+  if (!inherits(model, "lm") || inherits(model, c("glm", "rlm"))) {
+    return(FALSE)
+  }
+  if (all(class(model) %in% c("lm", "aov"))) {
+    return(TRUE)
+  }
+  tryCatch(error = function(error) FALSE, {
+    again <- run_lm(stats::model.frame(model), model$contrasts, lm_tolerance(model))
+    isTRUE(all.equal(stats::coef(again), model$coefficients))
+  })
+}
+
 check_least_squares <- function(model, advice) {
   if (inherits(model, "mlm")) {
     refuse("The model has several responses. Fit one at a time.")
   }
-  least_squares <- inherits(model, "lm") && !inherits(model, c("glm", "rlm")) && (
-    all(class(model) %in% c("lm", "aov")) || isTRUE(try(silent = TRUE, all.equal(
-      stats::coef(run_lm(stats::model.frame(model), model$contrasts, lm_tolerance(model))),
-      model$coefficients
-    )))
-  )
-  if (!least_squares) {
+  if (!is_least_squares(model)) {
     refuse("A model of class ", quoted(class(model)[1L]), " is not a least-squares lm. ", advice)
   }
 }
@@ -77,7 +84,7 @@ run_lm <- function(frame, contrasts, tol) {
   stats::lm(data = stats::na.omit(frame), contrasts = contrasts, tol = tol)
 }
 
-# What impreg/r/comparison.py reads. NaN stands for aliased.
+# impreg/r/comparison.py reads this list. NaN stands for aliased.
 export_lm <- function(model) {
   if (is.null(model$qr)) {
     coefficients <- model$coefficients

@@ -13,7 +13,7 @@ new_fit <- function(answer, call, model = list(), live = list()) {
   structure(c(fit, model[setdiff(names(model), names(fit))]), class = "impreg")
 }
 
-# The same model and rows, with other answers.
+# A revised fit has the same model and rows, with other answers.
 revised_fit <- function(fit, answer, call = full_call(fit)) {
   live <- session_of(fit)
   new_fit(answer, call, unclass(fit), live[setdiff(names(live), c("python", "call"))])

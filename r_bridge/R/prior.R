@@ -69,7 +69,7 @@ import_prior <- function(fields) {
   do.call(new_prior, fields)
 }
 
-# An impreg_prior, or a plain list of the same fields.
+# A prior may be an impreg_prior, or a plain list of the same fields.
 as_prior <- function(prior, argument = "prior") {
   if (!is.list(prior) || is.null(names(prior)) || !all(names(prior) %in% prior_fields)) {
     refuse(argument, " must be made by impreg_prior(); got ", shown(prior), ".")
@@ -84,11 +84,8 @@ chosen_prior <- function(prior, fields) {
     refuse("State a prior, such as mean = list(x = c(1, 3)), sd = list(x = c(0.5, 1)).")
   }
   if (is.null(prior)) {
-    return(if (inherits(fields$mean, "impreg_prior") && length(fields) == 1L) {
-      as_prior(fields$mean)
-    } else {
-      import_prior(fields)
-    })
+    given_as_mean <- inherits(fields$mean, "impreg_prior") && length(fields) == 1L
+    return(if (given_as_mean) as_prior(fields$mean) else import_prior(fields))
   }
   if (length(fields)) {
     refuse("Give either prior or ", quoted(names(fields)), ", not both.")

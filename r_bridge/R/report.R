@@ -48,7 +48,7 @@ as_report_option <- function(value, argument) {
   as_text(if (inherits(value, "Date")) format(value) else value, argument)
 }
 
-# What reports and plots share.
+# Reports and plots share these options.
 view_options <- function(level, threshold, labels, lincoms) {
   list(
     level = as_number(level, "level"),

@@ -49,7 +49,7 @@ def blaming(node: Node) -> Iterator[None]:
 
 
 def column_names(node: Node) -> Iterator[str]:
-    """The names that an expression looks up. Whatever it may not do is refused on the way."""
+    """Yield the names that an expression looks up, and refuse whatever it may not do."""
     match node:
         case Name(name):
             yield name
@@ -74,7 +74,7 @@ def column_names(node: Node) -> Iterator[str]:
 
 
 def arguments(call: Call) -> tuple[dict[str, Node], dict[str, Setting]]:
-    """The arguments to compute from rows, and the settings under their Python names."""
+    """Split a call's arguments into those computed from rows, and settings by Python name."""
     data, settings = {}, {}
     for name, operand in match_arguments(call).items():
         if is_setting(call, name):
@@ -121,7 +121,7 @@ def _has_settings(node: Node) -> bool:
 
 
 class Scope:
-    """One chunk's columns under the formula's names, and the variables computed from them."""
+    """A scope holds one chunk's columns by the formula's names, and what is computed from them."""
 
     def __init__(self, columns: Mapping[str, Value], rows: int, first_row: int = 0) -> None:
         self.columns = columns
@@ -132,7 +132,7 @@ class Scope:
         self._undefined: list[tuple[Node, Mask]] = []
 
     def variable(self, node: Node) -> Value:
-        """A value for each row. It is computed once."""
+        """Give a variable's value in each row. It is computed only once."""
         if isinstance(node, Name) and node.name in self.columns:
             return self.columns[node.name]
         if node not in self._variables:
@@ -142,10 +142,10 @@ class Scope:
                     raise Misuse("is a constant, where a column of the data is needed.")
             self._variables[node] = value
             while self._undefined:
-                source, rows = self._undefined.pop()
+                cause, rows = self._undefined.pop()
                 # ifelse(x > 0, log(x), 0) loses no row, and so needs no warning.
                 if (rows & missing(value)).any():
-                    message = f'"{deparse(source)}" is not a number (NaN) in some rows'
+                    message = f'"{deparse(cause)}" is not a number (NaN) in some rows'
                     self.warnings[f"{message}, which therefore count as missing."] = None
         return self._variables[node]
 

@@ -111,7 +111,7 @@ def look_up(call: Call) -> Function:
 
 
 def match_arguments(call: Call) -> dict[str, Node]:
-    """By name or its unique start, and then by position. Dots become ...0, ...1 and so on."""
+    """Match arguments by name or its unique start, then by position. Dots become ...0, ...1."""
     function = look_up(call)
     positional = function.data + function.settings
     parameters = [name for name in positional + function.named if name != DOTS]

@@ -43,7 +43,7 @@ def log(x: Value, base: Value | None = None) -> Numeric:
 def extreme(
     strict: np.ufunc, lenient: np.ufunc, *values: Value, na_rm: Setting = (False,)
 ) -> Numeric:
-    """`pmin` or `pmax`. Dates stay dates if the first argument is one."""
+    """Compute `pmin` or `pmax`. Dates stay dates if the first argument is one."""
     function = lenient if flag(na_rm, "na.rm") else strict
     result = reduce(function, (floats(value, dates=True) for value in values))
     kind = values[0].kind

@@ -40,7 +40,7 @@ def factor(
         if len(set(wanted)) < len(wanted):
             raise Misuse("has the same level twice.")
         # R's 100000L and 1e5 are one number with two labels, and both must find it.
-        places = _places(text, wanted, by_meaning=x.kind in ("number", "integer"))
+        places = _places(text, wanted, by_number=x.kind in ("number", "integer"))
         text = Factor(recode(text, places), tuple(wanted), text.kind, "declared")
     elif labels is None and text.order == "declared":
         text = replace(text, order="present")
@@ -81,16 +81,16 @@ def names_a_level(ref: Setting) -> bool:
 
 
 def with_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
-    """How a recipe keeps levels whose positions matter. Unlike `factor`, it refuses others."""
+    """Fix a recipe's levels, where their positions matter. Unlike `factor`, this refuses others."""
     known = tuple(texts(levels))
     kind: Literal["ordered", "factor"] = "ordered" if flag(ordered, "ordered") else "factor"
     return Factor(known_codes(x, known), known, kind, "declared")
 
 
 def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
-    """Codes into a fit's levels, for values that may have arrived as another type."""
+    """Give codes into a fit's levels, for values that may have arrived as another type."""
     text = as_labels(x)
-    places = _places(text, levels, by_meaning=True)
+    places = _places(text, levels, by_number=True)
     if -1 in places:
         unseen = text.codes[by_level(text, np.array(places) < 0, False)]
         if unseen.size:
@@ -102,28 +102,28 @@ def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
 
 
 def exact_codes(text: Factor, levels: tuple[str, ...]) -> Integers:
-    """Codes into `levels`. Other values count as missing."""
-    return recode(text, _places(text, levels, by_meaning=False))
+    """Give codes into `levels`. Other values count as missing."""
+    return recode(text, _places(text, levels, by_number=False))
 
 
-def _places(text: Factor, levels: Sequence[str], by_meaning: bool) -> list[int]:
-    """Each level's place, or -1. By meaning, 1 finds "1.0" if it finds nothing else as well."""
+def _places(text: Factor, levels: Sequence[str], by_number: bool) -> list[int]:
+    """Give each level's place, or -1. By number, 1 finds "1.0" unless another level is also 1."""
     exact = {level: place for place, level in enumerate(levels)}
     places = [exact.get(level, -1) for level in text.levels]
-    if not (by_meaning and -1 in places):
+    if not (by_number and -1 in places):
         return places
-    meanings: dict[float | Decimal, int] = {}
+    by_value: dict[float | Decimal, int] = {}
     for level, place in exact.items():
-        meaning = _meaning(level)
-        meanings[meaning] = -1 if meaning in meanings else place
+        number = _number_spelled(level)
+        by_value[number] = -1 if number in by_value else place
     return [
-        place if place >= 0 else meanings.get(_meaning(level), -1)
+        place if place >= 0 else by_value.get(_number_spelled(level), -1)
         for level, place in zip(text.levels, places, strict=True)
     ]
 
 
-def _meaning(label: str) -> float | Decimal:
-    """The number that a label spells, or else a NaN that equals no other, even as a key."""
+def _number_spelled(label: str) -> float | Decimal:
+    """Give the number that a label spells, or else a NaN that equals no other, even as a key."""
     number = _TRUTHS.get(label.lower(), spelled_number(label))
     if not math.isfinite(number):
         return float("nan")

@@ -10,7 +10,7 @@ from impreg.limits import MAX_DEGREE
 
 
 def scale(x: Value, center: Setting, scale: Setting) -> Numeric:
-    """With the centre and the scale already learned. FALSE leaves either step out."""
+    """Apply a centre and a scale that are already learned. FALSE leaves either step out."""
     (shift,) = numbers(center, "center", 1)
     (spread,) = numbers(scale, "scale", 1)
     return Numeric((floats(x, dates=True) - shift) / (1 if scale[0] is False else spread))
@@ -21,7 +21,7 @@ def poly_degree(degree: Setting = (1,)) -> int:
 
 
 def poly(x: Value, degree: Setting = (1,), coefs: Setting = (), raw: Setting = (False,)) -> Numeric:
-    """`coefs` holds R's `alpha` and then its `norm2`."""
+    """Evaluate polynomials. `coefs` holds R's `alpha` and then its `norm2`."""
     values, count = floats(x, dates=True), poly_degree(degree)
     columns = np.empty((count, *values.shape))
     if flag(raw, "raw"):
@@ -54,7 +54,7 @@ def basis_suffixes(value: Numeric) -> tuple[str, ...]:
 
 
 def polynomial_contrasts(count: int) -> Contrasts:
-    """R's `contr.poly`. Each column is made orthogonal to all before it, to stay accurate."""
+    """Compute R's `contr.poly`. For accuracy, each column is made orthogonal to all before it."""
     scores = np.arange(count) - (count - 1) / 2
     columns = np.full((count, count), count**-0.5)
     for degree in range(1, count):

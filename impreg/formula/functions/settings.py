@@ -21,7 +21,8 @@ def numbers(setting: Setting, name: str, count: int | None = None) -> list[float
     if len(found) < len(setting) or not all(map(math.isfinite, found)):
         raise Misuse(f"needs finite numbers for {name}.")
     if count not in (None, len(found)):
-        raise Misuse(f"needs {count} number{'s' * (count != 1)} for {name}, not {len(found)}.")
+        wanted = "1 number" if count == 1 else f"{count} numbers"
+        raise Misuse(f"needs {wanted} for {name}, not {len(found)}.")
     return found
 
 

@@ -16,7 +16,7 @@ _ESCAPED = {character: "\\" + letter for letter, character in ESCAPES.items()}
 
 
 def deparse(node: Node, exact: bool = False) -> str:
-    """R keeps 15 digits of a number. With `exact`, the text reads back as the same number."""
+    """Write an expression as R does, with 15 digits, or with `exact` all that a number needs."""
     match node:
         case Name(name):
             return _name(name)
@@ -27,7 +27,7 @@ def deparse(node: Node, exact: bool = False) -> str:
     parts = [deparse(operand, exact) for operand in node.operands]
     match node:
         case Prefix(operator):
-            return operator + parts[0] + ")" * (operator == "(")
+            return f"({parts[0]})" if operator == "(" else operator + parts[0]
         case Chain(operators):
             gaps = [each if each in _TIGHT else f" {each} " for each in operators]
             return "".join(gap + part for gap, part in zip(["", *gaps], parts, strict=True))
@@ -36,7 +36,8 @@ def deparse(node: Node, exact: bool = False) -> str:
                 f"{_name(keyword)} = {part}" if keyword else part
                 for keyword, part in zip(keywords, parts, strict=True)
             )
-            return f"{package}{'::' * bool(package)}{_name(function)}({arguments})"
+            text = f"{_name(function)}({arguments})"
+            return f"{package}::{text}" if package else text
 
 
 def as_character(value: bool | int | float | str) -> str:
@@ -46,13 +47,14 @@ def as_character(value: bool | int | float | str) -> str:
 
 
 def _number(value: float) -> str:
-    """Up to 15 digits, in fixed notation unless the scientific one is shorter."""
+    """Write up to 15 digits, in fixed notation unless the scientific one is shorter."""
     if not math.isfinite(value):
         return {"inf": "Inf", "-inf": "-Inf", "nan": "NaN"}[str(value)]
     value += 0.0  # R shows no negative zero
     mantissa, exponent = f"{value:.14e}".split("e")
-    whole, _, fraction = mantissa.rstrip("0").partition(".")
-    scientific = f"{whole}{'.' * bool(fraction)}{fraction}e{exponent}"
+    mantissa = mantissa.rstrip("0").removesuffix(".")
+    fraction = mantissa.partition(".")[2]
+    scientific = f"{mantissa}e{exponent}"
     fixed = f"{value:.{max(0, len(fraction) - int(exponent))}f}"
     return fixed if len(fixed) <= len(scientific) else scientific
 
@@ -65,7 +67,7 @@ def _constant(value: Scalar, exact: bool) -> str:
     text = as_character(value)
     if exact and isinstance(value, float) and math.isfinite(value) and float(text) != value:
         return repr(value)
-    return text + "L" * (exact and type(value) is int)
+    return f"{text}L" if exact and type(value) is int else text
 
 
 def _name(name: str) -> str:

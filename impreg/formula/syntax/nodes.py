@@ -19,12 +19,12 @@ class Constant:
 
 @dataclass(frozen=True, eq=False)
 class Null:
-    """R's NULL."""
+    """This stands for R's NULL."""
 
 
 @dataclass(frozen=True, eq=False)
 class Prefix:
-    """A sign, a negation, or "(" for a pair of parentheses."""
+    """The operator is a sign, a negation, or "(" for a pair of parentheses."""
 
     operator: str
     operands: tuple["Node", ...]
@@ -32,7 +32,7 @@ class Prefix:
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Operators of one precedence, applied from the left. Flat, so a long sum is not deep."""
+    """A chain applies operators of one precedence from the left, so a long sum is not deep."""
 
     operators: tuple[str, ...]
     operands: tuple["Node", ...]
@@ -56,10 +56,11 @@ def children(node: Node) -> tuple[Node, ...]:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """A node and everything in it, in the order written."""
+    """Yield a node and everything in it, in the order written."""
     pending = [node]
     while pending:
-        yield (node := pending.pop())
+        node = pending.pop()
+        yield node
         pending += reversed(children(node))
 
 

@@ -41,27 +41,29 @@ _HINTS = {
 }
 
 
-def parse(source: str, longest: int, deepest: int) -> Node:
-    """The tree of an expression, which is refused past either limit."""
-    if len(source) > longest:
+def parse(formula: str, longest: int, deepest: int) -> Node:
+    """Build the tree of an expression, or refuse one that is too long or too deep."""
+    if len(formula) > longest:
         raise ImpregError(
-            f"The formula has {len(source):,} characters, and the limit is {longest:,}. "
+            f"The formula has {len(formula):,} characters, and the limit is {longest:,}. "
             'A "." stands for all other columns.'
         )
-    parser = _Parser(source, deepest)
+    parser = _Parser(formula, deepest)
     tree = parser.expression(0, 0)
     parser.expect("")
     layer, depth = [tree], 0
-    while layer := [child for node in layer for child in children(node)]:
-        parser.check_depth(depth := depth + 1)
+    while layer:
+        parser.check_depth(depth)
+        layer = [child for node in layer for child in children(node)]
+        depth += 1
     return tree
 
 
 class _Parser:
-    def __init__(self, source: str, deepest: int) -> None:
-        self.source = source
+    def __init__(self, formula: str, deepest: int) -> None:
+        self.formula = formula
         self.deepest = deepest
-        self.tokens = tokenize(source)[::-1]
+        self.tokens = tokenize(formula)[::-1]
 
     def accept(self, text: str) -> bool:
         found = self.tokens[-1].text == text
@@ -74,7 +76,7 @@ class _Parser:
             raise self.unexpected(self.tokens[-1])
 
     def unexpected(self, token: Token) -> ImpregError:
-        before = " ".join(self.source[max(0, token.start - 40) : token.start].split())
+        before = " ".join(self.formula[max(0, token.start - 40) : token.start].split())
         what = f'has an unexpected "{token.text[:40]}"' if token.text else "stops"
         where = f'after "{before}"' if before else "at its start"
         return ImpregError(f"The formula {what} {where}. {_HINTS.get(token.text, _BACKTICKS)}")
@@ -98,7 +100,8 @@ class _Parser:
                     raise self.unexpected(token)
                 operators.append(token.text)
                 # Powers alone group from the right.
-                operands.append(self.expression(tier + (token.text != "^"), depth + 1))
+                right_tier = tier if token.text == "^" else tier + 1
+                operands.append(self.expression(right_tier, depth + 1))
             node = Chain(tuple(operators), tuple(operands))
         return node
 

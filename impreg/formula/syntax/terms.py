@@ -33,7 +33,7 @@ class Terms:
 
 
 def expand(response: Node, right: Node, dot: Sequence[str]) -> Terms:
-    """`dot` names the columns that a "." stands for."""
+    """Expand a formula into terms. `dot` names the columns that a "." stands for."""
     algebra = _Algebra(dot)
     algebra.variable(response)
     found = algebra.terms(right, adding=True)
@@ -125,7 +125,7 @@ class _Algebra:
             case Chain(operators, (first, *others)) if _OPERATORS.issuperset(operators):
                 left = self.terms(first, adding)
                 for operator, other in zip(operators, others, strict=True):
-                    right = self.terms(other, adding != (operator == "-"))
+                    right = self.terms(other, not adding if operator == "-" else adding)
                     left = self.combine(operator, left, right)
                 return left
             case Chain(("|", *_)):

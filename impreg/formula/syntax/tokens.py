@@ -44,9 +44,9 @@ class Token(NamedTuple):
     node: Node | None = None
 
 
-def tokenize(source: str) -> list[Token]:
+def tokenize(formula: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(source.rstrip()):
+    for match in _TOKEN.finditer(formula.rstrip()):
         kind = str(match.lastgroup)
         text = match[kind]
         node: Node | None = None
@@ -58,7 +58,7 @@ def tokenize(source: str) -> list[Token]:
             content = _ESCAPE.sub(_unescape, text[1:-1])
             node = Name(content) if text[0] == "`" else Constant(content)
         tokens.append(Token("^" if text == "**" else text, match.start(kind), node))
-    return [*tokens, Token("", len(source))]
+    return [*tokens, Token("", len(formula))]
 
 
 def _number(text: str) -> float:

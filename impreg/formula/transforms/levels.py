@@ -19,18 +19,18 @@ _FEWEST_IDENTIFIERS = 100
 
 
 @dataclass(frozen=True)
-class _Survey:
+class _LevelsSeen:
     """`used` tells for each level whether a row that counts has it. There are at most `rows`."""
 
     node: Node
     used: dict[str, bool]
     rows: int
 
-    def merge(self, other: "_Survey") -> "_Survey":
+    def merge(self, other: "_LevelsSeen") -> "_LevelsSeen":
         later = {level: used or self.used.get(level, False) for level, used in other.used.items()}
         used = self.used | later
         _check_count(self.node, sum(used.values()))
-        return _Survey(self.node, used, self.rows + other.rows)
+        return _LevelsSeen(self.node, used, self.rows + other.rows)
 
 
 def _check_count(node: Node, count: int) -> None:
@@ -39,22 +39,22 @@ def _check_count(node: Node, count: int) -> None:
 
 
 def all_levels(node: Node, blank: Scope) -> Learner[tuple[str, ...]]:
-    """What R's `levels(as.factor(x))` gives, before any row is dropped."""
-    ((survey,),) = yield [Question(partial(_survey, [node], []), _merge)]
+    """Learn what R's `levels(as.factor(x))` gives, before any row is dropped."""
+    ((sighting,),) = yield [Question(partial(_levels_seen, [node], []), _merge)]
     with blaming(node):
         factor = as_text(blank.variable(node))
-        return _arrange(factor, survey, every=factor.order == "declared")
+        return _arrange(factor, sighting, every=factor.order == "declared")
 
 
 def model_levels(
     nodes: list[Node], required: list[Node], blank: Scope
 ) -> Learner[list[tuple[str, ...]]]:
-    """Each factor's levels among the rows that lack nothing that is `required`."""
-    (surveys,) = yield [Question(partial(_survey, nodes, required), _merge)]
+    """Learn each factor's levels among the rows that lack nothing that is `required`."""
+    (sightings,) = yield [Question(partial(_levels_seen, nodes, required), _merge)]
     found = []
-    for node, survey in zip(nodes, surveys, strict=True):
+    for node, sighting in zip(nodes, sightings, strict=True):
         with blaming(node):
-            levels = _arrange(as_text(blank.variable(node)), survey, every=False)
+            levels = _arrange(as_text(blank.variable(node)), sighting, every=False)
             if not levels:
                 raise Misuse("has no level left, because no row is complete in every variable.")
             if len(levels) == 1:
@@ -62,29 +62,31 @@ def model_levels(
                     f"has only the level {listing(levels)} in the complete rows, and a factor "
                     "needs two. Leave it out of the formula."
                 )
-            if len(levels) == survey.rows > _FEWEST_IDENTIFIERS:
+            if len(levels) == sighting.rows > _FEWEST_IDENTIFIERS:
                 raise Misuse(
-                    f"has a different level in each of its {survey.rows:,} rows, like an "
+                    f"has a different level in each of its {sighting.rows:,} rows, like an "
                     "identifier. Leave it out of the formula, or use it as a number."
                 )
         found.append(levels)
     return found
 
 
-def _arrange(factor: Factor, survey: _Survey, every: bool) -> tuple[str, ...]:
-    levels = [level for level, used in survey.used.items() if used or every]
+def _arrange(factor: Factor, sighting: _LevelsSeen, every: bool) -> tuple[str, ...]:
+    levels = [level for level, used in sighting.used.items() if used or every]
     if factor.order == "text":
         levels = collated(levels)
     elif factor.order == "number":
         levels.sort(key=Decimal)
     for level in reversed(factor.first):
-        if level not in survey.used:
+        if level not in sighting.used:
             raise Misuse(f'has no level "{level}". It has: {listing(levels) or "none"}.')
-        levels.sort(key=level.__ne__)
+        if level in levels:
+            levels.remove(level)
+            levels.insert(0, level)
     return tuple(levels)
 
 
-def _survey(nodes: list[Node], required: list[Node], scope: Scope) -> list[_Survey]:
+def _levels_seen(nodes: list[Node], required: list[Node], scope: Scope) -> list[_LevelsSeen]:
     factors = []
     for node in nodes:
         with blaming(node):
@@ -104,7 +106,7 @@ def _survey(nodes: list[Node], required: list[Node], scope: Scope) -> list[_Surv
         if all(used.all() for used in seen):  # usually after the first block
             break
     return [
-        _Survey(node, _worth_keeping(factor, used.tolist()), rows)
+        _LevelsSeen(node, _worth_keeping(factor, used.tolist()), rows)
         for node, factor, used in zip(nodes, factors, seen, strict=True)
     ]
 
@@ -116,5 +118,5 @@ def _worth_keeping(factor: Factor, used: list[bool]) -> dict[str, bool]:
     return {level: seen for level, seen in pairs if seen or declared or level in factor.first}
 
 
-def _merge(earlier: list[_Survey], later: list[_Survey]) -> list[_Survey]:
+def _merge(earlier: list[_LevelsSeen], later: list[_LevelsSeen]) -> list[_LevelsSeen]:
     return [one.merge(other) for one, other in zip(earlier, later, strict=True)]

@@ -40,7 +40,7 @@ class Recurrence:
 
 
 def recurrence(values: Floats, size: int) -> Recurrence:
-    """Of finite values."""
+    """Find the recurrence of up to `size` polynomials that are orthogonal on finite values."""
     distinct = np.unique(values[:1000])
     if len(distinct) < size:
         distinct = np.unique(values)

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Question:
-    """Both functions are sent to wherever the rows are."""
+    """A question does `work` on each chunk, wherever its rows are, and will `merge` the answers."""
 
     work: Callable[[Scope], Any]
     merge: Callable[[Any, Any], Any]

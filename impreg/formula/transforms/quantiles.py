@@ -21,7 +21,7 @@ _Keys = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class _Tally:
-    """Sorted keys without their last `shift` bits, and how many values each has."""
+    """A tally counts the values in sorted bins, which are keys without their last `shift` bits."""
 
     bins: _Keys
     counts: Integers
@@ -44,7 +44,7 @@ class _Tally:
 
 
 def quantiles(values: Callable[[Scope], Floats], shares: Floats) -> Learner[Floats | None]:
-    """R's default quantiles of some finite values, or None if there are none."""
+    """Learn R's default quantiles of some finite values, or None if there are none."""
     (tally,) = yield [Question(partial(_tally, values, None, 0), _Tally.merge)]
     count = int(tally.counts.sum())
     if not count:
@@ -77,5 +77,5 @@ def _tally(
 
 
 def _flip(bits: _Keys) -> _Keys:
-    """Between a double's bits and an integer that sorts as the double does, either way."""
+    """Turn a double's bits into an integer that sorts as the double does, or back again."""
     return bits ^ ((bits >> 63) & (2**63 - 1))

@@ -14,7 +14,7 @@ def prior_for_r(prior: Prior) -> dict[str, Any]:
 
     return {
         "mean": ranges(prior.mean),
-        "n0": prior.n0 and sorted(set(prior.n0)),
+        "n0": None if prior.n0 is None else sorted(set(prior.n0)),
         "sd": ranges(prior.sd) if prior.sd else None,
         "precision": None if prior.precision is None else np.array(prior.precision),
         "source": prior.source,
@@ -26,7 +26,7 @@ def sigma_from_r(sigma: float | Mapping[str, float] | None) -> float | InverseGa
 
 
 def table_for_r(columns: Any, index: Any = None) -> dict[str, Any]:
-    """From a mapping or a pandas frame. Text leaves pandas' types, which reticulate corrupts."""
+    """Convert a mapping or a pandas frame. Text becomes lists, as reticulate corrupts pandas'."""
     return {
         "index": None if index is None else list(index),
         "columns": {name: _column_for_r(np.asarray(values)) for name, values in columns.items()},
@@ -40,7 +40,7 @@ def _column_for_r(values: Any) -> Any:
 
 
 def table_from_r(columns: Mapping[str, Any], rows: int) -> Any:
-    """Build a pandas frame from what `export_raw_column` in r_bridge/R/predict.R gives."""
+    """Build a pandas frame from what r_bridge/R/predict_loaded.R exports."""
     import pandas as pd
 
     def column(kind: str, values: Any, levels: Any = None) -> Any:

@@ -16,8 +16,8 @@ from impreg.formula.transforms.passes import Question, T, merge_all, work_all
 _Outcome = tuple[T, int, dict[str, None]]  # a result, its count of rows, and its warnings
 
 
-class Source:
-    """A table that is one chunk in memory keeps its scope, and so computes each variable once."""
+class TableScopes:
+    """This turns each chunk into a scope. A lone chunk in memory keeps its scope between passes."""
 
     def __init__(self, table: Table, binding: Binding) -> None:
         self._table = table

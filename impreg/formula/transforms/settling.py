@@ -35,7 +35,7 @@ _Learned = Learner[dict[str, Node]]
 
 
 def settle_all(nodes: Sequence[Node], blank: Scope) -> Learner[list[Node]]:
-    """`blank` has the columns' kinds, but no rows."""
+    """Settle expressions in shared passes. `blank` has the columns' kinds, but no rows."""
     computed: list[Node] = [node for node in nodes if not isinstance(node, Name)]
     settled = yield from together(settle(node, blank) for node in computed)
     changes = dict(zip(computed, settled, strict=True))
@@ -43,7 +43,7 @@ def settle_all(nodes: Sequence[Node], blank: Scope) -> Learner[list[Node]]:
 
 
 def settle(node: Node, blank: Scope) -> Learner[Node]:
-    """Inner parts learn first. An expression with nothing to learn comes back as it is."""
+    """Write into an expression what it learns from the rows, if anything. Inner parts go first."""
     if isinstance(node, Prefix | Chain):
         operands = yield from together(settle(operand, blank) for operand in node.operands)
         if isinstance(node, Chain) and node.operators[0] in ORDERINGS:
@@ -106,7 +106,8 @@ def _scale(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Learned:
     if center is not True and spread is not True:
         return {}
     found = yield from _moments(owner, x, 2)
-    count, variance = [*found.ratios.tolist(), 0.0][:2]
+    count = float(found.ratios[0])
+    variance = float(found.ratios[1]) if len(found.ratios) > 1 else 0.0
     mean = found.origin + float(found.shifts[0]) if variance else float(found.distinct[0])
     center = mean if center is True else center
     if spread is True:
@@ -140,7 +141,8 @@ def _poly(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Learned:
 def _spline(owner: Call, x: Node, settings: _Settings, blank: Scope) -> _Learned:
     """Inner knots go at quantiles of the values within the boundary, which is their range."""
     fewest = spline_degree(settings.get("degree", (3,))) if owner.function == "bs" else 1
-    fewest += flag(settings.get("intercept", (False,)), "intercept")
+    if flag(settings.get("intercept", (False,)), "intercept"):
+        fewest += 1
     count = 0
     if settings.get("df") and not settings.get("knots"):
         df = whole(settings["df"], "df", 0, fewest + MAX_KNOTS)
@@ -183,7 +185,7 @@ def _is_fixed(x: Node) -> bool:
 
 
 def _fixed(x: Node, blank: Scope, *kinds: str) -> Learner[Node]:
-    """With its levels written in, if it is of one of these kinds (or none is given)."""
+    """Write a variable's levels into it, if it is of one of these kinds or none is given."""
     if _is_fixed(x) or (isinstance(x, Call) and "levels" in match_arguments(x)):
         return x
     value = blank.compute(x)

@@ -15,8 +15,8 @@ from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH, MAX_NESTING
 
 
 @dataclass(frozen=True)
-class Formula:
-    """`names` are those that its variables look up."""
+class ParsedFormula:
+    """A formula has its terms, its text as R prints it, and the `names` that it looks up."""
 
     text: str
     terms: Terms
@@ -24,11 +24,11 @@ class Formula:
     has_dot: bool
 
 
-def read_formula(source: object, table: Table) -> tuple[Formula, dict[str, str]]:
-    """Also gives the table's spelling of each column that is used."""
-    if not isinstance(source, str):
-        raise ImpregError(f'formula must be text such as "y ~ x + g"; got {shown(source)}.')
-    formula = _read(source, ())
+def parse_formula(text: object, table: Table) -> tuple[ParsedFormula, dict[str, str]]:
+    """Parse a formula, and find the table's spelling of each column that it uses."""
+    if not isinstance(text, str):
+        raise ImpregError(f'formula must be text such as "y ~ x + g"; got {shown(text)}.')
+    formula = _parsed(text, ())
     columns = resolve_all(table, formula.names, CONSTANTS)
     if not formula.has_dot:
         return formula, columns
@@ -36,16 +36,16 @@ def read_formula(source: object, table: Table) -> tuple[Formula, dict[str, str]]
     # A column that the formula spells in its own way must be the same variable in the dot.
     written = {column: name for name, column in columns.items()}
     dot = {written.get(column, column): column for column in table.names if column not in left}
-    return _read(source, tuple(dot)), columns | dot
+    return _parsed(text, tuple(dot)), columns | dot
 
 
 @lru_cache(maxsize=32)
-def _read(source: str, dot: tuple[str, ...]) -> Formula:
-    tree = parse(source, MAX_FORMULA_LENGTH, MAX_NESTING)
+def _parsed(text: str, dot: tuple[str, ...]) -> ParsedFormula:
+    tree = parse(text, MAX_FORMULA_LENGTH, MAX_NESTING)
     if not (isinstance(tree, Chain) and tree.operators == ("~",)):
         raise ImpregError(
             f'formula must have a response, one "~" and predictors, as in "y ~ x + g"; '
-            f"got {shown(source)}."
+            f"got {shown(text)}."
         )
     response, right = tree.operands
     terms = expand(response, right, dot)
@@ -55,4 +55,4 @@ def _read(source: str, dot: tuple[str, ...]) -> Formula:
         )
     names = dict.fromkeys(name for node in terms.variables for name in column_names(node))
     has_dot = any(isinstance(node, Name) and node.name == "." for node in walk(right))
-    return Formula(deparse(tree, exact=True), terms, tuple(names), has_dot)
+    return ParsedFormula(deparse(tree, exact=True), terms, tuple(names), has_dot)
