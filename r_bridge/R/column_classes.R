@@ -54,13 +54,15 @@ plain_column <- function(values) {
 }
 
 # poly(), scale() and the like would compute with the bits of an integer64, so it becomes a double
-# first. One that the formula turns into labels keeps all its digits.
+# first. It stays as it is where its digits matter: as labels, or when a double would round it.
 with_plain_integers <- function(data, columns, formula) {
-  long <- names(Filter(function(values) inherits(values, "integer64"), columns))
-  if (!length(long)) {
+  integers <- Filter(function(values) inherits(values, "integer64"), columns)
+  if (!length(integers)) {
     return(data)
   }
-  plain <- lapply(columns[setdiff(long, names_made_labels(formula))], plain_column)
+  measured <- names_inside(formula, c("poly", "scale", "ns", "bs"))
+  exact <- c(names_made_labels(formula), setdiff(names(Filter(is_long, integers)), measured))
+  plain <- lapply(integers[setdiff(names(integers), exact)], plain_column)
   if (!is.list(data)) {
     return(list2env(plain, parent = if (is.null(data)) environment(formula) else data))
   }
@@ -68,12 +70,24 @@ with_plain_integers <- function(data, columns, formula) {
   data
 }
 
+is_long <- function(integers) {
+  any(abs(plain_column(integers)) >= 2^53, na.rm = TRUE)
+}
+
 names_made_labels <- function(expression) {
   labellers <- c("factor", "as.factor", "ordered", "as.ordered", "as.character", "interaction")
-  if (is_call_to(expression, c(labellers, "paste", "paste0"))) {
+  names_inside(expression, c(labellers, "paste", "paste0"))
+}
+
+# The names that are used within a call to one of these functions, of whichever package.
+names_inside <- function(expression, functions) {
+  if (!is.call(expression)) {
+    return(NULL)
+  }
+  if (any(all.names(expression[[1L]]) %in% functions)) {
     return(all.vars(expression))
   }
-  if (is.call(expression)) unlist(lapply(as.list(expression)[-1L], names_made_labels))
+  unlist(lapply(as.list(expression)[-1L], names_inside, functions))
 }
 
 # haven lets a declared missing code through log(), factor() and arithmetic as an ordinary number.

@@ -13,7 +13,7 @@ predict_loaded <- function(fit, newdata, weights, interval, level) {
 # Dates, times and durations all travel as seconds, and long identifiers as their digits.
 export_raw_column <- function(values) {
   load_methods(list(values))
-  if (inherits(values, "integer64") && any(abs(values) >= 2^53, na.rm = TRUE)) {
+  if (inherits(values, "integer64") && is_long(values)) {
     values <- as.character(values)
   }
   values <- plain_column(values)

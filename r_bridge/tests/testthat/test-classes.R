@@ -55,3 +55,14 @@ test_that("long identifiers stay apart", {
   loaded <- load_fit(save_fit(fit, tempfile(fileext = ".json")))
   expect_close(predict(loaded, long)$mean_lower, fitted(model))
 })
+
+test_that("long integers are compared exactly, and measured by their values", {
+  first <- bit64::as.integer64("100000000000000001")
+  steps <- rep(c(0L, 1L, 3L), 3L)
+  long <- transform(survey[c("y", "z")], id = first + steps, stamp = first * steps)
+  expect_identical(nobs(impreg(y ~ z, long, flat, subset = id != first)), 6L)
+  formula <- y ~ z + I(id == first)
+  expect_as_lm(impreg(formula, long, flat), lm(formula, long))
+  formula <- y ~ z + splines::ns(stamp, 1)
+  expect_as_lm(impreg(formula, long, flat), lm(formula, transform(long, stamp = steps)))
+})
