@@ -9,10 +9,10 @@ fit.write_report("birthweight.pdf")
 import importlib
 from types import ModuleType
 
+from impreg.api import fit, fit_matrix, from_estimates, load
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit
-from impreg.fitting import fit, fit_matrix, from_estimates, load
-from impreg.inference import InverseGamma, Prior
+from impreg.priors import InverseGamma, Prior
 from impreg.version import VERSION
 
 __version__ = VERSION

@@ -10,3 +10,5 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 # Any real dtype, so that a column is converted a block at a time and never copied whole.
 Reals: TypeAlias = NDArray[Any]
+# A table as plain arrays of one length, by the name of each column.
+Columns: TypeAlias = dict[str, Reals]

@@ -5,10 +5,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from impreg import fitting
+from impreg import api
 from impreg.cli import as_json, flags
 from impreg.cli.streams import show, tell
-from impreg.fitted import Fit
+from impreg.fitted import inference_of
+from impreg.inference import Inference
+from impreg.loading import load_inference
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 from impreg.workflow.analysis import Analysis, write_outputs
@@ -18,13 +20,10 @@ def fit(options: Namespace) -> int:
     """Fit a model to a data file."""
     analysis = Analysis(
         data=options.data,
-        formula=options.formula,
+        model=flags.model(options),
         prior=flags.prior(options),
         request=flags.request(options),
         sigma=flags.sigma(options),
-        weights=options.weights,
-        tol=options.tol,
-        reading=flags.reading(options),
         cross_check=options.cross_check,
         outputs=flags.outputs(options),
     )
@@ -78,17 +77,21 @@ def from_estimates(options: Namespace) -> int:
     from impreg.workflow.estimates_file import read_estimates
 
     estimates, cov = read_estimates(options.table)
-    made = fitting.from_estimates(
+    made = api.from_estimates(
         estimates, cov, flags.prior(options), nobs=options.nobs, df=options.df
     )
     return _finish(
-        made, flags.request(options), flags.outputs(options), [options.table], options.json
+        inference_of(made),
+        flags.request(options),
+        flags.outputs(options),
+        [options.table],
+        options.json,
     )
 
 
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
-    loaded, recorded = fitting.load_with_request(options.fit)
+    loaded, recorded = load_inference(options.fit)
     if flags.has_prior(options):
         loaded = loaded.with_prior(flags.prior(options))
     return _finish(
@@ -106,7 +109,11 @@ def doctor(options: Namespace) -> int:
 
 
 def _finish(
-    made: Fit, request: ReportRequest, outputs: Sequence[Path], inputs: Sequence[Path], json: bool
+    made: Inference,
+    request: ReportRequest,
+    outputs: Sequence[Path],
+    inputs: Sequence[Path],
+    json: bool,
 ) -> int:
     """Work out the results, write the outputs, show the results, and return the exit status."""
     if json:
@@ -117,7 +124,7 @@ def _finish(
     show(results)
     for path in outputs:
         tell(f"Wrote {path}")
-    check = made.evidence.cross_check
+    check = made.data.cross_check
     if check is not None and not check.passed:
         return 1
     return 0

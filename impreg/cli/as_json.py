@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
+from impreg.fitted import Fit
 from impreg.inference import Inference
-from impreg.inference.labelled import plain_value
 from impreg.report.results.findings import Findings
+from impreg.report.results.plain_values import plain_value
 from impreg.report.results.request import ReportRequest
 
 
@@ -23,8 +24,13 @@ def rows(table: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
     ]
 
 
-def results(fit: Inference, request: ReportRequest) -> dict[str, Any]:
-    findings, provenance, df = Findings(fit, request), fit.evidence.provenance, fit.df_residual
+def results(inference: Inference, request: ReportRequest) -> dict[str, Any]:
+    findings, provenance, df = (
+        Findings(inference, request),
+        inference.data.provenance,
+        Fit(inference).df_residual,
+    )
+    fit = Fit(inference)
     return {
         "formula": fit.formula,
         "nobs": fit.nobs,
@@ -37,7 +43,7 @@ def results(fit: Inference, request: ReportRequest) -> dict[str, Any]:
         "threshold": request.threshold,
         **_under_one_prior(findings),
         "scenarios": {name: _under_one_prior(each) for name, each in findings.scenarios.items()},
-        "cross_check": msgspec.to_builtins(fit.evidence.cross_check),
+        "cross_check": msgspec.to_builtins(inference.data.cross_check),
     }
 
 

@@ -8,9 +8,10 @@ from typing import Any
 from impreg.cli import values
 from impreg.data import ReadOptions
 from impreg.errors import ImpregError
-from impreg.inference import InverseGamma, Prior
-from impreg.inference.sigma import Sigma
+from impreg.likelihood.specification import ModelSpecification
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
+from impreg.priors import InverseGamma, Prior
+from impreg.priors.sigma import Sigma
 from impreg.report.results.request import ReportRequest
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
@@ -59,6 +60,11 @@ def add_model(parser: ArgumentParser) -> None:
     group.add_argument("--weights", metavar="COLUMN", help="precisions, as in lm")
     group.add_argument("--tol", **_NUMBER, default=1e-7, help="for collinear columns, as in lm")
     add_cross_check(group)
+
+
+def model(options: Namespace) -> ModelSpecification:
+    read_options = ReadOptions(**reading(options))
+    return ModelSpecification(options.formula, options.weights, options.tol, read_options)
 
 
 def add_cross_check(group: Any) -> None:

@@ -3,11 +3,12 @@
 import math
 from argparse import Namespace
 
+from impreg.api import load
+from impreg.arguments import Range
 from impreg.cli import as_json, flags, values
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
-from impreg.fitting import load
-from impreg.inference.arguments import Range
+from impreg.fitted import inference_of
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 
@@ -15,7 +16,7 @@ from impreg.report.writers import text
 def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
     fit = load(options.fit)
-    threshold = fit.threshold_of(options.what, flags.threshold(options)).item()
+    threshold = inference_of(fit).threshold_of(options.what, flags.threshold(options))
     name = values.label(options.what)
     if options.json:
         bounds = dict(fit.lincom(options.what, options.level, threshold))
@@ -24,7 +25,7 @@ def lincom(options: Namespace) -> int:
     else:
         lincoms = {name: options.what}
         request = ReportRequest.of(lincoms=lincoms, level=options.level, threshold=threshold)
-        show(text.combinations(fit, request))
+        show(text.combinations(inference_of(fit), request))
     return 0
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from impreg.errors import ImpregError
-from impreg.inference.prior import Stated
+from impreg.priors.prior import Stated
 
 T = TypeVar("T")
 

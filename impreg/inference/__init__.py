@@ -1,7 +1,5 @@
-"""Fits with named coefficients, and the questions that they answer."""
+"""The data and a set of priors brought together, and the questions that they answer by name."""
 
-from impreg.inference.prior import Prior
-from impreg.inference.questions import Inference
-from impreg.inference.sigma import InverseGamma
+from impreg.inference.core import Inference
 
-__all__ = ["Inference", "InverseGamma", "Prior"]
+__all__ = ["Inference"]

@@ -5,33 +5,39 @@ from operator import add
 
 import numpy as np
 
-from impreg.arrays import Floats, Mask
+from impreg.arguments import fraction
+from impreg.arrays import Columns, Floats, Mask
 from impreg.design.columns import DesignRows, missing_labels
 from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.rows import has_nan, infinite_value
 from impreg.errors import ImpregError, shown, warn
-from impreg.inference.labelled import Columns
-from impreg.inference.update import Update
+from impreg.inference.core import Inference
 from impreg.parallel import in_parallel, split
-from impreg.posterior.bounds import INTERVAL_COLUMNS, interval_bounds
+from impreg.posterior.measures import Interval, Mean
+from impreg.posterior.summaries import INTERVAL_COLUMNS
 
 _BLOCK_CELLS = 200_000
 
 
-class Predictor:
-    def __init__(self, fit: Update, interval: str, level: float) -> None:
+def predict(inference: Inference, frames: Frames, interval: str, level: float) -> Columns:
+    return _Predictor(inference, interval, fraction(level, "level")).predict(frames)
+
+
+class _Predictor:
+    def __init__(self, inference: Inference, interval: str, level: float) -> None:
         if not isinstance(interval, str) or interval not in ("confidence", "prediction"):
             raise ImpregError(
                 f'interval must be "confidence" or "prediction"; got {shown(interval)}.'
             )
-        self._fit, self._level, self._adds_noise = fit, level, interval == "prediction"
-        if self._adds_noise and fit.evidence.is_from_estimates:
+        self._data, self._priors = inference.data, inference.priors
+        self._level, self._adds_noise = level, interval == "prediction"
+        if self._adds_noise and inference.data.residuals is None:
             raise ImpregError(
                 'A prediction interval needs σ, which estimates do not give. Use "confidence".'
             )
 
     def predict(self, frames: Frames) -> Columns:
-        is_weighted = self._fit.evidence.provenance.weights is not None
+        is_weighted = self._data.provenance.weights is not None
         if self._adds_noise and is_weighted and frames.head().weights is None:
             warn(
                 "The fit is weighted, and these prediction intervals take each new observation "
@@ -61,14 +67,15 @@ class Predictor:
         if missing.any():
             self._refuse_infinite(frame, rows, missing)
             columns[missing], noise = 0, np.where(missing, 0, noise)
-        least_squares = self._fit.evidence.least_squares
+        estimates = self._data.estimates
         unestimable = np.zeros_like(missing)
-        if not least_squares.estimable.all():
-            unestimable = least_squares.unestimable(columns)
-            columns = columns[:, least_squares.estimable]
-        found = interval_bounds(self._fit.posteriors(columns, noise), self._level)
-        for result, values in zip(results, found.values(), strict=True):
-            np.add(values, offset, out=result[rows])
+        if not estimates.estimable.all():
+            unestimable = estimates.unestimable(columns)
+            columns = columns[:, estimates.estimable]
+        quantities = self._priors.box.quantities(columns)
+        quantities = quantities._replace(flat_variance=quantities.flat_variance + noise)
+        found = self._priors.posteriors(quantities).bounds(Mean(), Interval(self._level))
+        np.add(found.reshape(len(results), -1), offset, out=results[:, rows])
         results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan
         return int(unestimable.sum())
 

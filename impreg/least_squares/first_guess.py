@@ -11,7 +11,7 @@ from impreg.least_squares.anchor import Anchor
 from impreg.least_squares.cholesky import decompose
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
-from impreg.least_squares.solution import LeastSquares
+from impreg.least_squares.estimates import LeastSquares
 
 _SAMPLE_ROWS = 1024
 _HOPELESS_GROWTH = 1e6

@@ -6,7 +6,8 @@ from impreg.arrays import Floats, Mask
 from impreg.design.structure import Design
 from impreg.errors import ImpregError
 from impreg.least_squares.anchor import Anchor
-from impreg.least_squares.solution import LeastSquares, solve_triangle
+from impreg.least_squares.estimates import LeastSquares
+from impreg.least_squares.solution import solve_triangle
 from impreg.limits import MAX_MAGNITUDE
 
 _MOST_GROWTH = 16  # how many times a plain QR's bound on rounding the anchor may add

@@ -1,51 +1,14 @@
 """The triangle gives the estimates, once collinear columns are set aside as `lm` does."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 from scipy.linalg import lapack
 
 from impreg.arrays import Floats, Mask
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.estimates import LeastSquares, invert_triangle
 
 # Residuals this small beside the terms that they are a difference of are rounding alone.
 _ROUNDING = 16 * np.finfo(float).eps
-
-
-@dataclass(frozen=True, eq=False)
-class LeastSquares:
-    """This is all that the posterior needs from the rows. `p` counts the estimable columns."""
-
-    coefficients: Floats  # (p,)
-    root: Floats  # (p, p), upper triangular; root @ root.T is the inverse of X'WX
-    rss: float
-    rows: int  # those with a positive weight
-    estimable: Mask  # (all columns,)
-    dependencies: Floats  # (p, aliased): each aliased column as a mix of the others
-    exact: bool = False  # no residual information is left
-
-    @cached_property
-    def factor(self) -> Floats:
-        """This is the upper triangular R with R'R = X'WX."""
-        return invert_triangle(self.root)
-
-    @cached_property
-    def unit_errors(self) -> Floats:
-        """These are the standard errors that σ = 1 would give."""
-        return np.sqrt(np.einsum("ij,ij->i", self.root, self.root))
-
-    def unestimable(self, rows: Floats) -> Mask:
-        """Tell which new rows, shaped (rows, all columns), break a dependency of the data."""
-        kept, aliased = rows[:, self.estimable], rows[:, ~self.estimable]
-        typical = np.linalg.norm(self.factor, axis=0) / np.sqrt(self.rows)
-        size = np.abs(aliased) + (np.abs(kept) + typical) @ np.abs(self.dependencies)
-        return (np.abs(aliased - kept @ self.dependencies) > 1e-6 * size).any(axis=1)
-
-
-def invert_triangle(upper: Floats) -> Floats:
-    """Invert an upper triangular matrix, which may be empty."""
-    return np.ascontiguousarray(lapack.dtrtri(upper)[0]) if upper.size else upper
 
 
 def solve_triangle(triangle: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
@@ -72,7 +35,7 @@ def solve_triangle(triangle: Floats, anchor: Anchor, rows: int, tol: float) -> L
     residual = np.linalg.norm(response[rank:]) if rows > rank else 0.0
     exact = residual <= _ROUNDING * np.linalg.norm(coefficients * lengths[estimable])
     rss = float(residual) ** 2
-    return LeastSquares(coefficients, root, rss, rows, estimable, dependencies, bool(exact))
+    return LeastSquares(coefficients, root, rows, estimable, dependencies, rss, bool(exact))
 
 
 def _set_aside(

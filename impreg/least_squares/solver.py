@@ -11,6 +11,7 @@ from impreg.least_squares.anchor import Anchor
 from impreg.least_squares.cholesky import decompose, trusted_triangle, vanishing_mix
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
+from impreg.least_squares.estimates import LeastSquares
 from impreg.least_squares.first_guess import (
     anchor_at,
     first_anchor,
@@ -21,7 +22,7 @@ from impreg.least_squares.householder import ReducedRows, triangulate
 from impreg.least_squares.proof import check_magnitudes, may_be_exact, proven_solution
 from impreg.least_squares.refinement import gains_from_refinement, refine
 from impreg.least_squares.row_blocks import RowCounts
-from impreg.least_squares.solution import LeastSquares, solve_triangle
+from impreg.least_squares.solution import solve_triangle
 
 _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothing
 _CROSS_PRODUCT_TRIES = 2

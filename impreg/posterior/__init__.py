@@ -1,1 +1,1 @@
-"""Exact bounds over a set of priors, on arrays alone. docs/method.md has the derivation."""
+"""Bounds on the posterior over a set of priors, computed on arrays alone."""

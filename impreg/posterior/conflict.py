@@ -1,47 +1,39 @@
-"""How far the data disagree with the nearest prior, and how much scepticism they withstand."""
+"""How far the data disagree with the nearest prior."""
 
 import numpy as np
 
 from impreg.arrays import Floats
 from impreg.posterior import student
-from impreg.posterior.box import minimise_over_box
-from impreg.posterior.model import Model, Noise
+from impreg.posterior.box_minimum import minimise_over_box
+from impreg.posterior.prior_box import PriorBox
+from impreg.posterior.sets import Noise, PriorSet
+from impreg.posterior.spectrum import Spectrum
 
 
-def conflict_distance(model: Model) -> Floats:
-    priors, estimates = model.priors, model.bounded_estimates
-    return np.maximum(np.maximum(priors.lower - estimates, estimates - priors.upper), 0)
+def conflict_distance(box: PriorBox) -> Floats:
+    """Return how far each bounded estimate lies outside its range of means."""
+    return np.maximum(np.maximum(box.lower - box.estimates, box.estimates - box.upper), 0)
 
 
-def conflict_p(model: Model, noise: Noise) -> Floats:
-    """Shaped (2, s): under the weakest prior, then the strongest."""
-    n0, squares = np.array(model.priors.n0)[:, None], model.spectrum.from_modes**2
-    variance = n0 * squares.sum(axis=1) + squares @ (1 / model.spectrum.eigenvalues)
-    score = conflict_distance(model) * np.sqrt(n0 / variance) / noise.sigma
-    return 2 * student.cdf(noise.df, -score)
+def conflict_p(priors: PriorSet, noise: Noise) -> Floats:
+    """Return tail probabilities, shaped (2, s): under the weakest prior, then the strongest."""
+    box = priors.box
+    data_variance = np.einsum("ij,ij->i", box.root, box.root)
+    spread = noise.sigma * np.sqrt(data_variance + priors.bounded_variances())
+    return 2 * student.cdf(noise.df, -conflict_distance(box) / spread)
 
 
-def joint_conflict_p(model: Model, noise: Noise) -> tuple[float, float]:
-    """Under the weakest prior, then the strongest."""
-    if not conflict_distance(model).any():
+def joint_conflict_p(priors: PriorSet, noise: Noise) -> tuple[float, float]:
+    """Return the tail probability under the weakest prior, and under the strongest."""
+    box = priors.box
+    if not conflict_distance(box).any():
         return 1.0, 1.0
-    weights = model.prior_share(np.array(model.priors.n0))
-    to_modes, ranged = model.spectrum.to_modes, model.radius > 0
-    # Weights that are all alike leave the nearest mean where it is, so one solution serves.
-    roots = np.ones_like(weights[:1]) if model.is_proportional else np.sqrt(weights)
-    centre = to_modes @ model.disagreement
-    away = minimise_over_box(
-        roots[:, :, None] * to_modes[:, ranged],
-        roots * centre,
-        np.zeros(len(roots)),
-        np.zeros((len(roots), ranged.sum())),
-        model.radius[ranged],
+    count = len(box.bounded)
+    weakest, strongest = (
+        student.f_tail(count, noise.df, squares / (count * noise.sigma**2))
+        for squares in _least_squared_distances(box, priors.extreme_spectra())
     )
-    sums = np.sum(weights * (centre + away @ to_modes[:, ranged].T) ** 2, axis=1)
-    weakest, strongest = sums / (len(centre) * noise.sigma**2)
-    return student.f_tail(len(centre), noise.df, weakest), student.f_tail(
-        len(centre), noise.df, strongest
-    )
+    return weakest, strongest
 
 
 def conflict_label(p_weakest: float, p_strongest: float, level: float) -> str:
@@ -50,5 +42,20 @@ def conflict_label(p_weakest: float, p_strongest: float, level: float) -> str:
     return "partial" if p_strongest < 1 - level else "none"
 
 
-def sceptic_n0(t_statistic: Floats, rows: int, df: float, level: float) -> Floats:
-    return np.maximum(0, rows * ((t_statistic / student.critical_value(df, level)) ** 2 - 1))
+def _least_squared_distances(box: PriorBox, spectra: tuple[Spectrum, Spectrum]) -> Floats:
+    """Measure from the estimates to the nearest prior mean, allowing for the spread of both."""
+    weights = np.array([each.eigenvalues / (1 + each.eigenvalues) for each in spectra])
+    to_modes = np.array([each.to_modes for each in spectra])
+    # Weights that are all alike leave the nearest mean where it is, so one solution serves.
+    is_shared = spectra[0].to_modes is spectra[1].to_modes and not np.ptp(weights, axis=1).any()
+    weighted = to_modes[:1] if is_shared else np.sqrt(weights)[:, :, None] * to_modes
+    is_ranged = box.radius > 0
+    nearest = np.tile(box.disagreement, (len(weighted), 1))
+    nearest[:, is_ranged] += minimise_over_box(
+        weighted[:, :, is_ranged],
+        weighted @ box.disagreement,
+        np.zeros(len(weighted)),
+        np.zeros((len(weighted), is_ranged.sum())),
+        box.radius[is_ranged],
+    )
+    return np.sum(weights * (to_modes @ nearest[:, :, None])[:, :, 0] ** 2, axis=1)

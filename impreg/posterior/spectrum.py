@@ -8,19 +8,27 @@ from scipy.linalg import lapack, solve_triangular
 from impreg.arrays import Floats
 
 _MILD_SPREAD = 1e4  # of singular values; within it, an ordinary SVD keeps twelve digits
+_MILD_EIGENVALUES = 1e6  # within this spread, a symmetric eigensolver keeps ten
+_NEGLIGIBLE = 1e-40  # a prior precision, beside that of the data
 
 
 @dataclass(frozen=True)
 class Spectrum:
-    """For `s` bounded coefficients: mode `i` has data precision 1 and prior precision n0·λ_i."""
+    """For `s` bounded coefficients: mode `i` has data precision 1 and prior precision λ_i."""
 
     eigenvalues: Floats  # (s,) λ
     to_modes: Floats  # (s, s) takes coefficients to modes
     from_modes: Floats  # (s, s) its inverse
 
+    def times(self, strength: float) -> "Spectrum":
+        """Return the spectrum of a prior precision that is `strength` times as large."""
+        return Spectrum(strength * self.eigenvalues, self.to_modes, self.from_modes)
+
 
 def diagonalise(root: Floats, factor: Floats, precision: Floats) -> Spectrum:
-    """`root @ root.T` is the data's covariance, `factor` the inverse of `root`."""
+    """The data's covariance is `root @ root.T`, and `factor` is the inverse of `root`."""
+    if len(root) == 1:
+        return Spectrum(precision[0] * root[0] ** 2, factor, root)
     # In this order, a precision on a very different scale only scales the rows of `mixed`.
     order = np.argsort(-np.diag(precision) / np.sum(factor**2, axis=0), kind="stable")
     triangle = np.linalg.cholesky(precision[np.ix_(order, order)]).T
@@ -44,10 +52,40 @@ def diagonalise(root: Floats, factor: Floats, precision: Floats) -> Spectrum:
 
 
 def _graded_svd(mixed: Floats) -> tuple[Floats, Floats, Floats]:
-    """Left vectors, values and right vectors, with even the smallest value accurate."""
+    """Return left vectors, values and right vectors, with even the smallest value accurate."""
     left, values, right = np.linalg.svd(mixed)
     if values[0] < _MILD_SPREAD * values[-1]:
         return left, values, right.T
     # One-sided Jacobi, with full pivoting and no value discarded as too small.
     values, right, left, work, _, _ = lapack.dgejsv(mixed.T, joba=2, jobr=0, jobt=0, jobp=0)
     return left, values * (work[0] / work[1]), right
+
+
+def diagonalise_diagonal(root: Floats, factor: Floats, precisions: Floats) -> Spectrum:
+    """Diagonalise independent priors. A flat one is taken to have a negligible precision."""
+    negligible = _NEGLIGIBLE / np.vecdot(root, root)
+    return diagonalise(root, factor, np.diag(np.maximum(precisions, negligible)))
+
+
+def diagonalise_each(
+    root: Floats, factor: Floats, precisions: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Diagonalise each row of (n, s) independent prior precisions.
+
+    Returns the eigenvalues, the matrices `from_modes`, and those times the precisions.
+    """
+    places: dict[bytes, int] = {}
+    back = np.array([places.setdefault(row.tobytes(), len(places)) for row in precisions])
+    distinct = np.empty((len(places), len(root)))
+    distinct[back] = precisions
+    eigenvalues, vectors = np.linalg.eigh(root.T @ (distinct[:, :, None] * root))
+    from_modes = root @ vectors
+    weighted = distinct[:, :, None] * from_modes
+    is_graded = eigenvalues[:, -1] > _MILD_EIGENVALUES * np.maximum(eigenvalues[:, 0], 1)
+    for index in np.flatnonzero(is_graded):
+        spectrum = diagonalise_diagonal(root, factor, distinct[index])
+        eigenvalues[index], from_modes[index] = spectrum.eigenvalues, spectrum.from_modes
+        weighted[index] = spectrum.to_modes.T * spectrum.eigenvalues
+    if len(distinct) == len(precisions):
+        return np.maximum(eigenvalues, 0), from_modes, weighted
+    return np.maximum(eigenvalues, 0)[back], from_modes[back], weighted[back]

@@ -8,25 +8,25 @@ import numpy as np
 from impreg.data import ReadOptions, open_table, resolve_column, to_column, to_pandas
 from impreg.data.columns import Column, Labels
 from impreg.errors import ImpregError, listing, shown
+from impreg.fitted import Fit, inference_of
 from impreg.formula import model_frames
 from impreg.formula.functions.catalogue import FUNCTIONS
-from impreg.inference import Inference
-from impreg.inference.cross_check import CrossCheck
+from impreg.likelihood.cross_check import CrossCheck
 from impreg.r.comparison import compare
 from impreg.r.session import ask_r, r_version
 
 _LARGEST_INTEGER = 2**31 - 1
 
 
-def cross_check(fit: Inference, data: object, *, weights: object = None) -> CrossCheck:
+def cross_check(fit: Fit, data: object, *, weights: object = None) -> CrossCheck:
     """Run R's `lm` on the fit's formula and `data`, and compare. A mismatch gives a warning.
 
     R gets the raw columns, and codes them itself. `weights` are needed only if the fit's were not
     a column. `fit.with_cross_check` puts the result in the fit's reports.
     """
-    if not isinstance(fit, Inference):
+    if not isinstance(fit, Fit):
         raise ImpregError(f"fit must be a Fit; got {shown(fit)}.")
-    provenance = fit.evidence.provenance
+    provenance = inference_of(fit).data.provenance
     if provenance.formula is None:
         raise ImpregError("Only a fit made from a formula can be checked against lm.")
     if provenance.made_with:
@@ -59,7 +59,7 @@ def cross_check(fit: Inference, data: object, *, weights: object = None) -> Cros
     elif weights is not None:
         weights = _for_r(to_column(weights, "weights"))["values"]
     lm = ask_r("lm_on_columns", frames.formula, tuple(FUNCTIONS), columns, weights, provenance.tol)
-    return compare(fit.evidence, lm)
+    return compare(inference_of(fit).data, lm)
 
 
 def _for_r(column: Column, *, whole: bool = False) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from impreg.arrays import Floats
 from impreg.errors import listing, warn
-from impreg.inference.cross_check import CheckedCoefficient, CrossCheck
-from impreg.inference.evidence import Evidence
+from impreg.likelihood.cross_check import CheckedCoefficient, CrossCheck
+from impreg.likelihood.summary import DataSummary
 from impreg.plain import Plain
 
 _TIGHTEST, _LOOSEST = 1e-9, 1e-3
@@ -28,14 +28,15 @@ class _Lm(Plain, frozen=True):
     rows: int
 
 
-def compare(evidence: Evidence, exported: Mapping[str, Any]) -> CrossCheck:
+def compare(summary: DataSummary, exported: Mapping[str, Any]) -> CrossCheck:
     """Compare with what `lm` found, and warn of a mismatch.
 
     An estimate's difference is relative to the larger of its size and its standard error. Where
     both are lost in rounding, as in a perfect fit, it is relative to what can still be resolved.
     """
     lm = msgspec.convert(exported, _Lm)
-    names, ours = evidence.names, evidence.least_squares
+    names, ours = summary.names, summary.least_squares
+    assert ours is not None
     norms = np.linalg.norm(ours.factor, axis=0)
     condition = float(np.linalg.norm(norms * ours.unit_errors))  # of columns of unit length
     rounding = 10 * math.sqrt(ours.rows) * _EPSILON  # what a sum over the rows may lose

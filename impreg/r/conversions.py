@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from impreg.inference import InverseGamma, Prior
+from impreg.priors import InverseGamma, Prior
 
 
 def prior_for_r(prior: Prior) -> dict[str, Any]:

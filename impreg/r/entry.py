@@ -11,17 +11,18 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from impreg import fitting, storage
+from impreg import api, storage
 from impreg.arrays import Reals
 from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
-from impreg.fitted import Fit
-from impreg.inference import InverseGamma, Prior
-from impreg.inference.estimates import evidence_from_estimates
+from impreg.fitted import Fit, inference_of
+from impreg.inference import Inference, prediction, tables
+from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
+from impreg.priors import Prior
 from impreg.r.comparison import compare
 from impreg.r.conversions import prior_for_r, sigma_from_r, table_for_r, table_from_r
-from impreg.r.exported import exported_evidence, exported_frame
+from impreg.r.exported import exported_frame, summarise_exported
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 from impreg.version import VERSION
@@ -54,10 +55,11 @@ def _offered(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
-def _made(fit: Fit) -> dict[str, Any]:
+def _made(inference: Inference) -> dict[str, Any]:
+    fit = Fit(inference)
     return {
         "fit": fit,
-        "json": storage.dumps(fit).decode(),
+        "json": storage.dumps(inference).decode(),
         "prior": prior_for_r(fit.prior),
         "n0": fit.n0._asdict(),
     }
@@ -68,7 +70,7 @@ def fit(
     plain: Fields, columns: Fields, prior: Fields, sigma: Any, tol: float, lm: Fields | None
 ) -> Fields:
     stated = Prior(**prior), sigma_from_r(sigma)
-    return _made(Fit(exported_evidence(plain, columns, tol, lm), *stated))
+    return _made(Inference(summarise_exported(plain, columns, tol, lm), *stated))
 
 
 @_offered
@@ -76,32 +78,33 @@ def from_estimates(
     estimates: Fields, cov: Reals, prior: Fields, nobs: int, df: float | None, model: Fields | None
 ) -> Fields:
     stated = Prior(**prior)
-    return _made(Fit(evidence_from_estimates(estimates, cov, nobs, df, **model or {}), stated))
+    return _made(Inference(summarise_estimates(estimates, cov, nobs, df, **model or {}), stated))
 
 
 @_offered
 def load(path: str) -> Fields:
-    return _made(fitting.load(path))
+    return _made(inference_of(api.load(path)))
 
 
 @_offered
 def restore(json: str) -> Fit:
-    return Fit(*storage.loads(json.encode()))
+    return Fit(Inference(*storage.loads(json.encode())))
 
 
 @_offered
 def revise(fit: Fit, prior: Fields, sigma: Any) -> Fields:
-    return _made(Fit(fit.evidence, Prior(**prior), sigma_from_r(sigma)))
+    return _made(Inference(inference_of(fit).data, Prior(**prior), sigma_from_r(sigma)))
 
 
 @_offered
 def cross_checked(fit: Fit, lm: Fields) -> Fields:
-    return _made(fit.with_cross_check(compare(fit.evidence, lm)))
+    inference = inference_of(fit)
+    return _made(inference.with_cross_check(compare(inference.data, lm)))
 
 
 @_offered
 def cross_check_of(fit: Fit) -> Fields | None:
-    if (check := fit.evidence.cross_check) is None:
+    if (check := inference_of(fit).data.cross_check) is None:
         return None
     fields, table = msgspec.structs.asdict(check), check.table
     del fields["coefficients"]
@@ -125,25 +128,31 @@ def extreme_prior(fit: Fit, *arguments: Any) -> Fields:
 
 @_offered
 def attribute(fit: Fit, name: str) -> Any:
-    value = getattr(fit, name)
-    if isinstance(value, InverseGamma):
-        return {"shape": value.shape, "scale": value.scale}
-    return value
+    return getattr(fit, name)
+
+
+@_offered
+def given_sigma(fit: Fit) -> Any:
+    return msgspec.to_builtins(inference_of(fit).given_sigma)
 
 
 @_offered
 def spelled_out(fit: Fit, keys: Sequence[str]) -> list[str]:
-    return [fit.names[place] for key in keys for place in fit.evidence.coefficients.places(key)]
+    return [
+        fit.names[place]
+        for key in keys
+        for place in inference_of(fit).data.coefficients.places(key)
+    ]
 
 
 @_offered
 def table(fit: Fit, name: str, level: float, threshold: Any) -> Fields:
-    return table_for_r(getattr(fit, f"{name}_columns")(level, threshold), fit.names)
+    return table_for_r(getattr(tables, name)(inference_of(fit), level, threshold), fit.names)
 
 
 @_offered
 def lincom(fit: Fit, *arguments: Any) -> Fields:
-    return table_for_r(fit.lincom_columns(*arguments))
+    return table_for_r(tables.lincom(inference_of(fit), *arguments))
 
 
 @_offered
@@ -159,9 +168,10 @@ def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
 @_offered
 def typical_size(fit: Fit, name: str) -> float | None:
     """Give a column's root mean square in the fitted rows, or None if the fit cannot tell."""
-    evidence = fit.evidence
-    least_squares = evidence.least_squares
-    names = itertools.compress(evidence.names, least_squares.estimable)
+    least_squares = inference_of(fit).data.least_squares
+    if least_squares is None:
+        return None
+    names = itertools.compress(fit.names, least_squares.estimable)
     lengths = dict(zip(names, np.linalg.norm(least_squares.factor, axis=0), strict=True))
     if name not in lengths or INTERCEPT not in lengths:
         return None
@@ -170,13 +180,13 @@ def typical_size(fit: Fit, name: str) -> float | None:
 
 @_offered
 def predict(fit: Fit, columns: Fields, interval: str, level: float) -> Fields:
-    frames = exported_frame(fit.evidence.design, columns, columns["rows"].item())
-    return table_for_r(fit.predict_frames(frames, interval, level))
+    frames = exported_frame(inference_of(fit).data.design, columns, columns["rows"].item())
+    return table_for_r(prediction.predict(inference_of(fit), frames, interval, level))
 
 
 @_offered
 def predict_columns(
-    fit: Fit, columns: Fields, rows: int, weights: Reals | None, interval: str, level: float
+    fit: Fit, columns: Fields, rows: int, weights: Reals | None, interval: Any, level: float
 ) -> Fields:
     return table_for_r(fit.predict(table_from_r(columns, rows), interval, level, weights))
 
@@ -188,14 +198,14 @@ def brief_text(fit: Fit) -> str:
 
 @_offered
 def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
-    return text.detailed(fit, ReportRequest(level=level, threshold=threshold))
+    return text.detailed(inference_of(fit), ReportRequest(level=level, threshold=threshold))
 
 
 @_offered
 def figure(fit: Fit, kind: str, options: Fields) -> Fields:
     from impreg.report.figures.figure_data import figure_data
 
-    return figure_data(fit, kind, **options)
+    return figure_data(inference_of(fit), kind, **options)
 
 
 @_offered

@@ -11,8 +11,10 @@ from impreg.arrays import Reals
 from impreg.design.model_frame import ModelFrame, SingleFrame
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design
-from impreg.inference.evidence import Evidence, gather_evidence
-from impreg.inference.provenance import Provenance
+from impreg.likelihood.from_rows import summarise_frames
+from impreg.likelihood.provenance import Provenance
+from impreg.likelihood.specification import ModelSpecification
+from impreg.likelihood.summary import DataSummary
 from impreg.plain import Plain
 from impreg.r.comparison import compare
 
@@ -39,19 +41,19 @@ def exported_frame(design: Design, columns: Mapping[str, Reals], rows: int) -> S
     return SingleFrame(frame)
 
 
-def exported_evidence(
+def summarise_exported(
     plain: Mapping[str, Any],
     columns: Mapping[str, Reals],
     tol: float,
     lm: Mapping[str, Any] | None,
     inputs: tuple[Path, ...] = (),
-) -> Evidence:
+) -> DataSummary:
     """Solve an exported model, and check the result against what `lm` found, if that is given."""
     model = msgspec.convert(plain, _Model)
     frames = exported_frame(model.design, columns, len(columns["response"]))
-    evidence = gather_evidence(
-        frames, model.provenance, recipe=model.recipe, tol=tol, inputs=inputs
-    )
-    if lm is None:
-        return evidence
-    return dataclasses.replace(evidence, cross_check=compare(evidence, lm))
+    specification = ModelSpecification(model.provenance.formula, model.provenance.weights, tol)
+    provenance = msgspec.structs.replace(model.provenance, tol=float(specification.tol))
+    summary = summarise_frames(frames, provenance, model.recipe)
+    check = None if lm is None else compare(summary, lm)
+    paths = tuple(path.absolute() for path in inputs)
+    return dataclasses.replace(summary, cross_check=check, inputs=paths)

@@ -4,14 +4,15 @@ import os
 
 from impreg.errors import ImpregError, shown
 from impreg.fitted import Fit
-from impreg.inference import InverseGamma, Prior
+from impreg.inference import Inference
 from impreg.limits import MAX_COLUMNS
 from impreg.output import as_path
-from impreg.r.exported import exported_evidence
+from impreg.priors import Prior, Sigma
+from impreg.r.exported import summarise_exported
 from impreg.r.session import ask_r, is_r_list
 
 
-def fit(model: object, prior: Prior, *, sigma: float | InverseGamma | None = None) -> Fit:
+def fit(model: object, prior: Prior, *, sigma: Sigma = None) -> Fit:
     """Fit an R `lm`, an R model frame, or the `.rds` file at a path that holds either.
 
     R's own coding is used, so the formula may call any function. The fit is always cross-checked
@@ -29,4 +30,4 @@ def fit(model: object, prior: Prior, *, sigma: float | InverseGamma | None = Non
             "model must be an R lm or model frame from rpy2, or the path of an .rds file; "
             f"got {shown(model)}. For a formula and a Python table, use impreg.fit."
         )
-    return Fit(exported_evidence(**exported, inputs=inputs), prior, sigma)
+    return Fit(Inference(summarise_exported(**exported, inputs=inputs), prior, sigma))

@@ -4,6 +4,6 @@ Each format version has a schema of its own in `version_N.py`, which shares no c
 of impreg. A file is checked as its own version, migrated as plain data, and only then converted.
 """
 
-from impreg.storage.fit_file import ChangedFileError, dumps, loads
+from impreg.storage.fit_file import ChangedFileError, dumps, loads, save
 
-__all__ = ["ChangedFileError", "dumps", "loads"]
+__all__ = ["ChangedFileError", "dumps", "loads", "save"]

@@ -12,44 +12,50 @@ import numpy as np
 
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design, check_design
-from impreg.inference.cross_check import CrossCheck
-from impreg.inference.evidence import Evidence
-from impreg.inference.prior import Prior
-from impreg.inference.provenance import Provenance
-from impreg.inference.sigma import InverseGamma, Sigma
-from impreg.inference.update import Update
-from impreg.least_squares import LeastSquares
+from impreg.inference.core import Inference
+from impreg.least_squares import Estimates, LeastSquares
+from impreg.likelihood.cross_check import CrossCheck
+from impreg.likelihood.provenance import Provenance
+from impreg.likelihood.summary import DataSummary
+from impreg.priors.prior import Prior
+from impreg.priors.sigma import InverseGamma, Sigma
 from impreg.storage import version_1, version_2
 from impreg.storage.formats import Json
 
 
-def saved_fit(fit: Update) -> Json:
-    evidence = fit.evidence
+def saved_fit(inference: Inference) -> Json:
+    data = inference.data
     return {
-        "prior": saved_prior(fit.prior),
-        "sigma": msgspec.to_builtins(fit.given_sigma),
-        "design": msgspec.to_builtins(evidence.design),
-        "recipe": msgspec.to_builtins(evidence.recipe),
-        "least_squares": _saved_least_squares(evidence.least_squares),
-        "df": float(evidence.df) if math.isfinite(evidence.df) else None,
-        "provenance": msgspec.to_builtins(evidence.provenance),
-        "cross_check": msgspec.to_builtins(evidence.cross_check),
+        "prior": saved_prior(inference.prior),
+        "sigma": msgspec.to_builtins(inference.given_sigma),
+        "design": msgspec.to_builtins(data.design),
+        "recipe": msgspec.to_builtins(data.recipe),
+        "least_squares": _saved_estimates(data.least_squares or data.estimates),
+        "df": float(data.df) if math.isfinite(data.df) else None,
+        "provenance": msgspec.to_builtins(data.provenance),
+        "cross_check": msgspec.to_builtins(data.cross_check),
     }
 
 
-def live_fit(saved: version_2.Fit) -> tuple[Evidence, Prior, Sigma]:
+def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior, Sigma]:
     """Raise ValueError if the parts do not fit together."""
     design = _by_name(saved.design, Design)
     check_design(design)
-    evidence = Evidence(
+    estimates = _live_estimates(saved.least_squares, len(design.column_names()))
+    least_squares = None
+    if saved.provenance.producer != "estimates":
+        rss, exact = saved.least_squares.rss, saved.least_squares.exact
+        estimates = least_squares = LeastSquares(**vars(estimates), rss=rss, exact=exact)
+    data = DataSummary(
         design=design,
-        least_squares=_live_least_squares(saved.least_squares, len(design.column_names())),
+        estimates=estimates,
         df=math.inf if saved.df is None else saved.df,
         provenance=_by_name(saved.provenance, Provenance),
+        least_squares=least_squares,
         recipe=_by_name(saved.recipe, Recipe | None),
         cross_check=_by_name(saved.cross_check, CrossCheck | None),
     )
-    return evidence, live_prior(saved.prior), _by_name(saved.sigma, float | InverseGamma | None)
+    return data, live_prior(saved.prior), _by_name(saved.sigma, float | InverseGamma | None)
 
 
 def saved_prior(prior: Prior) -> Json:
@@ -67,19 +73,19 @@ def live_prior(saved: version_2.Prior) -> Prior:
     return Prior(dict(saved.mean), saved.n0, sd=sd, precision=saved.precision, source=saved.source)
 
 
-def _saved_least_squares(solved: LeastSquares) -> Json:
+def _saved_estimates(solved: Estimates) -> Json:
     return {
         "coefficients": solved.coefficients.tolist(),
         "root": [row[index:].tolist() for index, row in enumerate(solved.root)],
-        "rss": solved.rss,
+        "rss": solved.rss if isinstance(solved, LeastSquares) else 0.0,
         "rows": solved.rows,
         "estimable": solved.estimable.tolist(),
         "dependencies": solved.dependencies.tolist(),
-        "exact": solved.exact,
+        "exact": isinstance(solved, LeastSquares) and solved.exact,
     }
 
 
-def _live_least_squares(saved: version_1.LeastSquares, columns: int) -> LeastSquares:
+def _live_estimates(saved: version_1.LeastSquares, columns: int) -> Estimates:
     rank = len(saved.coefficients)
     shapes = len(saved.estimable), sum(saved.estimable), [len(row) for row in saved.root]
     if shapes != (columns, rank, list(range(rank, 0, -1))):
@@ -87,14 +93,12 @@ def _live_least_squares(saved: version_1.LeastSquares, columns: int) -> LeastSqu
     root = np.zeros((rank, rank))
     for index, row in enumerate(saved.root):
         root[index, index:] = row
-    return LeastSquares(
+    return Estimates(
         coefficients=np.array(saved.coefficients),
         root=root,
-        rss=saved.rss,
         rows=saved.rows,
         estimable=np.array(saved.estimable, dtype=bool),
         dependencies=np.array(saved.dependencies, dtype=float).reshape(rank, columns - rank),
-        exact=saved.exact,
     )
 
 

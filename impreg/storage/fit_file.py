@@ -5,10 +5,11 @@ from typing import Any, Literal
 import msgspec
 
 from impreg.errors import ImpregError
-from impreg.inference.evidence import Evidence
-from impreg.inference.prior import Prior
-from impreg.inference.sigma import Sigma
-from impreg.inference.update import Update
+from impreg.inference.core import Inference
+from impreg.likelihood.summary import DataSummary
+from impreg.output import REPORT_SUFFIXES, PathLike, as_path, write_files
+from impreg.priors.prior import Prior
+from impreg.priors.sigma import Sigma
 from impreg.storage import conversion, version_1
 from impreg.storage.digest import digest
 from impreg.storage.formats import FIT, Json, check_version
@@ -35,11 +36,17 @@ class _Envelope(_Header, forbid_unknown_fields=True):
     fit: dict[str, Any]
 
 
-def dumps(fit: Update) -> bytes:
-    return msgspec.json.encode(to_json(fit))
+def dumps(inference: Inference) -> bytes:
+    return msgspec.json.encode(to_json(inference))
 
 
-def loads(data: bytes) -> tuple[Evidence, Prior, Sigma]:
+def save(inference: Inference, path: PathLike) -> None:
+    if as_path(path).suffix.lower() in REPORT_SUFFIXES:
+        raise ImpregError(f'save writes JSON. For the report "{path}", use write_report.')
+    write_files({as_path(path): dumps(inference)}, inference.data.inputs)
+
+
+def loads(data: bytes) -> tuple[DataSummary, Prior, Sigma]:
     try:
         file = msgspec.json.decode(data)
     except UNREADABLE as error:
@@ -47,9 +54,9 @@ def loads(data: bytes) -> tuple[Evidence, Prior, Sigma]:
     return from_json(file)
 
 
-def to_json(fit: Update) -> Json:
+def to_json(inference: Inference) -> Json:
     """Return the plain values of the file that holds this fit."""
-    saved = conversion.saved_fit(fit)
+    saved = conversion.saved_fit(inference)
     try:
         sha256 = digest(saved)
     except UnicodeEncodeError as error:
@@ -65,7 +72,7 @@ def to_json(fit: Update) -> Json:
     }
 
 
-def from_json(file: object) -> tuple[Evidence, Prior, Sigma]:
+def from_json(file: object) -> tuple[DataSummary, Prior, Sigma]:
     """Restore a fit from the plain values of a file of any version."""
     try:
         version = msgspec.convert(file, _Header).version

@@ -9,10 +9,11 @@ from typing import Any
 
 from impreg.data import ReadOptions
 from impreg.errors import ImpregError, shown, unknown_name
-from impreg.inference import InverseGamma, Prior
-from impreg.inference.sigma import Sigma
+from impreg.likelihood.specification import ModelSpecification
 from impreg.limits import MAX_ANALYSIS_BYTES
 from impreg.output import as_path, check_suffix, read_file
+from impreg.priors import InverseGamma, Prior
+from impreg.priors.sigma import Sigma
 from impreg.report.results.request import ReportRequest
 from impreg.storage.formats import check_version
 from impreg.workflow.analysis import Analysis
@@ -59,15 +60,20 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
     folder = path.parent
     return Analysis(
         data=folder / as_path(top["data"], "data"),
-        formula=top["formula"],
+        model=_model(top),
         request=_request(top, folder),
         prior=_prior(top["prior"], "[prior]"),
         sigma=_sigma(top.get("sigma")),
-        reading=_section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__),
         outputs=tuple(folder / as_path(name, "Each of outputs") for name in top.get("outputs", ())),
         inputs=(path,),
-        **{key: top[key] for key in ("weights", "tol", "cross_check") if key in top},
+        cross_check=top.get("cross_check", False),
     )
+
+
+def _model(top: dict[str, Any]) -> ModelSpecification:
+    reading = _section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__)
+    stated = {key: top[key] for key in ("formula", "weights", "tol") if key in top}
+    return ModelSpecification(**stated, reading=ReadOptions(**reading))
 
 
 def _check_top_level(top: dict[str, Any]) -> None:

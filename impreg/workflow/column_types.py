@@ -22,14 +22,14 @@ from impreg.data.table import FileRecord
 from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError
 from impreg.formula.frames import LOGICAL_LEVELS
-from impreg.inference.evidence import Evidence
+from impreg.likelihood.summary import DataSummary
 
 T = TypeVar("T")
 Conversion = Callable[[Column], Column]
 LabelKind = Literal["text", "factor", "ordered"]
 
 
-def with_recorded_types(table: Table, saved: Evidence) -> Table:
+def with_recorded_types(table: Table, saved: DataSummary) -> Table:
     """Wrap a file that stands for the table in memory from which a fit was made."""
     levels = {
         variable.name.strip("`"): variable.levels
@@ -47,7 +47,7 @@ def with_recorded_types(table: Table, saved: Evidence) -> Table:
     return _ConvertedTable(table, conversions)
 
 
-def with_labelled_factors(table: Table, saved: Evidence) -> Table:
+def with_labelled_factors(table: Table, saved: DataSummary) -> Table:
     """Read a column with only some value labels as the factor that it was in the fit.
 
     impreg 0.1 did so unasked, where today's needs the option `text`.
@@ -70,7 +70,7 @@ def with_labelled_factors(table: Table, saved: Evidence) -> Table:
 
 
 def _label_kinds(
-    table: Table, saved: Evidence, levels: Mapping[str, Sequence[str]]
+    table: Table, saved: DataSummary, levels: Mapping[str, Sequence[str]]
 ) -> dict[str, LabelKind]:
     """Find the columns that held labels. A fit from R may tell this only by its factors."""
     recorded = dict(saved.recipe.kinds) if saved.recipe else {}

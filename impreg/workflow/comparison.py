@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from impreg.inference.provenance import ModelChecks
+from impreg.likelihood.provenance import ModelChecks
 from impreg.storage.version_2 import Cell, Results
 
 # This is well above what another processor's rounding does, and well below any printed digit.

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from impreg import r
+from impreg.api import fit
 from impreg.errors import ImpregError
-from impreg.fitting import fit
-from impreg.inference import Prior
 from impreg.optional import require
+from impreg.priors import Prior
 from impreg.report.writers import pdf
 from impreg.version import VERSION
 

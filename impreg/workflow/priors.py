@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from impreg.errors import ImpregError, listing
-from impreg.inference import Prior
+from impreg.priors import Prior
 
 _DIRECT = ("mean", "sd", "n0", "precision")
 _FROM_STUDY = ("interval", "interval_level", "interval_weight")

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from impreg import storage
 from impreg.data import Table, open_table
-from impreg.design.recoding import recoded
 from impreg.errors import ImpregError, ImpregWarning, listing
-from impreg.fitted import Fit
-from impreg.fitting import is_report
-from impreg.formula import model_frames
-from impreg.inference.evidence import Evidence, gather_evidence
-from impreg.inference.provenance import WEIGHTS_ARRAY, Provenance
+from impreg.inference import Inference
+from impreg.likelihood.from_rows import TableModel
+from impreg.likelihood.provenance import WEIGHTS_ARRAY, Provenance
+from impreg.likelihood.specification import ModelSpecification
+from impreg.likelihood.summary import DataSummary
+from impreg.loading import is_report
 from impreg.output import read_file
 from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
@@ -62,7 +62,9 @@ def verify(path: Path, data: Path | None = None) -> Verification:
     if opened:
         _check_pages(outcome, content, opened)
     try:
-        fit = Fit(*(fit_file.from_json(opened.record.fit) if opened else storage.loads(content)))
+        fit = Inference(
+            *(fit_file.from_json(opened.record.fit) if opened else storage.loads(content))
+        )
     except storage.ChangedFileError:
         outcome.differences.append("The saved fit has been changed since it was written.")
         return outcome
@@ -71,12 +73,12 @@ def verify(path: Path, data: Path | None = None) -> Verification:
     if opened:
         outcome.compare(opened.record.results, results, "the fit that the report carries")
         results = opened.record.results
-    if fit.evidence.cross_check:
+    if fit.data.cross_check:
         outcome.unchecked.append("The cross-check against R's lm was not run again.")
-    if fit.evidence.is_from_estimates and data is None:
+    if fit.data.least_squares is None and data is None:
         outcome.unchecked.append("The fit was made from estimates, so there are no rows to check.")
     else:
-        _check_data(outcome, fit, _open_data(path, data, fit.evidence.provenance), request, results)
+        _check_data(outcome, fit, _open_data(path, data, fit.data.provenance), request, results)
     return outcome
 
 
@@ -128,15 +130,15 @@ def _open_data(path: Path, data: Path | None, provenance: Provenance) -> Table:
 
 
 def _check_data(
-    outcome: Verification, fit: Fit, table: Table, request: ReportRequest, results: Results
+    outcome: Verification, fit: Inference, table: Table, request: ReportRequest, results: Results
 ) -> None:
-    provenance = fit.evidence.provenance
+    provenance = fit.data.provenance
     try:
-        evidence = _recompute(fit.evidence, table)
-        _compare_checksums(outcome, provenance, evidence.provenance, table)
-        _compare_counts(outcome, fit.evidence, evidence)
-        _compare_residuals(outcome, fit.evidence, evidence)
-        found = record.result_tables(Fit(evidence, fit.prior, fit.given_sigma), request)
+        recomputed = _recompute(fit.data, table)
+        _compare_checksums(outcome, provenance, recomputed.provenance, table)
+        _compare_counts(outcome, fit.data, recomputed)
+        _compare_residuals(outcome, fit.data, recomputed)
+        found = record.result_tables(Inference(recomputed, fit.prior, fit.given_sigma), request)
     except ImpregError as error:
         outcome.differences.append(
             f"The recorded analysis cannot be repeated on these data: {error}"
@@ -150,18 +152,16 @@ def _check_data(
         )
 
 
-def _recompute(saved: Evidence, table: Table) -> Evidence:
+def _recompute(saved: DataSummary, table: Table) -> DataSummary:
     provenance = saved.provenance
-    assert provenance.formula is not None
     if provenance.file is None:
         table = with_recorded_types(table, saved)
     else:
         table = with_labelled_factors(table, saved)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ImpregWarning)  # They were given when the fit was made.
-        frames = model_frames(provenance.formula, table, provenance.weights)
-        blank = Provenance("formula", provenance.formula, provenance.weights)
-        return gather_evidence(recoded(frames, saved.design), blank, tol=provenance.tol)
+        model = TableModel(ModelSpecification.recorded_in(provenance), table)
+        return model.summarise(coded_as=saved.design)
 
 
 def _compare_checksums(
@@ -186,7 +186,7 @@ def _compare_checksums(
         )
 
 
-def _compare_counts(outcome: Verification, saved: Evidence, found: Evidence) -> None:
+def _compare_counts(outcome: Verification, saved: DataSummary, found: DataSummary) -> None:
     recorded, recomputed = _counts(saved), _counts(found)
     differing = [
         f"{what}: recorded {count:,.0f}, recomputed {recomputed[what]:,.0f}"
@@ -200,23 +200,23 @@ def _compare_counts(outcome: Verification, saved: Evidence, found: Evidence) -> 
     )
 
 
-def _counts(evidence: Evidence) -> dict[str, float]:
+def _counts(summary: DataSummary) -> dict[str, float]:
     return {
-        "rows used": evidence.least_squares.rows,
-        "rows dropped for missing values": evidence.provenance.rows_missing,
-        "rows dropped for a weight of zero": evidence.provenance.rows_zero_weight,
-        "residual degrees of freedom": evidence.df,
+        "rows used": summary.nobs,
+        "rows dropped for missing values": summary.provenance.rows_missing,
+        "rows dropped for a weight of zero": summary.provenance.rows_zero_weight,
+        "residual degrees of freedom": summary.df,
     }
 
 
-def _compare_residuals(outcome: Verification, saved: Evidence, found: Evidence) -> None:
+def _compare_residuals(outcome: Verification, saved: DataSummary, found: DataSummary) -> None:
     recorded, recomputed = saved.provenance.checks, found.provenance.checks
     if recorded is None:
         return
     agrees = same_residuals(recorded, recomputed)
     # Which rows are sampled depends on the pieces in which a table is read.
-    is_sampled = recorded.rows < saved.least_squares.rows or (
-        recomputed is not None and recomputed.rows < found.least_squares.rows
+    is_sampled = recorded.rows < saved.nobs or (
+        recomputed is not None and recomputed.rows < found.nobs
     )
     if is_sampled and not agrees:
         outcome.unchecked.append(

@@ -30,10 +30,13 @@ session_of <- function(fit) {
   if (!inherits(fit, "impreg")) {
     refuse("fit must be made by impreg(); got ", shown(fit), ".")
   }
-  if (!identical(fit$format, format_version)) {
+  if (!is.numeric(fit$format) || length(fit$format) != 1L || !isTRUE(fit$format >= 1)) {
+    refuse("This fit is damaged: its format is ", shown(fit$format), ".")
+  }
+  if (fit$format > format_version) {
     refuse(
-      "This fit has format ", shown(fit$format), ", and this version of impreg reads format ",
-      format_version, ". Update impreg, or fit the model again."
+      "This fit has format ", shown(fit$format), ", from a newer impreg; this one reads up to ",
+      "format ", format_version, ". Upgrade impreg."
     )
   }
   live <- rlang::wref_value(fit$session$live)

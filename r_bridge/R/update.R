@@ -58,7 +58,7 @@ revised_prior <- function(fit, stated) {
 }
 
 given_sigma <- function(fit) {
-  sigma <- ask_fit(fit, "attribute", "given_sigma")
+  sigma <- ask_fit(fit, "given_sigma")
   if (is.list(sigma)) inverse_gamma(sigma$shape, sigma$scale) else sigma
 }
 

@@ -95,7 +95,6 @@ CASES = [
     (lambda: estimates([[1], [0, 1]]), "cov must be a matrix"),
     (lambda: estimates().predict([[1, 1]], intervall="prediction"), 'Did you mean "interval"?'),
     (lambda: fit().strength_curve("x", ["a"]), "n0 must be a number"),
-    (lambda: fit().distribution_band("x", [1], "Prior"), 'Did you mean "prior"?'),
     (lambda: estimates(nobs=0), "nobs must be positive"),
     (lambda: estimates(df=-1), "df must be"),
     (lambda: estimates(prior=Prior({"x": 1}, 1, precision=[[1]])), "relative to σ"),

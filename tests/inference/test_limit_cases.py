@@ -12,6 +12,8 @@ from scipy import stats
 
 import impreg
 from impreg import ImpregError, ImpregWarning, InverseGamma, Prior
+from impreg.fitted import inference_of
+from impreg.inference import questions
 
 SIX = {"y": [1, 3, 2, 5, 4, 7], "x": [1, 2, 3, 4, 5, 6]}
 INF = math.inf
@@ -145,7 +147,10 @@ def test_one_sided_probabilities_and_bands_agree_with_the_summary(smoking):
     )
     below = pytest.approx((1 - row.prob_upper, 1 - row.prob_lower))
     assert smoking.probability("smoke", below=-300) == below
-    assert np.ravel(smoking.distribution_band("smoke", [-300])) == below
+    assert (
+        np.ravel(questions.posterior_band(inference_of(smoking), "smoke", np.array([-300])))
+        == below
+    )
     assert smoking.probability("smoke", -1e9, -300) == below
     assert smoking.probability("smoke") == (1, 1)
 
@@ -153,7 +158,7 @@ def test_one_sided_probabilities_and_bands_agree_with_the_summary(smoking):
 def test_the_region_of_means_reaches_the_bounds_in_every_direction(births):
     prior = Prior({"smoke": (-250, -150), "lwt": (0, 2)}, sd={"smoke": (20, 200), "lwt": (2, 20)})
     fit = impreg.fit("bwt ~ smoke + lwt", births, prior)
-    points = np.vstack(fit.mean_region("smoke", "lwt"))
+    points = np.vstack(questions.mean_region(inference_of(fit), "smoke", "lwt"))
     for angle in np.arange(0.1, 6.3, 0.7):
         weights = np.cos(angle), 100 * np.sin(angle)
         bound = fit.lincom(dict(zip(prior.mean, weights, strict=True))).mean_upper

@@ -15,6 +15,7 @@ from impreg.design.columns import design_matrix
 from impreg.design.model_frame import ModelFrame, SingleFrame
 from impreg.design.rows import take_rows
 from impreg.design.structure import Contrasts, Design, FactorVariable, NumericVariable, Part, Term
+from impreg.fitted import inference_of
 from impreg.least_squares import solve_least_squares, solver
 
 
@@ -134,5 +135,7 @@ def test_collinear_columns_match_householder(wobble, aliased, needs_householder,
     monkeypatch.setattr(solver, "trusted_triangle", lambda *_: None)
     expected = fit()
     pd.testing.assert_frame_equal(found.summary(), expected.summary(), rtol=1e-8)
-    involved = [each.evidence.least_squares.dependencies != 0 for each in (found, expected)]
+    involved = [
+        inference_of(each).data.least_squares.dependencies != 0 for each in (found, expected)
+    ]
     assert np.array_equal(*involved)

@@ -1,6 +1,8 @@
 import numpy as np
 
 import impreg
+from impreg.fitted import inference_of
+from impreg.inference import tables
 
 
 def test_interval_has_its_stated_coverage_at_three_degrees_of_freedom():
@@ -10,7 +12,7 @@ def test_interval_has_its_stated_coverage_at_three_degrees_of_freedom():
     prior, covered = impreg.Prior({"x2": 1.0}, n0), 0
     for slope in rng.normal(1.0, prior_sd, trials):
         fit = impreg.fit_matrix(x, x @ [3, slope] + sigma * rng.normal(size=5), prior)
-        found = fit.summary_columns()
+        found = tables.summary(inference_of(fit), 0.95, 0)
         covered += found["ci_lower"][1] <= slope <= found["ci_upper"][1]
     assert fit.df_residual == 3
     # Three standard errors of the simulation. A normal in place of the t would cover 86%.

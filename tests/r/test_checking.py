@@ -11,7 +11,9 @@ import pytest
 
 import impreg
 from impreg import ImpregError, ImpregWarning, Prior
+from impreg.fitted import inference_of
 from impreg.formula.functions.catalogue import FUNCTIONS
+from impreg.inference import Inference
 from impreg.r.session import ask_r
 from tests.support import CASES, ROOT
 
@@ -90,9 +92,14 @@ def test_weights_that_were_an_array_are_asked_for(births):
     [("coefficients", "estimates of"), ("root", "standard errors of"), ("rss", "σ is")],
 )
 def test_a_fit_perturbed_in_the_eighth_digit_fails(fit, births, field, message):
-    squares = fit.evidence.least_squares
+    squares = inference_of(fit).data.least_squares
     nudged = dataclasses.replace(squares, **{field: getattr(squares, field) * (1 + 1e-8)})
-    perturbed = impreg.Fit(dataclasses.replace(fit.evidence, least_squares=nudged), FLAT)
+    perturbed = impreg.Fit(
+        Inference(
+            dataclasses.replace(inference_of(fit).data, estimates=nudged, least_squares=nudged),
+            FLAT,
+        )
+    )
     with pytest.warns(ImpregWarning, match=message):
         check = impreg.r.cross_check(perturbed, births)
     assert not check.passed
@@ -134,8 +141,10 @@ def test_a_large_response_does_not_hide_a_wrong_slope():
 
 def test_a_saved_formula_can_call_only_the_listed_functions(fit, births):
     formula = "bwt ~ nchar(lwt)"
-    provenance = msgspec.structs.replace(fit.evidence.provenance, formula=formula)
-    foreign = impreg.Fit(dataclasses.replace(fit.evidence, provenance=provenance), FLAT)
+    provenance = msgspec.structs.replace(inference_of(fit).data.provenance, formula=formula)
+    foreign = impreg.Fit(
+        Inference(dataclasses.replace(inference_of(fit).data, provenance=provenance), FLAT)
+    )
     with pytest.raises(ImpregError, match='cannot call "nchar"'):
         impreg.r.cross_check(foreign, births)
     columns = {name: {"kind": "number", "values": np.arange(3.0)} for name in ("bwt", "lwt")}

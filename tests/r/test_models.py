@@ -11,6 +11,7 @@ import pytest
 
 import impreg
 from impreg import ImpregError, ImpregWarning, Prior
+from impreg.fitted import inference_of
 from tests.support import ROOT
 
 GRID = ROOT / "r_bridge/tests/testthat/helper-grid.R"
@@ -41,7 +42,7 @@ def test_no_prior_strength_is_lm(r, grid, name):
     assert np.nanmax(gap) < 1e-9
     assert fit.sigma == pytest.approx(r("sigma(model)", grid)[0], rel=1e-9)
     assert fit.nobs == r("nobs(model)", grid)[0]
-    assert fit.evidence.cross_check.passed
+    assert inference_of(fit).data.cross_check.passed
 
 
 def test_a_model_frame_loses_missing_rows_and_unused_levels(r, grid):
@@ -49,7 +50,11 @@ def test_a_model_frame_loses_missing_rows_and_unused_levels(r, grid):
     fit = impreg.r.fit(r(f"model.frame({formula}, gappy, na.action = na.pass)", grid), PRIOR)
     model = impreg.r.fit(r(f"lm({formula}, gappy)", grid), PRIOR)
     assert fit.nobs == 27
-    assert fit.evidence.provenance.rows_missing == model.evidence.provenance.rows_missing == 5
+    assert (
+        inference_of(fit).data.provenance.rows_missing
+        == inference_of(model).data.provenance.rows_missing
+        == 5
+    )
     np.testing.assert_allclose(fit.summary()["ci_upper"], model.summary()["ci_upper"], rtol=1e-11)
 
 

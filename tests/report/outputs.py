@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from impreg.fitted import inference_of
 from impreg.report.figures import figure_data
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
@@ -20,12 +21,12 @@ _PLAIN = str.maketrans({"−": "-", "∞": "Inf", "“": '"', "”": '"'})
 
 def detailed(fit, **options):
     """The text of `impreg summary`, which here may also have labels and scenarios."""
-    return text.detailed(fit, ReportRequest.of(**options))
+    return text.detailed(inference_of(fit), ReportRequest.of(**options))
 
 
 def figure(fit, kind, **options):
     """The plain data from which R and Matplotlib draw a figure."""
-    return figure_data.figure_data(fit, kind, **options)
+    return figure_data.figure_data(inference_of(fit), kind, **options)
 
 
 def report(fit, **options):

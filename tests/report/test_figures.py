@@ -8,6 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from impreg import ImpregError, ImpregWarning
+from impreg.fitted import inference_of
 from impreg.report.figures import drawing
 from impreg.report.figures.figure_data import KINDS, drawing_of, figure_data
 from impreg.report.figures.plot import plot
@@ -16,7 +17,7 @@ from tests.report import fits
 
 
 def marks(case, kind, **options):
-    panel = drawing_of(fits.made(case)[0], kind, PLAIN, **options).panels[0]
+    panel = drawing_of(inference_of(fits.made(case)[0]), kind, PLAIN, **options).panels[0]
     return {mark.style: mark for mark in panel.marks}
 
 
@@ -44,7 +45,9 @@ def test_the_interval_meets_the_threshold_at_the_marked_tipping_point():
 @pytest.mark.parametrize("kind", KINDS)
 def test_figure_data_is_plain_and_finite(kind):
     for case in (fits.anorexia, fits.inverse_gamma, fits.two_long):
-        data = json.loads(json.dumps(figure_data(fits.made(case)[0], kind), allow_nan=False))
+        data = json.loads(
+            json.dumps(figure_data(inference_of(fits.made(case)[0]), kind), allow_nan=False)
+        )
         assert all(panel["marks"] for panel in data["panels"])
 
 
@@ -56,7 +59,7 @@ def test_figure_data_is_plain_and_finite(kind):
     ],
 )
 def test_no_text_is_clipped_or_overlaps(case, kind):
-    figure = plot(fits.made(case)[0], kind)
+    figure = plot(inference_of(fits.made(case)[0]), kind)
     renderer = FigureCanvasAgg(figure).get_renderer()
     figure.draw(renderer)
     boxes = [(text.get_window_extent(renderer), text.get_text()) for text in texts(figure)]
@@ -71,7 +74,7 @@ def test_no_text_is_clipped_or_overlaps(case, kind):
 def test_names_are_drawn_as_typed_whatever_the_settings():
     with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
         before = dict(matplotlib.rcParams.copy())
-        figure = plot(fits.made(fits.odd_names)[0], coefficients=fits.ODD_NAMES)
+        figure = plot(inference_of(fits.made(fits.odd_names)[0]), coefficients=fits.ODD_NAMES)
         assert figure._repr_png_().startswith(b"\x89PNG")
         assert dict(matplotlib.rcParams.copy()) == before
     literal = {text.get_text() for text in texts(figure) if not text.get_parse_math()}
@@ -80,7 +83,7 @@ def test_names_are_drawn_as_typed_whatever_the_settings():
 
 def test_a_character_without_a_font_is_named():
     with pytest.warns(ImpregWarning, match="U\\+0915"):
-        plot(fits.made(fits.one)[0], labels={"x": "क"})
+        plot(inference_of(fits.made(fits.one)[0]), labels={"x": "क"})
 
 
 @pytest.mark.parametrize(
@@ -97,4 +100,4 @@ def test_a_character_without_a_font_is_named():
 )
 def test_bad_options_are_refused(case, options, message):
     with pytest.raises(ImpregError, match=message):
-        plot(fits.made(case)[0], **options)
+        plot(inference_of(fits.made(case)[0]), **options)

@@ -7,6 +7,7 @@ import weasyprint
 from weasyprint.formatting_structure import boxes
 
 from impreg import Prior
+from impreg.fitted import inference_of
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers.render import render
 from tests.report import fits
@@ -14,7 +15,7 @@ from tests.report import fits
 
 def laid_out(case, **changes):
     fit, options = fits.made(case)
-    page = render(fit, ReportRequest.of(**options | changes), [".html"])[".html"]
+    page = render(inference_of(fit), ReportRequest.of(**options | changes), [".html"])[".html"]
     return weasyprint.HTML(string=page.decode()).render().pages
 
 

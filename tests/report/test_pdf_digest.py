@@ -21,6 +21,7 @@ from pypdf.generic import (
 )
 
 from impreg import ImpregError
+from impreg.fitted import inference_of
 from impreg.report.results.record import content_intact, read_record
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers.render import render
@@ -33,7 +34,7 @@ DAMAGES = int(os.environ.get("IMPREG_EXAMPLES", "150")) // 3
 @pytest.fixture(scope="module")
 def report():
     require_pdf()
-    return render(fits.made(fits.estimates)[0], ReportRequest(), [".pdf"])[".pdf"]
+    return render(inference_of(fits.made(fits.estimates)[0]), ReportRequest(), [".pdf"])[".pdf"]
 
 
 def passes(document):
@@ -160,4 +161,4 @@ def test_pictures_links_and_odd_text_of_a_template_pass(tmp_path):
         encoding="utf-8",
     )
     request = ReportRequest(template=template)
-    assert passes(render(fits.made(fits.estimates)[0], request, [".pdf"])[".pdf"])
+    assert passes(render(inference_of(fits.made(fits.estimates)[0]), request, [".pdf"])[".pdf"])

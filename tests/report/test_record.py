@@ -6,6 +6,8 @@ from pypdf.generic import ContentStream
 
 import impreg
 from impreg import ImpregError
+from impreg.fitted import inference_of
+from impreg.inference import Inference
 from impreg.report.results.record import (
     content_intact,
     read_record,
@@ -26,13 +28,13 @@ def is_intact(report):
 @pytest.fixture(scope="module")
 def files():
     fit, options = fits.made(fits.anorexia)
-    return render(fit, ReportRequest.of(**options), (".pdf", ".html"))
+    return render(inference_of(fit), ReportRequest.of(**options), (".pdf", ".html"))
 
 
 @pytest.mark.parametrize("suffix", [".pdf", ".html"])
 def test_the_record_recomputes_its_own_results(files, suffix):
     record = read_record(files[suffix]).record
-    fit = impreg.Fit(*fit_file.from_json(record.fit))
+    fit = Inference(*fit_file.from_json(record.fit))
     assert result_tables(fit, recorded_request(record.options)) == record.results
     assert record.results["summary"]["TreatFT"]["ci_upper"] == pytest.approx(12.68, abs=0.005)
     assert record.results["lincoms"]["FT against CBT"]["ci_lower"] == pytest.approx(
@@ -43,7 +45,7 @@ def test_the_record_recomputes_its_own_results(files, suffix):
 
 
 def test_infinite_and_missing_values_are_strict_json():
-    page = render(fits.made(fits.aliased)[0], ReportRequest(), [".html"])[".html"]
+    page = render(inference_of(fits.made(fits.aliased)[0]), ReportRequest(), [".html"])[".html"]
     results = read_record(page).record.results
     assert results["prior_summary"]["smoke"]["ci_lower"] == "-inf"
     assert set(results["summary"]["kg"].values()) == {None}
@@ -52,7 +54,7 @@ def test_infinite_and_missing_values_are_strict_json():
 def test_a_report_names_no_folder():
     prior = impreg.Prior({"smoke": 0}, 1)
     fit = impreg.fit("bwt ~ smoke", ROOT / "reports/birthweight/birthwt.csv", prior)
-    page = render(fit, ReportRequest(), [".html"])[".html"]
+    page = render(inference_of(fit), ReportRequest(), [".html"])[".html"]
     assert b"birthwt.csv" in page
     assert b"birthweight" not in page
 

@@ -12,17 +12,18 @@ import pypdf
 import pytest
 
 from impreg import ImpregError, ImpregWarning, Prior
+from impreg.fitted import inference_of
 from impreg.report import fonts
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import pdf
-from impreg.report.writers.render import render, write_report
+from impreg.report.writers.render import render
 from tests.report import fits
 from tests.support import ROOT
 
 
 def rendered(case, suffixes=(".html",), **changes):
     fit, options = fits.made(case)
-    return render(fit, ReportRequest.of(**options | changes), suffixes)
+    return render(inference_of(fit), ReportRequest.of(**options | changes), suffixes)
 
 
 def visible(page):
@@ -176,7 +177,7 @@ def test_a_bad_template_is_refused(tmp_path, source, message):
 )
 def test_bad_options_leave_no_file(tmp_path, options, message):
     with pytest.raises(ImpregError, match=message):
-        write_report(fits.made(fits.estimates)[0], tmp_path / "out.html", **options)
+        fits.made(fits.estimates)[0].write_report(tmp_path / "out.html", **options)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -184,9 +185,9 @@ def test_a_report_never_replaces_its_template_or_takes_another_suffix(tmp_path):
     fit, template = fits.made(fits.estimates)[0], tmp_path / "own.html"
     template.write_text("{{ report.title }}")
     with pytest.raises(ImpregError, match="over the input"):
-        write_report(fit, template, template=template)
+        fit.write_report(template, template=template)
     with pytest.raises(ImpregError, match=r"\.pdf or \.html"):
-        write_report(fit, tmp_path / "out.docx")
+        fit.write_report(tmp_path / "out.docx")
     assert template.read_text() == "{{ report.title }}"
 
 

@@ -7,12 +7,29 @@ from wcwidth import wcswidth
 
 import impreg
 from impreg import ImpregError, Prior
-from impreg.inference.cross_check import CrossCheck
+from impreg.fitted import inference_of
+from impreg.likelihood.cross_check import CrossCheck
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers.notebook import notebook_html
-from impreg.report.writers.text import brief, combinations, detailed
+from impreg.report.writers import notebook
+from impreg.report.writers import text as console
 from tests.report import fits
 from tests.support import ROOT
+
+
+def brief(fit, *request):
+    return console.brief(inference_of(fit), *request)
+
+
+def detailed(fit, *request):
+    return console.detailed(inference_of(fit), *request)
+
+
+def combinations(fit, request):
+    return console.combinations(inference_of(fit), request)
+
+
+def notebook_html(fit):
+    return notebook.notebook_html(inference_of(fit))
 
 
 def prose(text):
@@ -144,12 +161,15 @@ def test_bad_options_are_refused(options):
 def test_text_and_figure_data_load_no_slow_library():
     script = """
 import sys
+from impreg.fitted import inference_of
 from impreg.report.figures import figure_data
 from impreg.report.writers import notebook
 from impreg.report.writers import text
 from tests.report import fits
 fit = fits.estimates()[0]
-text.detailed(fit), notebook.notebook_html(fit), figure_data.figure_data(fit, "strength")
+inference = inference_of(fit)
+text.detailed(inference), notebook.notebook_html(inference)
+figure_data.figure_data(inference, "strength")
 sys.exit(bool({"matplotlib", "weasyprint", "wcwidth"} & set(sys.modules)))
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 import impreg
 from impreg import ImpregError, InverseGamma, Prior, storage
+from impreg.fitted import inference_of
+from impreg.inference import Inference
 from impreg.storage.digest import digest
 from tests.fuzzing import damage, seeded
 
@@ -37,18 +39,18 @@ def test_a_loaded_fit_gives_identical_answers(births, tmp_path):
             assert getattr(loaded, method)().equals(getattr(fit, method)())
         assert loaded.predict(rows).equals(fit.predict(rows))
         assert (str(loaded), loaded.prior) == (str(fit), fit.prior)
-        assert storage.dumps(loaded) == storage.dumps(fit)
+        assert storage.dumps(inference_of(loaded)) == storage.dumps(inference_of(fit))
 
 
 def test_the_size_does_not_grow_with_the_rows(births, smoking):
     many = impreg.fit(
         smoking.formula, births.sample(50_000, replace=True, random_state=0), smoking.prior
     )
-    assert len(storage.dumps(many)) < 2 * len(storage.dumps(smoking))
+    assert len(storage.dumps(inference_of(many))) < 2 * len(storage.dumps(inference_of(smoking)))
     # The residual summaries reach their full size by 1,000 rows, and then nothing grows.
     rows = births.sample(1000, replace=True, random_state=0)
     fewer = impreg.fit(smoking.formula, rows, smoking.prior)
-    assert len(storage.dumps(many)) < 1.05 * len(storage.dumps(fewer))
+    assert len(storage.dumps(inference_of(many))) < 1.05 * len(storage.dumps(inference_of(fewer)))
 
 
 @pytest.mark.parametrize(
@@ -66,19 +68,19 @@ def test_the_size_does_not_grow_with_the_rows(births, smoking):
 )
 def test_a_damaged_or_newer_file_is_refused(smoking, change, message):
     with pytest.raises(ImpregError, match=message):
-        storage.loads(change(storage.dumps(smoking).decode()).encode())
+        storage.loads(change(storage.dumps(inference_of(smoking)).decode()).encode())
 
 
 def test_indenting_the_file_is_no_damage(smoking):
-    text = json.dumps(json.loads(storage.dumps(smoking)), indent=2, sort_keys=True)
-    assert impreg.Fit(*storage.loads(text.encode())).summary().equals(smoking.summary())
+    text = json.dumps(json.loads(storage.dumps(inference_of(smoking))), indent=2, sort_keys=True)
+    assert impreg.Fit(Inference(*storage.loads(text.encode()))).summary().equals(smoking.summary())
 
 
 def test_writing_whole_doubles_as_integers_is_no_damage(smoking):
-    text = storage.dumps(smoking).decode()
+    text = storage.dumps(inference_of(smoking)).decode()
     shortened = re.sub(r"(\d)\.0(?=[],}])", r"\1", text)
     assert shortened != text
-    assert storage.dumps(impreg.Fit(*storage.loads(shortened.encode()))) == text.encode()
+    assert storage.dumps(Inference(*storage.loads(shortened.encode()))) == text.encode()
 
 
 def test_the_digest_is_that_of_its_documented_bytes():
@@ -97,12 +99,12 @@ def test_a_long_list_is_digested_by_the_same_rule(last):
 @seeded
 @given(st.data())
 def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(births, smoking, data):
-    content = json.loads(storage.dumps(smoking))
+    content = json.loads(storage.dumps(inference_of(smoking)))
     damage(data.draw, content["fit"])
     with contextlib.suppress(OverflowError):
         content["sha256"] = digest(content["fit"])
     try:
-        fit = impreg.Fit(*storage.loads(json.dumps(content).encode()))
+        fit = impreg.Fit(Inference(*storage.loads(json.dumps(content).encode())))
         assert "smoke" in str(fit)
         assert len(fit.predict(births)) == len(births)
     except ImpregError as error:
@@ -111,8 +113,8 @@ def test_any_change_gives_a_fit_or_an_impreg_error_even_with_a_new_checksum(birt
 
 def test_no_response_can_be_read_back():
     y = np.random.default_rng(0).normal(size=40)
-    evidence = impreg.fit("y ~ 1", {"y": y}, Prior({"(Intercept)": 0}, 1)).evidence
-    rebuilt = evidence.least_squares.coefficients + evidence.provenance.checks.quantiles
+    data = inference_of(impreg.fit("y ~ 1", {"y": y}, Prior({"(Intercept)": 0}, 1))).data
+    rebuilt = data.least_squares.coefficients + data.provenance.checks.quantiles
     assert np.abs(y[:, None] - rebuilt).min() > 1e-6
 
 

@@ -10,7 +10,8 @@ import pytest
 
 import impreg
 from impreg import ImpregError, storage
-from impreg.fitting import load_with_request
+from impreg.fitted import inference_of
+from impreg.loading import load_inference
 from impreg.report.results import record
 from impreg.report.writers import attachment
 from impreg.workflow.verification import verify
@@ -40,7 +41,7 @@ def is_kept(old, new):
 
 @pytest.mark.parametrize("path", [path for path in FILES if path.suffix == ".json"], ids=name_of)
 def test_a_fit_loses_nothing(path):
-    saved_again = json.loads(storage.dumps(impreg.load(path)))
+    saved_again = json.loads(storage.dumps(inference_of(impreg.load(path))))
     assert is_kept(json.loads(path.read_bytes())["fit"], saved_again["fit"])
 
 
@@ -61,14 +62,14 @@ def test_a_fit_answers_as_it_did(births, smoking):
 def test_knots_levels_and_dates_still_predict(name, weights):
     loaded, rows = impreg.load(FIRST / f"{name}.json"), SAVED / "rows.csv"
     fresh = impreg.fit(
-        loaded.formula, rows, loaded.prior, sigma=loaded.given_sigma, weights=weights
+        loaded.formula, rows, loaded.prior, sigma=inference_of(loaded).given_sigma, weights=weights
     )
     pd.testing.assert_frame_equal(loaded.predict(rows), fresh.predict(rows))
 
 
 @pytest.mark.parametrize("suffix", [".pdf", ".html"])
 def test_a_report_keeps_its_questions(suffix):
-    _, request = load_with_request(FIRST / f"scenarios{suffix}")
+    _, request = load_inference(FIRST / f"scenarios{suffix}")
     assert (request.level, request.threshold) == (0.9, {"smoke": -100})
     assert request.lincoms == {"Ten pounds": {"lwt": 10, "smoke": 1}}
     assert request.scenarios == {

@@ -9,11 +9,12 @@ from msgspec import inspect
 from impreg import InverseGamma, Prior
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design
-from impreg.inference.cross_check import CrossCheck
-from impreg.inference.evidence import Evidence
-from impreg.inference.provenance import Provenance
-from impreg.inference.sigma import Sigma
+from impreg.fitted import inference_of
 from impreg.least_squares import LeastSquares
+from impreg.likelihood.cross_check import CrossCheck
+from impreg.likelihood.provenance import Provenance
+from impreg.likelihood.summary import DataSummary
+from impreg.priors.sigma import Sigma
 from impreg.storage import conversion, version_1
 from impreg.storage.formats import FIT, RECORD, Format
 
@@ -64,8 +65,12 @@ def test_whatever_a_live_part_can_hold_can_be_saved(key, live):
 
 
 def test_every_live_field_is_saved(smoking):
-    saved = conversion.saved_fit(smoking)
-    assert set(saved) == set(NEWEST) == names(Evidence) - {"inputs"} | {"prior", "sigma"}
+    saved = conversion.saved_fit(inference_of(smoking))
+    assert (
+        set(saved)
+        == set(NEWEST)
+        == names(DataSummary) - {"inputs", "estimates"} | {"prior", "sigma"}
+    )
     assert set(saved["prior"]) == names(NEWEST["prior"]) == names(Prior)
     assert set(saved["least_squares"]) == names(NEWEST["least_squares"]) == names(LeastSquares)
     assert names(version_1.InverseGamma) == names(InverseGamma)

@@ -81,7 +81,7 @@ def test_any_change_gives_a_fit_or_an_impreg_error(data):
     damage(data.draw, content)
     try:
         analysis = analysis_file._analysis(content, ROOT / "reports/birthweight/a.toml")
-        assert analysis.fit().nobs == 189
+        assert analysis.fit().data.nobs == 189
     except impreg.ImpregError as error:
         assert str(error)
 
@@ -91,7 +91,7 @@ def test_the_starter_runs_and_never_replaces_a_file(command, folder, header):
     (folder / "d.csv").write_text(f"{header}\n1,2\n2,5\n4,4\n-99,9\n7,1\n")
     (folder / "sub").mkdir()
     assert command("init d.csv -o sub/a.toml --missing=-99").status == 0
-    fit = analysis_file.read_analysis(folder / "sub/a.toml").fit()
+    fit = impreg.Fit(analysis_file.read_analysis(folder / "sub/a.toml").fit())
     assert (fit.nobs, len(fit.names), fit.n0) == (4, 2, (0, 0))
     assert "exists already" in command("init d.csv -o sub/a.toml").err
 
@@ -109,7 +109,7 @@ def test_the_starter_finds_its_data_through_a_linked_folder(command, folder, dat
     (folder / "link").symlink_to("deep/real")
     shutil.copy("birthwt.csv", "link/d.csv")
     assert command(f"init {data} -o {output}").status == 0
-    assert analysis_file.read_analysis(Path(output)).fit().nobs == 189
+    assert analysis_file.read_analysis(Path(output)).fit().data.nobs == 189
     assert not Path(tomllib.loads(Path(output).read_text())["data"]).is_absolute()
 
 

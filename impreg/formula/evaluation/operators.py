@@ -3,7 +3,7 @@
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.formula.evaluation.collation import collation_key
+from impreg.formula.evaluation.collation import collated
 from impreg.formula.evaluation.values import (
     KIND_NAMES,
     Factor,
@@ -133,5 +133,5 @@ def _ranks(operator: str, sides: tuple[Factor, Factor]) -> dict[str, int]:
                 raise Misuse("compares ordered categories with a value that is not one of them.")
             levels = list(scale)
         else:
-            levels.sort(key=collation_key)
+            levels = collated(levels)
     return {level: rank for rank, level in enumerate(levels)}

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
+from impreg.inference.questions import mean_region
 from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report.figures import axis, drawing, panels
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
@@ -115,7 +116,7 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     marks = [drawing.band(drawing.PRIOR_AREA, means[0], [means[1][0]] * 2, [means[1][1]] * 2)]
     marks += [
         mark(drawing.POSTERIOR_SOLID, *polygon.T)
-        for polygon in findings.inference.mean_region(first.name, second.name)
+        for polygon in mean_region(findings.inference, first.name, second.name)
     ]
     marks.append(mark(drawing.PRIOR_OUTLINE, marks[0].x, marks[0].y))
     marks.append(mark(drawing.LS_POINT, [first.ls], [second.ls]))
@@ -153,7 +154,7 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
     parts = [Panel("Residuals against fitted values", "", x, y, marks)]
     normal = ndtri(checks.probabilities)
     x = axis.linear(notation, normal, "Normal quantile")
-    line = [findings.inference.sigma * end for end in x.limits]
+    line = [findings.inference.noise.sigma * end for end in x.limits]
     marks = (
         mark(drawing.THRESHOLD, x.limits, line),
         mark(drawing.RESIDUAL_POINT, normal, checks.quantiles),
@@ -178,6 +179,8 @@ def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
         raise ImpregError(
             f"coefficients must be 1 to {MAX_FIGURE_PANELS} names; got {shown(coefficients)}."
         )
+    standard_name = findings.inference.data.coefficients.standard_name
+    names = [standard_name(name) if isinstance(name, str) else name for name in names]
     for name in names:
         if not isinstance(name, str) or name not in findings.quantities:
             raise unknown_name("estimable coefficient", name, list(findings.quantities), "The fit")

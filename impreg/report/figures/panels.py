@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from impreg.inference import questions
 from impreg.report.figures import axis, drawing
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, Style, band, mark
@@ -38,12 +39,12 @@ def strength(findings: Findings, quantity: Quantity) -> Panel:
     inference, tipping = findings.inference, findings.strengths(quantity)[1]
     landmarks, label = [*inference.n0, tipping], "Prior strength"
     if inference.prior.kind != "precision":
-        landmarks.append(inference.nobs)
+        landmarks.append(inference.data.nobs)
         label += " (observations)"
     powers = [math.log10(n0) for n0 in landmarks if 0 < n0 < math.inf] or [0.0]
     x = axis.logarithmic(findings.notation, min(powers) - 1.4, max(powers) + 1.4, label)
     grid = np.union1d(np.linspace(*x.limits, _POINTS), powers)
-    curve = inference.strength_curve(quantity.what, 10**grid, findings.level)
+    curve = questions.strength_curve(inference, quantity.what, 10**grid, findings.level)
     values = [*curve["ci_lower"], *curve["ci_upper"]]
     y = axis.linear(findings.notation, _with_threshold(values, quantity), "Value")
     left, right = (math.log10(n0) if n0 else x.limits[0] for n0 in inference.n0)
@@ -68,10 +69,10 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
         quantity.posterior.ci[0] - spread, quantity.posterior.ci[1] + spread, _POINTS
     )
     grid = np.union1d(np.linspace(*x.limits, _POINTS), near.clip(*x.limits))
-    cumulative, marks = findings.inference.distribution_band, []
+    asked, marks = (findings.inference, quantity.what, grid), []
     if quantity.prior:
-        marks.append(band(drawing.PRIOR_AREA, grid, *cumulative(quantity.what, grid, "prior")))
-    marks.append(band(drawing.POSTERIOR_AREA, grid, *cumulative(quantity.what, grid)))
+        marks.append(band(drawing.PRIOR_AREA, grid, *questions.prior_band(*asked)))
+    marks.append(band(drawing.POSTERIOR_AREA, grid, *questions.posterior_band(*asked)))
     marks.append(mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits))
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 

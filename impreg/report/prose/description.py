@@ -2,7 +2,8 @@
 
 import math
 
-from impreg.inference.sigma import InverseGamma
+from impreg.likelihood import meanings
+from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import flowing, harmless
 from impreg.report.numbers import counted
 from impreg.report.prose.sentences import series, strength
@@ -22,7 +23,7 @@ FROM_ESTIMATES = (
 
 def model(findings: Findings) -> str:
     """Give the formula, or say what stands for it."""
-    count = counted(len(findings.inference.names), "coefficient")
+    count = counted(len(findings.inference.data.names), "coefficient")
     source = "given as estimates" if findings.from_estimates else "from a design matrix"
     if findings.from_estimates and findings.provenance.made_with:
         source = f"estimated by {findings.provenance.made_with[0]}"
@@ -33,7 +34,7 @@ def rows(findings: Findings) -> str:
     """Count the rows that were used, and those that were dropped."""
     provenance = findings.provenance
     if findings.from_estimates:
-        return f"Estimates from {counted(findings.inference.nobs, 'observation')}."
+        return f"Estimates from {counted(findings.inference.data.nobs, 'observation')}."
     dropped = [
         f"{count:,} dropped for {cause}"
         for count, cause in (
@@ -43,7 +44,7 @@ def rows(findings: Findings) -> str:
         if count
     ]
     weighted = f", weighted by {harmless(provenance.weights)}" if provenance.weights else ""
-    used = counted(findings.inference.nobs, "row")
+    used = counted(findings.inference.data.nobs, "row")
     counts = f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
     if provenance.made_with:
         return f"{counts} Fitted with {harmless(series(provenance.made_with, 200))}."
@@ -60,7 +61,7 @@ def sigma(findings: Findings) -> str:
         return f"Intervals use {law}."
     if isinstance(given, float):
         return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
-    residual = f"Residual sd {notation.rough(inference.sigma, 4)} on {freedom}."
+    residual = f"Residual sd {notation.rough(inference.noise.sigma, 4)} on {freedom}."
     if not isinstance(given, InverseGamma):
         return residual
     return (
@@ -74,16 +75,17 @@ def sigma_is_from_prior(findings: Findings) -> bool:
     """Tell whether the residuals are all zero, which leaves only the prior to estimate σ."""
     inference = findings.inference
     has_prior = isinstance(inference.given_sigma, InverseGamma)
-    return has_prior and inference.evidence.least_squares.exact
+    return has_prior and inference.data.residuals is not None and inference.data.residuals.exact
 
 
 def reference_levels(findings: Findings) -> str:
-    levels = findings.inference.reference_levels
+    data = findings.inference.data
+    levels = meanings.reference_levels(data.design, data.estimates)
     return harmless("; ".join(f"{variable} = {level}" for variable, level in levels.items()))
 
 
 def aliased(findings: Findings) -> str:
-    names = findings.inference.aliased
+    names = findings.inference.data.coefficients.aliased
     if not names:
         return ""
     listed = series(map(harmless, names), 400)
@@ -95,7 +97,7 @@ def prior(findings: Findings) -> str:
     inference = findings.inference
     n0, amount = findings.notation.n0, strength(findings)
     noun = "observation" if amount == "1" else "observations"
-    worth = f"{amount} {noun} ({n0}), beside {inference.nobs:,} in the data"
+    worth = f"{amount} {noun} ({n0}), beside {inference.data.nobs:,} in the data"
     average = ", on average over its coefficients," if len(inference.bounded) > 1 else ""
     form = {
         "sd": f"The prior, stated by its standard deviation, is worth{average} about {worth}.",
@@ -132,13 +134,13 @@ def scenarios(findings: Findings) -> list[str]:
 
 
 def cross_check(findings: Findings) -> str:
-    check = findings.inference.evidence.cross_check
+    check = findings.inference.data.cross_check
     return harmless(str(check)) if check else "The cross-check against lm in R was not run."
 
 
 def alerts(findings: Findings) -> list[str]:
     """List what no reader may miss, however brief the output."""
-    check = findings.inference.evidence.cross_check
+    check = findings.inference.data.cross_check
     found = []
     if check and not check.passed:
         found.append(cross_check(findings))

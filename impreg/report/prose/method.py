@@ -8,8 +8,8 @@ import numpy
 import scipy
 
 from impreg.data.table import FileRecord
-from impreg.inference.prior import Prior
-from impreg.inference.sigma import InverseGamma
+from impreg.priors.prior import Prior
+from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
 from impreg.report.numbers import DisplayNotation, Pair, ends, span
 from impreg.report.prose import description
@@ -95,7 +95,7 @@ def checks(findings: Findings) -> str:
     found, notation = findings.provenance.checks, findings.notation
     if found is None:
         return "No residuals were available, so the model’s assumptions were not checked here."
-    rows = findings.inference.nobs
+    rows = findings.inference.data.nobs
     sample = "all" if found.rows >= rows else f"an evenly spaced {found.rows:,} of the"
     skewness, kurtosis = (
         notation.signed(f"{value:z.2f}") for value in (found.skewness, found.excess_kurtosis)

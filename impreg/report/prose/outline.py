@@ -61,7 +61,7 @@ def prior(findings: Findings) -> list[str]:
 
 def passed_cross_check(findings: Findings) -> list[str]:
     """Report a cross-check that found nothing. One that failed is among the alerts."""
-    check = findings.inference.evidence.cross_check
+    check = findings.inference.data.cross_check
     return [description.cross_check(findings)] if check and check.passed else []
 
 

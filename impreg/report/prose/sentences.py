@@ -48,7 +48,7 @@ def question(findings: Findings) -> str:
     noun = "coefficients" if len(findings.bounded) > 1 else "coefficient"
     subject = f"{noun} of {names}"
     if findings.provenance.formula:
-        response = findings.label(findings.inference.evidence.design.response)
+        response = findings.label(findings.inference.data.design.response)
         subject += f" in the regression for {response}"
     return (
         f"What can be concluded about the {subject}, and does the conclusion hold for every prior "

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from impreg.arrays import Columns
 from impreg.errors import ImpregError, unknown_name
-from impreg.inference import Inference
-from impreg.inference.labelled import Columns, JointConflict
-from impreg.inference.sigma import estimated_noise
+from impreg.inference import Inference, tables
+from impreg.inference.tables import JointConflict
+from impreg.likelihood.meanings import column_meanings
 from impreg.posterior.student import critical_value
 from impreg.report.characters import harmless
 from impreg.report.numbers import PLAIN, DisplayNotation, percent
@@ -28,17 +29,19 @@ class Findings:
         self.inference, self.request, self.notation = inference, request, notation
         self.level = request.level
         self.percent = percent(request.level)
-        self.provenance = inference.evidence.provenance
-        self.from_estimates = inference.evidence.is_from_estimates
+        self.provenance = inference.data.provenance
+        self.from_estimates = inference.data.least_squares is None
         # What the posterior is compared with, as a heading and within a sentence.
         self.baseline, self.estimate = (
             ("Estimate", "given estimate")
             if self.from_estimates
             else ("Least squares", "least-squares estimate")
         )
-        names = inference.names
-        labelled = (*names, inference.evidence.design.response)
-        for name in request.labels:
+        names = inference.data.names
+        standard_name = inference.data.coefficients.standard_name
+        self._labels = {standard_name(name): label for name, label in request.labels.items()}
+        labelled = (*names, inference.data.design.response)
+        for name in self._labels:
             if name not in labelled:
                 raise unknown_name("coefficient or response", name, labelled, "The model")
         for name in request.lincoms:
@@ -54,26 +57,32 @@ class Findings:
 
     @cached_property
     def summary(self) -> Rows:
-        return self._by_coefficient(self.inference.summary_columns(self.level, self._thresholds))
+        return self._by_coefficient(tables.summary(self.inference, self.level, self._thresholds))
 
     @cached_property
     def prior_summary(self) -> Rows:
-        columns = self.inference.prior_summary_columns(self.level, self._thresholds)
+        columns = tables.prior_summary(self.inference, self.level, self._thresholds)
         return self._by_coefficient(columns)
 
     @cached_property
     def sensitivity(self) -> Rows:
-        columns = self.inference.prior_sensitivity_columns(self.level, self._thresholds)
+        columns = tables.prior_sensitivity(self.inference, self.level, self._thresholds)
         return self._by_coefficient(columns)
 
     @cached_property
     def joint_conflict(self) -> JointConflict:
-        return self.inference.joint_conflict(self.level)
+        return tables.joint_conflict(self.inference, self.level)
+
+    @cached_property
+    def canonical(self) -> Rows:
+        return self._by_coefficient(tables.canonical(self.inference))
 
     @cached_property
     def lincom_summary(self) -> Rows:
         return {
-            name: dict(self.inference.lincom(what, self.level, self._lincom_threshold(name)))
+            name: _only_row(
+                tables.lincom(self.inference, what, self.level, self._lincom_threshold(name))
+            )
             for name, what in self.request.lincoms.items()
         }
 
@@ -92,7 +101,10 @@ class Findings:
     def quantities(self) -> dict[str, Quantity]:
         """The estimable coefficients in the model's order, then the combinations."""
         inference, found = self.inference, {}
-        meanings, thresholds = inference.meanings, inference.evidence.coefficients.thresholds
+        meanings, thresholds = (
+            column_meanings(inference.data.design, inference.data.estimates),
+            inference.data.coefficients.thresholds,
+        )
         for (name, row), threshold in zip(
             self.summary.items(), thresholds(self._thresholds).tolist(), strict=True
         ):
@@ -101,7 +113,7 @@ class Findings:
                 found[name] = self._quantity(name, meaning, threshold, row, prior)
         for name, what in self.request.lincoms.items():
             row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
-            prior = dict(inference.prior_lincom(what, self.level, threshold))
+            prior = _only_row(tables.prior_lincom(inference, what, self.level, threshold))
             spelled = self._spelled(what) * (self._spelled(what) != name)
             found[name] = self._quantity(name, spelled, threshold, row, prior)
         return found
@@ -136,12 +148,12 @@ class Findings:
         return rows[quantity.name]["sceptic_n0"], rows[quantity.name]["tipping_n0"]
 
     def label(self, name: str) -> str:
-        return harmless(self.request.labels.get(name, name))
+        return harmless(self._labels.get(name, name))
 
     @cached_property
     def ls_df(self) -> float:
         """Of least squares' reference distribution; infinite for the normal."""
-        return estimated_noise(self.inference.evidence, self.inference.given_sigma).df
+        return self.inference.noise.df
 
     def _lincom_threshold(self, name: str) -> float:
         threshold = self.request.threshold
@@ -187,8 +199,12 @@ class Findings:
         """R's names can clash, as `a1` does with level 1 of `a`; a later one is then marked."""
         found: Rows = {}
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-        for name, row in zip(self.inference.names, rows, strict=True):
+        for name, row in zip(self.inference.data.names, rows, strict=True):
             while name in found:
                 name += "'"
             found[name] = dict(zip(columns, row, strict=True))
         return found
+
+
+def _only_row(columns: Columns) -> dict[str, Any]:
+    return {name: values.item(0) for name, values in columns.items()}

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from impreg.inference import Inference
-from impreg.inference.labelled import plain_value
 from impreg.report.results.findings import Findings
+from impreg.report.results.plain_values import plain_value
 from impreg.report.results.request import ReportRequest
 from impreg.report.tables import tabulation
 from impreg.report.writers import attachment
@@ -74,14 +74,19 @@ def _saved_options(request: ReportRequest) -> Json:
 def _results(findings: Findings) -> Results:
     inference = findings.inference
     lower, upper = inference.n0
-    fit = {"nobs": inference.nobs, "sigma": inference.sigma, "n0_lower": lower, "n0_upper": upper}
+    fit = {
+        "nobs": inference.data.nobs,
+        "sigma": inference.noise.sigma,
+        "n0_lower": lower,
+        "n0_upper": upper,
+    }
     tables = {
         "fit": {"model": fit},
         **_posterior_tables(findings),
         "prior_sensitivity": findings.sensitivity,
     }
     if tabulation.canonical(findings):
-        tables["canonical"] = inference.canonical().to_dict("index")
+        tables["canonical"] = findings.canonical
     for scenario, other in findings.scenarios.items():
         found = _posterior_tables(other)
         tables |= {f"scenario {scenario}: {name}": rows for name, rows in found.items()}

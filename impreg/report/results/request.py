@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+from impreg.arguments import fraction, number
 from impreg.errors import ImpregError, shown, unknown_name
-from impreg.inference.arguments import fraction, number
-from impreg.inference.prior import Prior
 from impreg.limits import MAX_REPORT_COMPARISONS, MAX_REPORT_TEXT
 from impreg.output import as_path
+from impreg.priors.prior import Prior
 
 T = TypeVar("T")
 

@@ -157,10 +157,12 @@ def canonical(findings: Findings) -> TextTable | None:
     if findings.flat or inference.prior.kind != "design" or not known:
         return None
     rows = []
-    for name, row in inference.canonical().dropna().iterrows():
+    for name, row in findings.canonical.items():
+        if name not in findings.quantities:
+            continue
         pairs = [(row[f"{stage}_lower"], row[f"{stage}_upper"]) for stage in ("y0", "y1")]
         scale = Scale.of(findings.notation, [*pairs[0], *pairs[1]], pairs[1][1] - pairs[1][0])
-        rows.append(TextRow(findings.label(str(name)), tuple(map(scale.pair, pairs))))
+        rows.append(TextRow(findings.label(name), tuple(map(scale.pair, pairs))))
     note = (
         "The box of prior means maps to a slanted set of canonical parameters. These are its "
         "coordinate ranges, for display only: translated back, they would give far wider bounds."

@@ -29,7 +29,7 @@ def write_report(inference: Inference, path: PathLike, **options: Any) -> None:
     """Write a .pdf or .html report, whole or not at all. The options are ReportRequest's."""
     target, request = as_path(path), ReportRequest.of(**options)
     suffix = check_suffix(target, REPORT_SUFFIXES, "A report's name")
-    inputs = (*inference.evidence.inputs, *request.inputs)
+    inputs = (*inference.data.inputs, *request.inputs)
     check_target(target, inputs)
     write_files({target: render(inference, request, [suffix])[suffix]}, inputs)
 

@@ -1,0 +1,25 @@
+"""A user's new rows, coded as the fit's own rows were."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from impreg.data import ReadOptions, open_table, to_pandas
+from impreg.design.model_frame import Frames
+from impreg.formula import prediction_frames
+from impreg.likelihood.summary import DataSummary
+from impreg.matrices import check_same_order, matrix_rows
+
+
+def new_rows(summary: DataSummary, data: Any, weights: Any, reading: Mapping[str, Any]) -> Frames:
+    check_same_order(data, weights=weights)
+    is_file = isinstance(data, str | os.PathLike)
+    if is_file:  # or else a code such as -99 would be predicted from as a number
+        reading = {"missing": summary.provenance.read_options.missing, **reading}
+    options = ReadOptions.of(reading, beside=("interval", "level", "weights"))
+    if summary.recipe is not None:
+        return prediction_frames(summary.design, summary.recipe, open_table(data, options), weights)
+    if is_file or reading:
+        rows = open_table(data, options)
+        data = to_pandas(rows, [name for name in summary.names if name in rows.names])
+    return matrix_rows(summary.design, data, weights)

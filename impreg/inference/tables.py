@@ -1,0 +1,139 @@
+"""The tables of a fit, as plain arrays: a row for each coefficient, or one for a combination."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impreg.arguments import fraction
+from impreg.arrays import Columns, Floats, Integers, Mask, Reals
+from impreg.errors import ImpregError
+from impreg.inference.core import Inference, Threshold, What
+from impreg.posterior import conflict, student
+from impreg.posterior.conjugate.canonical import canonical_ranges
+from impreg.posterior.prior_box import Quantities
+from impreg.posterior.summaries import PriorRanges, summarise
+
+
+class JointConflict(NamedTuple):
+    """Tail probabilities under the weakest and the strongest prior. It can also be read by key."""
+
+    p_weakest: float
+    p_strongest: float
+    conflict: str
+
+    def keys(self) -> tuple[str, ...]:
+        return self._fields
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._asdict()[key] if isinstance(key, str) else tuple(self)[key]
+
+
+def summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
+    level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
+    errors = inference.noise.sigma * inference.data.estimates.unit_errors
+    columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
+    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})
+    return _on_all_columns(inference, columns) | labels
+
+
+def prior_summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
+    every_coefficient = np.eye(len(inference.data.estimates.coefficients))
+    ranges = PriorRanges.of(inference.priors, every_coefficient)
+    columns = ranges.summarise(fraction(level, "level"), inference.thresholds(threshold))
+    return _on_all_columns(inference, columns)
+
+
+def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) -> Columns:
+    level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
+    errors = inference.noise.sigma * inference.data.estimates.unit_errors
+    tipping = _tipping(inference, inference.coefficients, errors, level, thresholds)
+    return _on_bounded(inference, _conflict(inference, level)) | _on_all_columns(inference, tipping)
+
+
+def joint_conflict(inference: Inference, level: float) -> JointConflict:
+    level = fraction(level, "level")
+    weakest, strongest = conflict.joint_conflict_p(inference.priors, inference.noise)
+    return JointConflict(weakest, strongest, conflict.conflict_label(weakest, strongest, level))
+
+
+def lincom(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
+    combination = inference.data.coefficients.combination(what)
+    quantity = inference.priors.box.quantities(combination)
+    level, thresholds = (
+        fraction(level, "level"),
+        np.array([inference.threshold_of(what, threshold)]),
+    )
+    unit_error = np.linalg.norm(combination @ inference.data.estimates.root, axis=1)
+    asked = inference, quantity, inference.noise.sigma * unit_error, level, thresholds
+    return _posterior(*asked) | _tipping(*asked)
+
+
+def prior_lincom(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
+    ranges = PriorRanges.of(inference.priors, inference.data.coefficients.combination(what))
+    level, thresholds = (
+        fraction(level, "level"),
+        np.array([inference.threshold_of(what, threshold)]),
+    )
+    return ranges.summarise(level, thresholds)
+
+
+def canonical(inference: Inference) -> Columns:
+    data = inference.data
+    is_walters = len(inference.bounded) == len(data.estimates.coefficients)
+    if inference.prior.kind != "design" or not is_walters:
+        raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
+    y0, y1 = canonical_ranges(inference.priors, data.nobs, inference.noise.sigma)
+    columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
+    return _on_all_columns(inference, columns)
+
+
+def _posterior(
+    inference: Inference, quantities: Quantities, errors: Floats, level: float, thresholds: Floats
+) -> Columns:
+    bounds = summarise(inference.priors.posteriors(quantities), level, thresholds)
+    return {"ls": quantities.estimate.copy(), "ls_se": errors, **bounds}
+
+
+def _tipping(
+    inference: Inference, quantities: Quantities, errors: Floats, level: float, thresholds: Floats
+) -> Columns:
+    critical = student.critical_value(inference.noise.df, level)
+    excess = ((quantities.estimate - thresholds) / errors / critical) ** 2 - 1
+    return {
+        "sceptic_n0": np.maximum(0, inference.data.nobs * excess),
+        "tipping_n0": inference.priors.tipping_n0(quantities, level, thresholds),
+    }
+
+
+def _conflict(inference: Inference, level: float) -> Columns:
+    weakest, strongest = conflict.conflict_p(inference.priors, inference.noise)
+    pairs = zip(weakest, strongest, strict=True)
+    return {
+        "conflict_distance": conflict.conflict_distance(inference.priors.box),
+        "conflict_p_weakest": weakest,
+        "conflict_p_strongest": strongest,
+        "conflict": np.array([conflict.conflict_label(*pair, level) for pair in pairs]),
+    }
+
+
+def _on_bounded(inference: Inference, columns: Columns) -> Columns:
+    """Spread the rows of the bounded coefficients over a row for every column."""
+    estimable = inference.data.estimates.estimable
+    places = np.flatnonzero(estimable)[inference.priors.box.bounded]
+    return {name: _scattered(values, places, len(estimable)) for name, values in columns.items()}
+
+
+def _on_all_columns(inference: Inference, columns: Columns) -> Columns:
+    """Add an empty row for each aliased column."""
+    if not inference.data.coefficients.aliased:
+        return columns
+    estimable = inference.data.estimates.estimable
+    return {name: _scattered(values, estimable, len(estimable)) for name, values in columns.items()}
+
+
+def _scattered(values: Reals, places: Mask | Integers, size: int) -> Reals:
+    """Put the values at their places. Elsewhere a number is NaN, and a word is None."""
+    is_words = values.dtype.kind in "UO"
+    column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)
+    column[places] = values
+    return column

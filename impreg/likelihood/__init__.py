@@ -1,0 +1,1 @@
+"""What the data say about the coefficients, before any prior."""

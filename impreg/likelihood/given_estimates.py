@@ -1,0 +1,108 @@
+"""Any fitted model's estimates and covariance, standing in for the data."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from impreg.arguments import (
+    by_name,
+    correlation,
+    in_order,
+    is_number,
+    number,
+    positive,
+    square_matrix,
+    symmetric_matrix,
+)
+from impreg.arrays import Floats, Mask
+from impreg.design.structure import matrix_design
+from impreg.errors import ImpregError, listing, warn
+from impreg.least_squares import Estimates
+from impreg.likelihood.provenance import Provenance
+from impreg.likelihood.summary import DataSummary
+
+
+def summarise_estimates(
+    estimates: object,
+    cov: Any,
+    nobs: object,
+    df: object,
+    dependencies: Floats | None = None,
+    origin: str | None = None,
+) -> DataSummary:
+    """A missing estimate marks an aliased coefficient, which `cov` may leave out.
+
+    `dependencies` and `origin`, the model in a few words, are known only for a model from R.
+    """
+    named = by_name(estimates, "estimates", '{"x": 1.2}')
+    design = matrix_design(list(named))
+    design.check_width()
+    values = {
+        name: number(value, f'estimates["{name}"]')
+        for name, value in named.items()
+        if not (value is None or (is_number(value) and value != value))
+    }
+    if not values:
+        raise ImpregError("estimates must hold at least one number.")
+    estimable = np.array([name in values for name in named])
+    matrix = square_matrix(in_order(cov, list(values), "cov"), "cov")
+    if len(matrix) == len(named):
+        matrix = matrix[np.ix_(estimable, estimable)]
+    if len(matrix) != len(values):
+        raise ImpregError(f"cov has {len(matrix)} rows, but there are {len(named)} estimates.")
+    if dependencies is None:
+        dependencies = np.zeros((len(values), len(named) - len(values)))
+    root = _covariance_root(symmetric_matrix(matrix, "cov"))
+    given = Estimates(
+        np.array(list(values.values())), root, _count(nobs), estimable, np.array(dependencies)
+    )
+    if absent := [name for name in named if name not in values]:
+        warn(f"No estimate, and left out: {listing(absent)}.")
+    return DataSummary(
+        design,
+        given,
+        _degrees_of_freedom(df),
+        Provenance("estimates", made_with=(origin,) if origin else ()),
+    )
+
+
+def arbitrary_estimates(estimated: Estimates) -> Mask:
+    """Find the estimates that a pseudo-inverse chose, out of many, for collinear columns.
+
+    Its covariance is singular, and so is one from few clusters. But only its estimates are
+    exactly at right angles to the directions that have no variance.
+    """
+    scaled = estimated.root / estimated.unit_errors[:, None]
+    if np.abs(np.diag(scaled)).min() > 1e-4:
+        return np.zeros(len(scaled), dtype=bool)
+    directions, spreads, _ = np.linalg.svd(scaled)
+    idle, scores = directions[:, spreads < 1e-6], estimated.coefficients / estimated.unit_errors
+    is_chosen = np.linalg.norm(scores @ idle) < 1e-8 * np.linalg.norm(scores)
+    return is_chosen & (np.linalg.norm(idle, axis=1) > 1e-6)
+
+
+def _count(nobs: object) -> int:
+    rows = positive(nobs, "nobs")
+    if not rows.is_integer() or rows > 2**53:
+        raise ImpregError(f"nobs must be a whole number of observations; got {rows:g}.")
+    return int(rows)
+
+
+def _degrees_of_freedom(df: object) -> float:
+    given = math.inf if df is None else number(df, "df", infinite=True)
+    if given < 0.5:
+        raise ImpregError(f"df must be at least 0.5, or be left out for the normal; got {given:g}.")
+    return given
+
+
+def _covariance_root(covariance: Floats) -> Floats:
+    """Return an upper triangular root. With few clusters, the covariance may be singular."""
+    values, vectors = np.linalg.eigh(correlation(covariance))
+    if values[0] < -1e-8 * values[-1]:
+        raise ImpregError(
+            "cov is not a covariance matrix: some combination of the estimates would have a "
+            "negative variance. If it was typed from a table, give more digits."
+        )
+    root = np.sqrt(np.diag(covariance))[:, None] * vectors * np.sqrt(np.maximum(values, 0))
+    return np.ascontiguousarray(np.linalg.qr(root[::-1].T, mode="r").T[::-1, ::-1])

@@ -1,0 +1,81 @@
+"""What is kept of the rows themselves: summaries of the residuals, and a checksum."""
+
+import hashlib
+
+import numpy as np
+
+from impreg.design.columns import design_matrix
+from impreg.design.model_frame import ModelFrame
+from impreg.design.rows import take_rows, used_rows
+from impreg.design.sample import SAMPLE_ROWS, RowSample
+from impreg.least_squares import LeastSquares
+from impreg.likelihood.provenance import ModelChecks, ResidualBin
+
+_BIN_ROWS, _MOST_BINS = 5, 20
+_QUANTILE_ROWS, _MOST_QUANTILES = 3, 200
+
+
+def summarise_rows(
+    sample: RowSample, least_squares: LeastSquares
+) -> tuple[ModelChecks | None, str | None]:
+    used = used_rows(sample.frame)
+    frame = sample.frame if len(used) == sample.frame.rows else take_rows(sample.frame, used)
+    checksum = _checksum(frame) if sample.whole else None
+    if least_squares.exact or len(used) < _BIN_ROWS:
+        return None, checksum
+    if frame.rows > SAMPLE_ROWS:
+        frame = RowSample(frame, sample.ranks[used], whole=False).thinned().frame
+    return _checks(frame, least_squares), checksum
+
+
+def _checks(frame: ModelFrame, least_squares: LeastSquares) -> ModelChecks | None:
+    assert frame.response is not None
+    slopes = np.zeros(len(least_squares.estimable))
+    slopes[least_squares.estimable] = least_squares.coefficients
+    fitted = design_matrix(frame) @ slopes + (0 if frame.offset is None else frame.offset)
+    residuals = frame.response - fitted
+    if frame.weights is not None:
+        residuals *= np.sqrt(frame.weights, dtype=float)
+    rows, centred = frame.rows, residuals - residuals.sum() / frame.rows
+    spread = np.sqrt(centred @ centred / rows)
+    if not spread:
+        return None
+    scores = centred / spread
+    squares = scores * scores
+
+    # Means of neighbours stand in for the quantiles, so that no one residual is kept.
+    rank = np.arange(rows) * min(rows // _QUANTILE_ROWS, _MOST_QUANTILES) // rows
+    probabilities, quantiles = (
+        np.bincount(rank, each) / np.bincount(rank)
+        for each in ((np.arange(rows) + 0.5) / rows, np.sort(residuals))
+    )
+
+    # Rounded, so that rows with one fitted value keep their order whatever the last bits are.
+    order = np.argsort(np.round((fitted - fitted[0]) / spread, 6), kind="stable")
+    bins = min(_MOST_BINS, rows // _BIN_ROWS, max(4, round(rows**0.5)))
+    member = np.arange(rows) * bins // rows
+    sizes = np.bincount(member)
+    centres, means = (np.bincount(member, each[order]) / sizes for each in (fitted, residuals))
+    sds = np.sqrt(np.bincount(member, (residuals[order] - means[member]) ** 2) / (sizes - 1))
+    return ModelChecks(
+        rows,
+        tuple(probabilities.tolist()),
+        tuple(quantiles.tolist()),
+        tuple(map(ResidualBin, *(each.tolist() for each in (sizes, centres, means, sds)))),
+        skewness=float(squares @ scores / rows),
+        excess_kurtosis=float(squares @ squares / rows - 3),
+    )
+
+
+def _checksum(frame: ModelFrame) -> str:
+    """Of each value to seven digits of its column's range, since `log` may differ in the last bit.
+
+    The columns' location and scale are left to the least-squares results to vouch for.
+    """
+    arrays = [frame.response, *frame.values, frame.weights, frame.offset]
+    columns = np.vstack([array.T for array in arrays if array is not None], dtype=float)
+    columns -= columns.min(axis=1, keepdims=True)
+    extent = columns.max(axis=1, keepdims=True)
+    # The odd scale keeps round numbers away from the ties of the rounding.
+    columns *= 10_000_000.123 / np.maximum(extent, 1e-200)
+    return hashlib.sha256(np.rint(columns).astype("<i4", order="C")).hexdigest()

@@ -1,0 +1,46 @@
+"""All that a fit keeps of its data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design
+from impreg.least_squares import Estimates, LeastSquares
+from impreg.likelihood.coefficients import Coefficients
+from impreg.likelihood.cross_check import CrossCheck
+from impreg.likelihood.provenance import Provenance
+
+
+@dataclass(frozen=True, eq=False)
+class DataSummary:
+    """Estimates with a root of their covariance, and whatever else their source can offer.
+
+    Code asks for the part that it needs, and not where the summary came from.
+    """
+
+    design: Design
+    estimates: Estimates  # what the posterior is computed from
+    df: float  # behind the covariance; infinite where the estimates are taken as normal
+    provenance: Provenance
+    least_squares: LeastSquares | None = None  # if impreg went through the rows
+    recipe: Recipe | None = None  # if new rows can be coded from a formula
+    cross_check: CrossCheck | None = None
+    inputs: tuple[Path, ...] = ()  # the files that no output may replace; they are not saved
+
+    @property
+    def residuals(self) -> LeastSquares | None:
+        """The fit whose σ² scales the covariance, or None if the covariance is complete."""
+        return self.least_squares if self.least_squares is self.estimates else None
+
+    @cached_property
+    def coefficients(self) -> Coefficients:
+        return Coefficients(self.design, self.estimates.estimable)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.coefficients.names
+
+    @property
+    def nobs(self) -> int:
+        return self.estimates.rows

@@ -1,0 +1,71 @@
+"""The box of prior means, and how every other quantity depends on what it bounds."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers
+from impreg.least_squares.estimates import invert_triangle
+
+
+class Quantities(NamedTuple):
+    """`q` linear combinations of the coefficients, of which `s` are bounded."""
+
+    estimate: Floats  # (q,) without a prior
+    flat_variance: Floats  # (q,) what is left when the bounded coefficients are known, over σ²
+    loading: Floats  # (q, s) how each moves with the bounded coefficients
+
+    def take(self, rows: Integers | slice) -> Self:
+        return type(self)(self.estimate[rows], self.flat_variance[rows], self.loading[rows])
+
+    def repeated(self, count: int) -> Self:
+        """Return the first quantity `count` times, so that each copy can be asked something."""
+        return self.take(np.zeros(count, dtype=np.intp))
+
+
+class PriorBox:
+    """Ranges for the prior means of the coefficients at the positions `bounded`.
+
+    `root @ root.T` is the covariance of all the `estimates`, over σ².
+    """
+
+    def __init__(
+        self, estimates: Floats, root: Floats, bounded: Integers, lower: Floats, upper: Floats
+    ) -> None:
+        self.bounded, self.lower, self.upper = bounded, lower, upper
+        self.estimates = estimates[bounded]
+        self.radius = (upper - lower) / 2
+        self.disagreement = lower + self.radius - self.estimates
+
+        directions, triangle = _orthogonalise(root[bounded].T)
+        # The root of the bounded estimates' covariance, and its inverse.
+        self.root, self.factor = triangle.T, invert_triangle(triangle).T
+        shared = root @ directions
+        self._all_estimates = estimates
+        self._flat_root = root - shared @ directions.T
+        self._flat_root[bounded] = 0
+        self._loading = shared @ self.factor
+        self._loading[bounded] = np.eye(len(bounded))
+
+    def quantities(self, combinations: Floats | None = None) -> Quantities:
+        """Describe the rows of a (q, p) matrix, or else the coefficients themselves."""
+        estimate, flat, loading = self._all_estimates, self._flat_root, self._loading
+        if combinations is not None:
+            estimate, loading = combinations @ estimate, combinations @ loading
+            has_flat_part = len(flat) > len(self.bounded)
+            flat = combinations @ (flat if has_flat_part else flat[:, :0])
+        return Quantities(estimate, np.einsum("ij,ij->i", flat, flat), loading)
+
+    def means_at(self, offsets: Floats) -> Floats:
+        """Return the prior means at offsets from the centre. A side of the box is hit exactly."""
+        inside = np.clip(self.lower + self.radius + offsets, self.lower, self.upper)
+        sides = [offsets >= self.radius, offsets <= -self.radius]
+        return np.select(sides, [self.upper, self.lower], inside)
+
+
+def _orthogonalise(columns: Floats) -> tuple[Floats, Floats]:
+    """Return Q and R. Most priors bound one coefficient, whose QR is only a length."""
+    if columns.shape[1] > 1:
+        return np.linalg.qr(columns)
+    length = np.sqrt(columns.T @ columns)
+    return columns / length, length

@@ -1,0 +1,78 @@
+"""What may be said about the error variance, and what then stands in for σ."""
+
+import math
+from dataclasses import dataclass
+
+from impreg.arguments import is_number, positive
+from impreg.errors import ImpregError, shown
+from impreg.likelihood.summary import DataSummary
+from impreg.posterior.sets import Noise
+
+
+@dataclass(frozen=True)
+class InverseGamma:
+    """A prior on σ², with density ∝ (σ²)^−(shape+1)·exp(−scale/σ²). Both 0 is Jeffreys' prior."""
+
+    shape: float
+    scale: float
+
+    def __post_init__(self) -> None:
+        for name in ("shape", "scale"):
+            value = positive(getattr(self, name), f"InverseGamma's {name}", zero=True)
+            object.__setattr__(self, name, value)
+
+    @property
+    def is_proper(self) -> bool:
+        return self.shape > 0 and self.scale > 0
+
+
+Sigma = float | InverseGamma | None
+
+
+def checked_sigma(sigma: object) -> Sigma:
+    if sigma is None or isinstance(sigma, InverseGamma):
+        return sigma
+    if not is_number(sigma):
+        raise ImpregError(
+            f"sigma must be a positive number or an InverseGamma; got {shown(sigma)}."
+        )
+    return positive(sigma, "sigma")
+
+
+def estimated_noise(data: DataSummary, sigma: Sigma) -> Noise:
+    """Return σ̂, and the degrees of freedom that go with it."""
+    residuals, df = data.residuals, data.df
+    if residuals is None:
+        if sigma is not None:
+            raise ImpregError("sigma needs the data's rows; estimates already include it.")
+        return Noise(1.0, df)
+    if isinstance(sigma, float):
+        return Noise(sigma, math.inf)
+    if not residuals.exact:
+        return Noise(math.sqrt(residuals.rss / df), df)
+    if sigma is not None and sigma.is_proper:  # with no residuals, σ̂ can only come from its prior
+        df += 2 * sigma.shape
+        return Noise(math.sqrt(2 * sigma.scale / df), df)
+    cause = (
+        "The model fits the data perfectly"
+        if df
+        else f"The model has as many coefficients as rows ({data.nobs})"
+    )
+    raise ImpregError(
+        f"{cause}, so σ cannot be estimated. Use fewer terms, or give sigma as a number "
+        "or as an inverse gamma with a positive shape and scale."
+    )
+
+
+def learnt_noise(data: DataSummary, sigma: InverseGamma) -> Noise:
+    """Return what an inverse gamma and the residuals together say of σ."""
+    assert data.residuals is not None
+    df = 2 * sigma.shape + data.df
+    return Noise(math.sqrt((2 * sigma.scale + data.residuals.rss) / df), df)
+
+
+def prior_noise(sigma: InverseGamma) -> Noise:
+    """Describe the Student's t that an inverse gamma makes of a conjugate prior."""
+    if not sigma.is_proper:
+        return Noise(math.inf, math.inf)
+    return Noise(math.sqrt(sigma.scale / sigma.shape), 2 * sigma.shape)
