@@ -10,6 +10,8 @@ from impreg.errors import ImpregError
 from impreg.limits import MAX_ROW_BYTES
 
 BLOCK_BYTES = 4 << 20
+# A table has too few words to tell more apart: Genève would often pass for Shift-JIS.
+_USUAL_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
 ENCODING_FIX = 'Set the option encoding, such as "cp1252", "utf-16" or "shift-jis".'
 
 
@@ -44,16 +46,15 @@ class TextFile:
                 yield piece
 
     def _likely_encoding(self) -> str:
-        from bs4.dammit import UnicodeDammit
+        import chardet
 
-        sample = next(self._bytes(BLOCK_BYTES), b"")
-        end = len(sample)
-        while len(sample) == BLOCK_BYTES and end and sample[end - 1] > 127:
-            end -= 2  # so as not to cut a character in half
-        # Any bytes are Latin-1, so the library never goes on to whatever detector is installed.
-        guess = UnicodeDammit(sample[:end], user_encodings=("utf-8", "cp1252", "latin-1"))
-        found = guess.original_encoding
-        return "utf-8" if found is None or found == "latin-1" else found
+        found = chardet.detect(
+            next(self._bytes(BLOCK_BYTES), b""),
+            max_bytes=BLOCK_BYTES,
+            include_encodings=_USUAL_ENCODINGS,
+            no_match_encoding="utf-8",
+        )
+        return found["encoding"] or "utf-8"
 
 
 def whole_rows(pieces: Iterable[bytes], skip: int, separator: str) -> Iterator[tuple[bytes, bool]]:
