@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from impreg.data.table import Table
 from impreg.errors import ImpregError, listing, unknown_name
 
+_UNDECODED = re.compile(r"[\udc80-\udcff]")  # how Python keeps a byte that it could not decode
+
 
 def resolve_column(table: Table, name: str) -> str:
     """Find the table's own spelling of a name."""
@@ -25,6 +27,11 @@ def resolve_name(names: Sequence[str], name: str, *, from_file: bool) -> str:
     matches = [known for known in names if _folded(known) == wanted]
     if from_file and not matches:
         matches = [known for known in names if _folded(_syntactic(known)) == wanted]
+    if not matches and from_file and _UNDECODED.search("".join(names)):
+        raise ImpregError(
+            f'No column "{name}" is found, and some of the file\'s names are not UTF-8 text. '
+            'Set the option encoding, such as "cp1252" or "shift-jis".'
+        )
     if not matches:
         raise unknown_name("column", name, names, "The table")
     if len(set(matches)) > 1:

@@ -28,10 +28,11 @@ def explaining_errors(path: Path) -> Iterator[None]:
     except ImpregError as error:
         raise ImpregError(f'Cannot read "{path}": {error}') from None
     except Exception as error:
-        raise ImpregError(f'Cannot read "{path}": {_cause(error, path)}') from error
+        raise ImpregError(f'Cannot read "{path}": {cause_of(error, path)}') from error
 
 
-def _cause(error: Exception, path: Path) -> str:
+def cause_of(error: Exception, path: Path) -> str:
+    """Say in a user's words why a library could not read a file."""
     if isinstance(error, ImportError):
         return f"{error}. Install impreg again."
     if isinstance(error, OSError) and error.errno and error.filename:
@@ -47,6 +48,11 @@ def _cause(error: Exception, path: Path) -> str:
         return (
             f"its text is not in the encoding tried ({summary}). "
             'Set the option encoding, such as "cp1252" or "shift-jis".'
+        )
+    if path.suffix.lower() == ".sas7bdat":  # its reader fails alike on all three
+        return (
+            f"it is encrypted, damaged or not a SAS data set ({summary}). "
+            "If SAS can open it, save a copy without a password."
         )
     return f"it is damaged, or not what its extension says ({summary})."
 

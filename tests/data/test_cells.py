@@ -108,3 +108,32 @@ def test_a_comma_beside_decimal_points_may_part_two_codes(tmp_path, separator):
 
 def test_commas_that_can_only_be_decimal_are_read_beside_points(tmp_path):
     assert read(saved(tmp_path, "y;x\n3.1;0,5\n4.0;1,2\n"))["x"][1] == [0.5, 1.2]
+
+
+def beside_decimal_points(folder, cells, separator):
+    rows = "".join(f'7.5{separator}"{cell}"\n' for cell in cells)
+    return read(saved(folder, f"y{separator}x\n{rows}"))["x"]
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+@pytest.mark.parametrize(
+    "cells", [["0", "0,1", "1"], ["01", "01,02", "02"], ["2,1", "1", "2"], ["1,2", "2,3"]]
+)
+def test_lists_of_codes_beside_decimal_points(tmp_path, cells, separator):
+    with pytest.raises(ImpregError, match="or a list of two codes") as caught:
+        beside_decimal_points(tmp_path, cells, separator)
+    assert "subheader" not in str(caught.value)
+
+
+def test_decimal_commas_between_semicolons_beside_a_column_with_points(tmp_path):
+    found = beside_decimal_points(tmp_path, ["6,2", "2,7", "4"], ";")
+    assert found == ("number", [6.2, 2.7, 4])
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}OKT2024", "202401{}T134500", "2024-01-{} 13", "2024-01-{} 1 PM", "2024-01-{} (Mon)"],
+)
+def test_dates_that_are_not_read_do_not_become_levels(tmp_path, form):
+    with pytest.raises(ImpregError, match="would make each a level"):
+        column(tmp_path, [form.format(day) for day in range(10, 25)])

@@ -146,8 +146,7 @@ def test_an_unusual_first_row_is_data(tmp_path, row):
     assert len(read(saved(tmp_path, "y,q,arm\n" + row + ANSWERS), missing="?")["q"][1]) == 7
 
 
-def test_no_installed_detector_chooses_the_encoding(tmp_path, monkeypatch):
-    monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: "shift-jis")
+def test_an_unusual_encoding_is_never_guessed(tmp_path):
     path = saved(tmp_path, "y,g\n1,男\n2,女\n".encode("shift-jis"))
     with pytest.raises(ImpregError, match="Set the option encoding"):
         read(path)
@@ -297,3 +296,40 @@ def test_any_text_is_read_or_refused_for_a_reason(tmp_path_factory, pieces):
 def test_the_record_names_an_encoding_other_than_utf_8(tmp_path, saved_as, options, recorded):
     table = open_table(saved(tmp_path, CLEAN.encode(saved_as)), ReadOptions(**options))
     assert table.record().encoding == recorded
+
+
+@pytest.mark.parametrize("word", ["Genève", "Köln", "niño", "don’t", "Größe"])
+def test_western_text_that_is_also_valid_shift_jis(tmp_path, word):
+    assert read(saved(tmp_path, f"y,g\n1,{word}\n".encode("cp1252")))["g"] == ("text", [word])
+
+
+@pytest.mark.parametrize("padding", range(4))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_character_that_the_first_block_cuts(tmp_path, monkeypatch, encoding, padding):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 256)
+    text = "y,g" + " " * padding + "\n" + f"1,{'😀' * 30}\n" * 9
+    assert read(saved(tmp_path, text.encode(encoding)))["g"] == ("text", ["😀" * 30] * 9)
+
+
+def test_a_name_in_another_encoding_is_given_as_the_cause(tmp_path):
+    table = open_table(saved(tmp_path, "y,性別、あ\n1,2\n".encode("shift-jis")))
+    with pytest.raises(ImpregError, match="names are not UTF-8 text"):
+        resolve_column(table, "性別、あ")
+
+
+@pytest.mark.parametrize("unnamed", ["a,b", "1,2", "a,b,c"])
+def test_a_header_that_names_few_of_the_columns(tmp_path, unnamed):
+    rows = [f"{row},{unnamed}" for row in ("m,yes", "f,no", "m,no", "f,yes")]
+    text = "\n".join(["sex,ans," + "," * unnamed.count(","), *rows])
+    assert read(saved(tmp_path, text))["sex"] == ("text", ["m", "f", "m", "f"])
+
+
+@pytest.mark.parametrize("codes", [["NYC", "LA", "SF", "SD"], ["ca", "ny", "tx", "sd"]])
+def test_sd_among_short_codes_is_data(tmp_path, codes):
+    text = "g,y\n" + "".join(f"{code},2\n" for code in codes)
+    assert read(saved(tmp_path, text))["g"] == ("text", codes)
+
+
+def test_sum_among_short_codes_is_a_total(tmp_path):
+    with pytest.raises(ImpregError, match="row of totals"):
+        read(saved(tmp_path, "g,y\nNYC,1\nLA,2\nSF,4\nSUM,7\n"))

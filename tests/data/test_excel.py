@@ -196,3 +196,13 @@ def test_a_value_merged_across_columns_is_refused_where_it_matters(tmp_path):
     with pytest.raises(ImpregError, match=r"""line 3 has '5' in a cell that is merged .* "b" """):
         read(path)
     assert read(path, ["a"]) == {"a": ("number", [2, 5, 7])}
+
+
+def test_durations_under_a_clock_format_that_are_all_over_a_day(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["t"])
+    for days in (1.25, 2, 3.5):
+        book.active.append([days])
+        book.active.cell(book.active.max_row, 1).number_format = "h:mm"
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx")["t"] == ("number", [108_000, 172_800, 302_400])

@@ -32,7 +32,7 @@ def test_a_file_that_changes_meanwhile_is_refused(tmp_path):
 )
 @pytest.mark.filterwarnings("ignore:.*file type")
 def test_damaged_files(tmp_path, suffix):
-    with pytest.raises(ImpregError, match=f'a.{suffix}": it is damaged'):
+    with pytest.raises(ImpregError, match=f'a.{suffix}": it is (encrypted, )?damaged'):
         read(saved(tmp_path, gzip.compress(b"y\n1\n" * 99)[:-12], f"a.{suffix}"))
 
 
@@ -105,3 +105,8 @@ def test_progress_shows_for_long_reads_on_a_terminal(
     monkeypatch.setattr(file_table, "PROGRESS_DELAY", delay)
     chunks_of(open_table(saved(tmp_path, "y\n1\n"), progress=asked))
     assert ("Reading data.csv" in stream.getvalue()) == shown
+
+
+def test_a_sas_data_set_that_cannot_be_opened_may_have_a_password(tmp_path):
+    with pytest.raises(ImpregError, match="save a copy without a password"):
+        read(saved(tmp_path, bytes(range(256)) * 64, "a.sas7bdat"))

@@ -190,3 +190,25 @@ def test_a_folders_checksum_lists_its_files_alike_on_every_system(tmp_path):
         write(tmp_path / name, x=[len(lines)])
         lines += f"{hashlib.sha256((tmp_path / name).read_bytes()).hexdigest()}  {name}\n"
     assert open_table(tmp_path).record().sha256 == hashlib.sha256(lines.encode()).hexdigest()
+
+
+@pytest.mark.parametrize("name", ["b.feather", "b.jsonl", "b.csv.bz2", "b.parquet.zip"])
+def test_no_data_file_is_left_out_unannounced(tmp_path, name):
+    write(tmp_path / "a.parquet", y=[1.0])
+    (tmp_path / name).write_text("rows")
+    with pytest.warns(ImpregWarning, match=name):
+        assert read(tmp_path)["y"] == ("number", [1])
+
+
+def test_a_copy_in_a_tools_folder_is_left_out(tmp_path):
+    write(tmp_path / "a.parquet", y=[1.0])
+    write(tmp_path / ".ipynb_checkpoints" / "a.parquet", y=[2.0])
+    with pytest.warns(ImpregWarning, match="ipynb_checkpoints"):
+        assert read(tmp_path)["y"] == ("number", [1])
+
+
+def test_the_damaged_file_of_a_folder_is_named(tmp_path):
+    write(tmp_path / "a.parquet", y=[1.0])
+    (tmp_path / "b.parquet").touch()
+    with pytest.raises(ImpregError, match=r'in "b\.parquet": it is damaged'):
+        read(tmp_path)

@@ -161,3 +161,16 @@ def test_text_without_a_marked_encoding(folder):
 def test_long_integers_stay_exact(folder):
     ids = open_table(folder / "odd.rds").head(["id"]).columns["id"]
     assert ids.values.tolist() == [10**17 + 1, 10**17 + 2]
+
+
+def test_a_range_of_text_that_is_declared_missing(tmp_path):
+    run_r(
+        """
+        d <- data.frame(y = 1:3)
+        d$s <- haven::labelled_spss(c("a", "y", "b"), na_range = c("x", "zz"))
+        stopifnot(identical(is.na(d$s), c(FALSE, TRUE, FALSE)))
+        saveRDS(d, commandArgs(TRUE))
+        """,
+        tmp_path / "d.rds",
+    )
+    assert read(tmp_path / "d.rds")["s"] == ("text", ["a", None, "b"])

@@ -1,5 +1,6 @@
 """Reads one sheet of a workbook as the cells that a delimited file would hold."""
 
+import datetime
 import decimal
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -46,7 +47,7 @@ class ExcelReader(CellReader):
         values = [row[place] for row in self._rows]
         if self._name(place) in self.text_columns:
             self._check_digits(place, values)
-        elif any(is_duration(value) for value in values if type(value) not in _NUMBER_TYPES):
+        elif self._holds_durations(values):
             values = self._in_seconds(place, values)
         stored = [float(value) if type(value) in _NUMBER_TYPES else None for value in values]
         others = [None if type(value) in _NUMBER_TYPES else as_text(value) for value in values]
@@ -56,6 +57,16 @@ class ExcelReader(CellReader):
         if not any(others):
             return numbers
         return pc.coalesce(pa.array(map(_without_mark, stored), pa.string()), text)
+
+    def _holds_durations(self, values: Sequence[object]) -> bool:
+        """Whether some cell is a duration, or all are times in the first days of 1900."""
+        others = [value for value in values if type(value) not in _NUMBER_TYPES]
+        if any(map(is_duration, others)):
+            return True
+        has_times = any(isinstance(value, datetime.datetime) for value in others)
+        return has_times and all(
+            as_seconds(value) is not None or self._is_missing(value) for value in values
+        )
 
     def _in_seconds(self, place: int, values: Sequence[object]) -> list[float | str]:
         """Count durations in seconds, and times of day in seconds since midnight."""

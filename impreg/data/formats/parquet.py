@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from impreg.data.column_names import Positions
 from impreg.data.columns import Chunk, Column, Labels
+from impreg.data.file_errors import cause_of
 from impreg.data.levels import all_missing, implied_order, recoded, sorted_levels, with_levels
 from impreg.data.memory.arrow import at_midnight, from_arrow, may_be_dates
 from impreg.data.text.cell_types import CellError, cell_counts, infer, values_of
@@ -35,9 +36,8 @@ class ParquetReader:
         self._schemas = {}
         self._rows = 0
         for file in files:
-            with _open(file) as reader:
-                self._schemas[file] = reader.schema_arrow
-                self._rows += reader.metadata.num_rows
+            self._schemas[file], rows = _schema_and_rows(file, root)
+            self._rows += rows
         self._keys = {file: _partition_keys(file.relative_to(root)) for file in files}
         names = [name for name in self._schemas[files[0]].names if not _is_index(name)]
         self._key_names = [key for key in self._keys[files[0]] if key not in names]
@@ -158,6 +158,17 @@ def _partition_converter(values: Mapping[Path, str | None]) -> _Converter:
 
 def _open(file: Path) -> Any:
     return pq.ParquetFile(pa.OSFile(str(file)), buffer_size=1 << 16, pre_buffer=False)
+
+
+def _schema_and_rows(file: Path, root: Path) -> tuple[Any, int]:
+    """Read a file's footer. If that fails in a folder, the error says which file is at fault."""
+    try:
+        with _open(file) as reader:
+            return reader.schema_arrow, reader.metadata.num_rows
+    except (pa.ArrowException, OSError) as error:
+        if file == root:
+            raise
+        raise ImpregError(f'in "{file.relative_to(root)}": {cause_of(error, file)}') from error
 
 
 def _is_index(name: str) -> bool:

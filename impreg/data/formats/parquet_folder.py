@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from impreg.data.formats.extensions import format_by_extension
+from impreg.data.formats.extensions import EXTENSIONS, format_by_extension
 from impreg.errors import ImpregError, listing, warn
 
 # In these tables a log says which files are current. The others hold old or unfinished rows.
@@ -17,6 +17,7 @@ _LOGS = {
     "_committed_*": "a Databricks table",
 }
 _SUMMARIES = ("_metadata", "_common_metadata")  # Parquet files that have no rows
+_DATA_SUFFIXES = {*EXTENSIONS, ".orc", ".avro", ".feather", ".arrow", ".json", ".jsonl", ".ndjson"}
 
 
 def parquet_files(folder: Path) -> list[Path]:
@@ -25,24 +26,25 @@ def parquet_files(folder: Path) -> list[Path]:
     files, others = [], []
     for file in _files_under(folder, set()):
         name = file.relative_to(folder)
-        file_format = format_by_extension(file)
         is_hidden = any(map(_is_hidden, name.parts))
-        if file_format == "Parquet" and not is_hidden:
+        if format_by_extension(file) == "Parquet" and not is_hidden:
             files.append(file)
-        elif _holds_parquet_rows(file):
-            # Hive and Trino give their files no extension.
-            if is_hidden or file.suffix:
-                raise ImpregError(
-                    f'"{name}" holds Parquet rows, but its name does not mark it as data. '
-                    "Rename it like the others, or move it out of the folder."
-                )
-            files.append(file)
-        elif not is_hidden and (file_format or file.suffix in (".orc", ".avro")):
-            others.append(name)
+        elif not _holds_parquet_rows(file):
+            if not is_hidden and _DATA_SUFFIXES.intersection(map(str.lower, file.suffixes)):
+                others.append(name)
+        elif any(part.startswith(".") for part in name.parent.parts):
+            others.append(name)  # a copy that some tool keeps, as in .ipynb_checkpoints
+        elif is_hidden or file.suffix:
+            raise ImpregError(
+                f'"{name}" holds Parquet rows, but its name does not mark it as data. '
+                "Rename it like the others, or move it out of the folder."
+            )
+        else:
+            files.append(file)  # Hive and Trino give their files no extension
     if not files:
         raise ImpregError("it is a folder with no .parquet files in it.")
     if others:
-        warn(f'Only the Parquet files in "{folder}" are read, and not {listing(others)}.')
+        warn(f'Only the visible Parquet files in "{folder}" are read, and not {listing(others)}.')
     return sorted(files, key=natural_order)
 
 

@@ -42,7 +42,8 @@ def _data_frame(saved: RObject) -> RObject:
     is_named_list = saved.type == RObjectType.VEC and saved.attribute("names")
     if not is_named_list or (classes and "data.frame" not in classes):
         hint = " For a fitted model, use impreg.r.fit." if "lm" in classes else ""
-        held = classes[0] if classes else "something else"
+        unclassed = "a matrix" if saved.attribute("dim") else "something else"
+        held = classes[0] if classes else unclassed
         raise ImpregError(f"it holds {held}, not a data frame.{hint}")
     return saved
 
@@ -58,10 +59,7 @@ def _column(vector: RObject, name: str) -> Column:
     classes = vector.text_attribute("class")
     _check_usable(vector, classes, name)
     if vector.type == RObjectType.STR:
-        strings, declared_missing = vector.strings(), vector.text_attribute("na_values")
-        if declared_missing:
-            strings = [None if string in declared_missing else string for string in strings]
-        return recoded(Labels(np.arange(len(strings)), ()), strings)
+        return _text(vector)
     if "factor" in classes:
         return _factor(vector, name, is_ordered="ordered" in classes)
     if "integer64" in classes:
@@ -83,6 +81,19 @@ def _column(vector: RObject, name: str) -> Column:
     if "POSIXct" in classes:
         return Numbers(values, "time")
     return Numbers(values, whole=vector.type == RObjectType.INT)
+
+
+def _text(vector: RObject) -> Labels:
+    """Text is missing if haven's attributes declare it so."""
+    strings = vector.strings()
+    text = recoded(Labels(np.arange(len(strings)), ()), strings)
+    absent = set(vector.text_attribute("na_values"))
+    if bounds := vector.text_attribute("na_range"):
+        low, high = map(str, bounds)
+        absent |= {level for level in text.levels if low <= level <= high}
+    if not absent:
+        return text
+    return recoded(text, (None if level in absent else level for level in text.levels))
 
 
 def _check_usable(vector: RObject, classes: list[str | None], name: str) -> None:

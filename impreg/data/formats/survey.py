@@ -19,7 +19,7 @@ from impreg.data.formats.survey_dates import dated
 from impreg.data.levels import level_name, recoded, with_levels
 from impreg.data.memory.memory_table import MemoryTable
 from impreg.data.memory.vectors import to_column
-from impreg.data.missing import without_missing
+from impreg.data.missing import without_codes
 from impreg.data.table import ReadOptions
 from impreg.errors import ImpregError
 
@@ -106,9 +106,7 @@ def _without_missing_labels(
 ) -> Numbers:
     """The option `missing` may name a value by its number or by its label."""
     codes = [str(code) for code, label in labels.items() if label in missing]
-    kept = without_missing(numbers, [*missing, *codes])
-    assert isinstance(kept, Numbers)
-    return kept
+    return without_codes(numbers, [*missing, *codes])
 
 
 def _labelled_numbers(numbers: Numbers, labels: Mapping[Any, str]) -> LabelledNumbers:

@@ -26,8 +26,9 @@ from impreg.data.text.cell_types import (
 from impreg.data.text.header import ColumnLayout
 from impreg.data.text.level_check import LevelCheck
 from impreg.data.text.numbers import NO_VALUE, DecimalMarks, spells_number
+from impreg.data.text.rows import could_be_names
 from impreg.data.text.subheader import SUBHEADER_FIX
-from impreg.errors import ImpregError
+from impreg.errors import ImpregError, shown
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,10 @@ class CellReader(abc.ABC):
 
 
 def _placed_error(error: CellError, name: str, row: int, line: int) -> ImpregError:
-    message = f'column "{name}" has {error.cell} in row {row:,} (line {line:,}), {error.problem}'
-    return ImpregError(f"{message} {SUBHEADER_FIX}" if row == 1 else message)
+    place = f"row {row:,} (line {line:,})"
+    message = f'column "{name}" has {shown(error.cell)} in {place}, {error.problem}'
+    may_be_label = row == 1 and could_be_names([error.cell])
+    return ImpregError(f"{message} {SUBHEADER_FIX}" if may_be_label else message)
 
 
 def _marked_if_whole(column: Column) -> Column:

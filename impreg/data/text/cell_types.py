@@ -20,7 +20,6 @@ from impreg.data.text.numbers import (
     parse_number,
     spells_number,
 )
-from impreg.errors import shown
 
 _LOGICALS = {"true": 1.0, "false": 0.0, "t": 1.0, "f": 0.0}
 _EXPECTED = {
@@ -40,7 +39,7 @@ class CellError(Exception):
 
     def __init__(self, labels: Labels, level: str, problem: str) -> None:
         self.row = int(np.argmax(labels.codes == labels.levels.index(level)))
-        self.cell = shown(level)
+        self.cell = level
         self.problem = problem
 
 
@@ -137,7 +136,8 @@ def _number_parser(
             labels,
             listed,
             f"which could be the number {listed.replace(',', '.')} or a list of two codes. For "
-            'codes, name the column in the option text; for numbers, set decimal to ",".',
+            "codes, name the column in the option text; for numbers, give all the columns one "
+            "decimal mark, and name it in the option decimal.",
         )
     if mark:
         return lambda cell: parse_number(cell, mark)

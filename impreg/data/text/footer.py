@@ -17,7 +17,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 FOOTER_FIX = "To leave out rows at the end, set the option footer to their number."
-_SHORT_CODE = re.compile(r"[A-Z]{1,2}")
+_CODES_LIKE = {"SD": re.compile(r"[A-Z]{1,3}"), "sd": re.compile(r"[a-z]{1,3}")}
 
 
 def check_footer(
@@ -47,7 +47,7 @@ def _is_level(word: str, column: Sequence[str]) -> bool:
     cells = [cell for cell in column if cell not in NO_VALUE]
     if cells.count(word) > 1:
         return True
-    return len(cells) > 1 and all(_SHORT_CODE.fullmatch(cell) for cell in cells)
+    return word in _CODES_LIKE and len(cells) > 1 and all(map(_CODES_LIKE[word].fullmatch, cells))
 
 
 def _summary_error(line: int, sign: str) -> ImpregError:

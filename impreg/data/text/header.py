@@ -60,7 +60,10 @@ def _find_header(rows: Sequence[TextRow], given_line: int | None) -> int:
     if not rows:
         raise ImpregError("it is empty.")
     survey = survey_heading(rows)
-    return survey.start if survey else _likeliest_header(rows)
+    if survey:
+        return survey.start
+    index = _likeliest_header(rows)
+    return index - 1 if index > 0 and _heads_levels(rows[index - 1], rows[index:]) else index
 
 
 def _find_data(rows: Sequence[TextRow], header_index: int, options: ReadOptions) -> int:
@@ -91,6 +94,14 @@ def _named_columns(header: Sequence[str], body: Sequence[TextRow]) -> dict[int, 
 def _recurs(row: TextRow, below: Sequence[TextRow]) -> bool:
     """Whether some cell comes again in its column, as a level does and a name does not."""
     return any(cell and cell in cells_at(below, place) for place, cell in enumerate(row.cells))
+
+
+def _heads_levels(row: TextRow, below: Sequence[TextRow]) -> bool:
+    """Whether a row names some columns, and under each name the next row has a repeating level."""
+    columns = [cells_at(below, place) for place, name in enumerate(row.cells) if name]
+    if len(columns) < 2 or _is_remark(row) or not could_be_names(row.cells):
+        return False
+    return all(first and first in others for first, *others in columns)
 
 
 def _likeliest_header(rows: Sequence[TextRow]) -> int:

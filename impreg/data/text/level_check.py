@@ -11,9 +11,13 @@ from impreg.data.text.numbers import OFTEN_MISSING
 from impreg.errors import shown
 
 _WITH_UNIT = re.compile(r"(\W{0,3})\d[\d.,]*(\D{0,12})")
-# A time of day, or a date with a month's name, in a form that is not read as one.
+# These are dates and times in forms that are not read as such.
 _UNREAD_MOMENT = re.compile(
-    r"(?<![\d:])\d\d?:[0-5]\d(?!\d)|^\d\d?\W{1,2}(de )?[^\W\d]{3,}\W{1,2}(de )?(19|20)\d\d$"
+    r"""(?<![\d:]) \d\d?:[0-5]\d (?!\d)                                       # 13:45
+    | ^\d\d? \W{0,2} (de\ )? [^\W\d]{3,} \W{0,2} (de\ )? (19|20)\d\d$         # 31OKT2024
+    | ^(19|20)\d\d -?[01]\d -?[0-3]\d (Z | [T\ ][\d.]+\ ?(Z|[AP]M)? | \ ?\(\w+\))$  # 20240131T1345
+    """,
+    re.VERBOSE,
 )
 _FEW_LEVELS = 10
 _KEEP_LEVELS = "To keep the levels as they are, name the column in the option text."

@@ -11,7 +11,7 @@ ALWAYS_MISSING = ("", "NA", "#N/A")
 OFTEN_MISSING = ("N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
 NO_VALUE = frozenset((*ALWAYS_MISSING, *OFTEN_MISSING, ".", "na", "Na", "NAN", "n.a.", "N.A."))
 _SAMPLE_CELLS = 20_000
-_TWO_CODES = re.compile(r"([1-9]\d?),([1-9]\d?)")
+_TWO_CODES = re.compile(r"(\d\d?),(\d\d?)")
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -80,12 +80,17 @@ class DecimalMarks:
         pairs = [match for match in matches if match]
         if self.given or not pairs or len(pairs) < len(matches):
             return None
-        if self.has_points:
-            return pairs[0][0]
-        # Each answer in a list is also given alone, and a list is in rising order.
-        alone = set(cells)
-        listed = all({*pair.groups()} <= alone and int(pair[1]) < int(pair[2]) for pair in pairs)
-        return pairs[0][0] if listed and not self.semicolons else None
+        codes = {code for pair in pairs for code in pair.groups()}
+        are_given_alone = codes <= set(cells)
+        are_rising = all(0 < int(pair[1]) < int(pair[2]) for pair in pairs)
+        # The more the rest of the file speaks against a decimal comma, the less the column must.
+        if self.has_points and not self.semicolons:
+            is_list = are_given_alone or not any(code.startswith("0") for code in codes)
+        elif self.has_points:
+            is_list = are_given_alone or are_rising
+        else:
+            is_list = are_given_alone and are_rising and not self.semicolons
+        return pairs[0][0] if is_list else None
 
     def mark_for(self, cells: list[str]) -> str | None:
         """Give the mark of one column's cells, or None if nothing decides it."""
