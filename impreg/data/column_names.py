@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from impreg.data.file_errors import ENCODING_FIX
 from impreg.data.table import Table
 from impreg.errors import ImpregError, listing, unknown_name
 
@@ -30,7 +31,7 @@ def resolve_name(names: Sequence[str], name: str, *, from_file: bool) -> str:
     if not matches and from_file and _UNDECODED.search("".join(names)):
         raise ImpregError(
             f'No column "{name}" is found, and some of the file\'s names are not UTF-8 text. '
-            'Set the option encoding, such as "cp1252" or "shift-jis".'
+            f"{ENCODING_FIX}"
         )
     if not matches:
         raise unknown_name("column", name, names, "The table")

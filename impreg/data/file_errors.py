@@ -7,6 +7,7 @@ from pathlib import Path
 
 from impreg.errors import ImpregError
 
+ENCODING_FIX = 'Set the option encoding, such as "cp1252", "utf-16" or "shift-jis".'
 _ENCRYPTED = "it is encrypted, or has a password. Save a copy without one."
 # Each pattern matches the start of a file that is whole, but that no reader can use.
 _SIGNATURES = {
@@ -45,10 +46,7 @@ def cause_of(error: Exception, path: Path) -> str:
     summary = message.partition("\n")[0][:200] or type(error).__name__
     # ReadStat has one class for all its errors.
     if isinstance(error, UnicodeError) or re.search("requested encoding|character set", message):
-        return (
-            f"its text is not in the encoding tried ({summary}). "
-            'Set the option encoding, such as "cp1252" or "shift-jis".'
-        )
+        return f"its text is not in the encoding tried ({summary}). {ENCODING_FIX}"
     if path.suffix.lower() == ".sas7bdat":  # its reader fails alike on all three
         return (
             f"it is encrypted, damaged or not a SAS data set ({summary}). "

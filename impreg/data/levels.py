@@ -3,7 +3,7 @@
 import graphlib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,13 @@ def recoded(labels: Labels, levels: Iterable[str | None]) -> Labels:
     # The last entry serves the code -1, so that a missing value stays missing.
     lookup = np.array([*new_codes, -1], np.min_scalar_type(-len(places) - 1))
     return Labels(lookup[labels.codes], tuple(places), labels.kind)
+
+
+def without_levels(labels: Labels, absent: Set[str | None]) -> Labels:
+    """Make each value missing whose level is among these."""
+    if absent.isdisjoint(labels.levels):
+        return labels
+    return recoded(labels, (None if level in absent else level for level in labels.levels))
 
 
 def level_name(value: object) -> str:

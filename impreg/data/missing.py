@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from impreg.data.columns import SECONDS_A_DAY, Column, Labels, Numbers
-from impreg.data.levels import recoded
+from impreg.data.levels import without_levels
 from impreg.data.text.dates import parse_date
 from impreg.data.text.numbers import parse_number
 
@@ -16,7 +16,9 @@ _LARGEST_SINGLE = float(np.finfo(np.float32).max)
 def without_missing(column: Column, words: Sequence[str]) -> Column:
     """Make each cell missing that is one of the words, or the number or date that one spells."""
     if isinstance(column, Labels):
-        return _without_levels(column, words)
+        # The float -99.0 and the integer -99 are one code, also among text.
+        codes = {word.removesuffix(".0") for word in words}
+        return without_levels(column, codes | {f"{code}.0" for code in codes})
     return without_codes(column, words)
 
 
@@ -35,15 +37,6 @@ def without_codes(numbers: Numbers, words: Sequence[str]) -> Numbers:
         return numbers
     values = np.where(is_code, np.nan, numbers.values)
     return replace(numbers, values=values, whole=numbers.is_whole)
-
-
-def _without_levels(labels: Labels, words: Sequence[str]) -> Labels:
-    """The float -99.0 and the integer -99 are one code, also among text."""
-    codes = {word.removesuffix(".0") for word in words}
-    absent = codes | {f"{code}.0" for code in codes}
-    if absent.isdisjoint(labels.levels):
-        return labels
-    return recoded(labels, (None if level in absent else level for level in labels.levels))
 
 
 def _stored_numbers(word: str, *, is_single: bool) -> list[float]:

@@ -15,7 +15,7 @@ from impreg.data.text.cell_reader import CellBlock, CellReader
 from impreg.data.text.cell_types import clean_cell
 from impreg.data.text.footer import TAIL_ROWS, check_footer
 from impreg.data.text.header import find_layout
-from impreg.data.text.numbers import NO_VALUE, DecimalMarks
+from impreg.data.text.numbers import DecimalMarks
 from impreg.data.text.rows import SAMPLE_ROWS
 from impreg.errors import ImpregError, shown
 
@@ -113,8 +113,7 @@ class ExcelReader(CellReader):
                     )
 
     def _is_missing(self, value: object) -> bool:
-        cell = clean_cell(as_text(value))
-        return cell in NO_VALUE or cell in self.options.missing
+        return clean_cell(as_text(value)) in self.no_value
 
     def _name(self, place: int) -> str:
         return self.names[self.layout.places.index(place)]

@@ -7,7 +7,7 @@ from rdata.parser import RObjectType
 
 from impreg.data.columns import Column, Labels, Numbers
 from impreg.data.formats.r_objects import RObject, load_object
-from impreg.data.levels import recoded
+from impreg.data.levels import recoded, without_levels
 from impreg.data.memory.arrow import unusable
 from impreg.data.memory.memory_table import MemoryTable
 from impreg.data.table import ReadOptions
@@ -91,9 +91,7 @@ def _text(vector: RObject) -> Labels:
     if bounds := vector.text_attribute("na_range"):
         low, high = map(str, bounds)
         absent |= {level for level in text.levels if low <= level <= high}
-    if not absent:
-        return text
-    return recoded(text, (None if level in absent else level for level in text.levels))
+    return without_levels(text, absent)
 
 
 def _check_usable(vector: RObject, classes: list[str | None], name: str) -> None:

@@ -12,7 +12,6 @@ from impreg.limits import MAX_ROW_BYTES
 BLOCK_BYTES = 4 << 20
 # A table has too few words to tell more apart: Genève would often pass for Shift-JIS.
 _USUAL_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
-ENCODING_FIX = 'Set the option encoding, such as "cp1252", "utf-16" or "shift-jis".'
 
 
 class OpenQuote(Exception):

@@ -50,6 +50,7 @@ class CellReader(abc.ABC):
         self.layout = layout
         self.options = options
         self.marks = marks
+        self.no_value = NO_VALUE.union(options.missing)  # the cells that are missing among numbers
         self._positions = Positions(self.names)
         self.text_columns = {
             resolve_name(self.names, name, from_file=True) for name in options.text
@@ -103,7 +104,7 @@ class CellReader(abc.ABC):
         else:
             return text
         trimmed = pc.utf8_trim_whitespace(text)
-        absent = pc.is_in(trimmed, pa.array([*NO_VALUE, *self.options.missing]))
+        absent = pc.is_in(trimmed, pa.array(list(self.no_value)))
         for type_ in types:
             with contextlib.suppress(pa.ArrowInvalid):
                 return pc.if_else(absent, None, trimmed).cast(type_)
@@ -146,7 +147,7 @@ class CellReader(abc.ABC):
     def _first_cells(self, place: int) -> list[str]:
         """List the different cells, other than missing ones, in the first rows of a column."""
         cells = {row.cells[place] for row in self.layout.body if place < len(row.cells)}
-        return list(cells - {*NO_VALUE, *self.options.missing})
+        return list(cells - self.no_value)
 
 
 def _placed_error(error: CellError, name: str, row: int, line: int) -> ImpregError:

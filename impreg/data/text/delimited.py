@@ -18,21 +18,15 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
+from impreg.data.file_errors import ENCODING_FIX
 from impreg.data.table import ReadOptions
 from impreg.data.text import blocks
-from impreg.data.text.blocks import (
-    ENCODING_FIX,
-    OpenQuote,
-    TextFile,
-    count_lines,
-    runaway_quote,
-    whole_rows,
-)
+from impreg.data.text.blocks import OpenQuote, TextFile, count_lines, runaway_quote, whole_rows
 from impreg.data.text.cell_reader import CellBlock, CellReader
 from impreg.data.text.dialect import find_separator, first_rows, read_rows
 from impreg.data.text.footer import FOOTER_FIX, TAIL_ROWS, check_footer
 from impreg.data.text.header import find_layout
-from impreg.data.text.numbers import NO_VALUE, DecimalMarks
+from impreg.data.text.numbers import DecimalMarks
 from impreg.data.text.rows import TextRow
 from impreg.errors import ImpregError, shown
 
@@ -148,7 +142,7 @@ class DelimitedReader(CellReader):
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
-                null_values=[*NO_VALUE, *self.options.missing],
+                null_values=list(self.no_value),
                 decimal_point=self.marks.usual or ".",
             ),
         )

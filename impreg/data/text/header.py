@@ -91,17 +91,18 @@ def _named_columns(header: Sequence[str], body: Sequence[TextRow]) -> dict[int, 
     }
 
 
-def _recurs(row: TextRow, below: Sequence[TextRow]) -> bool:
-    """Whether some cell comes again in its column, as a level does and a name does not."""
-    return any(cell and cell in cells_at(below, place) for place, cell in enumerate(row.cells))
+def _recurs(rows: Sequence[TextRow], place: int) -> bool:
+    """Whether a column's first cell comes again, as a level does and a name does not."""
+    first, *others = cells_at(rows, place)
+    return bool(first) and first in others
 
 
 def _heads_levels(row: TextRow, below: Sequence[TextRow]) -> bool:
     """Whether a row names some columns, and under each name the next row has a repeating level."""
-    columns = [cells_at(below, place) for place, name in enumerate(row.cells) if name]
-    if len(columns) < 2 or _is_remark(row) or not could_be_names(row.cells):
+    named = [place for place, name in enumerate(row.cells) if name]
+    if len(named) < 2 or _is_remark(row) or not could_be_names(row.cells):
         return False
-    return all(first and first in others for first, *others in columns)
+    return all(_recurs(below, place) for place in named)
 
 
 def _likeliest_header(rows: Sequence[TextRow]) -> int:
@@ -117,7 +118,8 @@ def _likeliest_header(rows: Sequence[TextRow]) -> int:
                 break
         elif filled[index] >= full / 2 and scores[index] > full / 2:
             follows_names = candidates and not _is_remark(rows[candidates[-1]])
-            if follows_names and _recurs(row, rows[index + 1 :]):
+            places = range(len(row.cells))
+            if follows_names and any(_recurs(rows[index:], place) for place in places):
                 break
             candidates.append(index)
     else:
