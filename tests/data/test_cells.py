@@ -137,3 +137,8 @@ def test_decimal_commas_between_semicolons_beside_a_column_with_points(tmp_path)
 def test_dates_that_are_not_read_do_not_become_levels(tmp_path, form):
     with pytest.raises(ImpregError, match="would make each a level"):
         column(tmp_path, [form.format(day) for day in range(10, 25)])
+
+
+def test_half_steps_beside_a_column_of_decimal_commas(tmp_path):
+    text = "y\tx\n7,3\t1\n0,5\t1,5\n2,25\t5\n"
+    assert read(saved(tmp_path, text))["x"] == ("number", [1, 1.5, 5])

@@ -49,25 +49,38 @@ def marks_shown(cells: Iterable[str]) -> dict[str, int]:
     return {mark: count for mark, count in counts.items() if count}
 
 
+def _is_rising_pair(cell: str) -> bool:
+    """Whether a cell is like 1,2, as a survey lists two answers to one question."""
+    pair = _TWO_CODES.fullmatch(cell)
+    return pair is not None and 0 < int(pair[1]) < int(pair[2])
+
+
 @dataclass(frozen=True)
 class DecimalMarks:
     """This holds what a file shows of its decimal mark.
 
     `mark` is the one that the user gave, or else the only one that its first rows show.
+    `has_commas` says that they show a decimal comma which could not be a list of two codes.
     """
 
     mark: str | None
     given: bool
     semicolons: bool
     has_points: bool = False
+    has_commas: bool = False
 
     @classmethod
     def of(
         cls, cells: Iterable[str], decimal: str | None, *, semicolons: bool = False
     ) -> "DecimalMarks":
-        marks = [decimal] if decimal else list(marks_shown(islice(cells, _SAMPLE_CELLS)))
+        if decimal:
+            return cls(decimal, True, semicolons)
+        sample = list(islice(cells, _SAMPLE_CELLS))
+        marks = list(marks_shown(sample))
         mark = marks[0] if len(marks) == 1 else None
-        return cls(mark, decimal is not None, semicolons, has_points="." in marks)
+        unlike_lists = (cell for cell in sample if not _is_rising_pair(cell))
+        has_commas = "," in marks and "," in marks_shown(unlike_lists)
+        return cls(mark, False, semicolons, has_points="." in marks, has_commas=has_commas)
 
     @property
     def usual(self) -> str | None:
@@ -82,14 +95,14 @@ class DecimalMarks:
             return None
         codes = {code for pair in pairs for code in pair.groups()}
         are_given_alone = codes <= set(cells)
-        are_rising = all(0 < int(pair[1]) < int(pair[2]) for pair in pairs)
+        are_rising = all(_is_rising_pair(pair[0]) for pair in pairs)
         # The more the rest of the file speaks against a decimal comma, the less the column must.
         if self.has_points and not self.semicolons:
             is_list = are_given_alone or not any(code.startswith("0") for code in codes)
         elif self.has_points:
             is_list = are_given_alone or are_rising
         else:
-            is_list = are_given_alone and are_rising and not self.semicolons
+            is_list = are_given_alone and are_rising and not (self.semicolons or self.has_commas)
         return pairs[0][0] if is_list else None
 
     def mark_for(self, cells: list[str]) -> str | None:
