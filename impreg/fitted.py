@@ -18,6 +18,7 @@ from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.meanings import column_meanings, reference_levels
 from impreg.output import PathLike
 from impreg.priors import Prior
+from impreg.report.options import PlotKind, PlotOptions, ReportOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,78 +37,334 @@ Bound = Literal[
 
 
 class Fit:
-    """Bounds on the posterior over a set of priors. It is immutable, and holds no rows.
+    """A fit bounds the posterior over a set of priors. It is immutable, and holds no rows.
 
-    Make one with `fit`, `fit_matrix`, `from_estimates` or `load`.
+    Make one with `impreg.fit`, `fit_matrix`, `from_estimates` or `load`. Each prior in the set
+    gives an ordinary posterior, and each result is the range of a summary over all of them.
+    `print(fit)` states the findings in words, and `summary` gives the numbers.
+
+    Examples
+    --------
+    >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+    >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+    >>> fit.bounded, fit.n0
+    (('x',), Range(lower=5.0, upper=20.0))
     """
 
     _inference: Inference
 
     def __init__(self, inference: Inference) -> None:
+        """Only impreg calls this. Use `impreg.fit` to make a fit."""
         object.__setattr__(self, "_inference", inference)
 
     def summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
         """Give least squares, and the range of each posterior summary over all the priors.
 
-        `ci_lower` to `ci_upper` is the union of the priors' equal-tailed intervals. `prob_lower`
-        and `prob_upper` bound the probability of exceeding `threshold`. `verdict` is "above" or
-        "below" if every interval lies on that side of it, "inconclusive" if every one holds it,
-        and otherwise "prior-dependent". `conflict` is described under `prior_sensitivity`.
+        Parameters
+        ----------
+        level
+            The probability of each credible interval.
+        threshold
+            The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has a row for each coefficient, empty if that is aliased, and these columns:
+
+            - `ls`, `ls_se`: the estimate without a prior, and its standard error.
+            - `mean_lower`, `mean_upper`: the range of the posterior mean. Its width shows how much
+              the choice of prior matters. It is not an interval for the coefficient.
+            - `sd_lower`, `sd_upper`: the range of the posterior standard deviation.
+            - `ci_lower`, `ci_upper`: the interval to report. It is the union of the priors'
+              equal-tailed intervals, so every posterior gives it a probability of at least `level`.
+            - `prob_lower`, `prob_upper`: the range of the probability of exceeding `threshold`.
+            - `verdict`: "above" or "below" if every prior's interval lies on that side of
+              `threshold`, "inconclusive" if every one holds it, and otherwise "prior-dependent".
+            - `conflict`: whether prior and data disagree, as `prior_sensitivity` explains.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.summary(threshold=1)[["ci_lower", "ci_upper", "verdict"]].round(2)
+              ci_lower  ci_upper       verdict
+        term
+        x         0.72      2.89  inconclusive
         """
         return table(tables.summary(self._inference, level, threshold), self.names)
 
     def prior_summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
-        """Give the same ranges before the data. Those of a flat coefficient are infinite."""
+        """Show what the priors say before the data, to check that they say what you meant.
+
+        Parameters
+        ----------
+        level
+            The probability of each credible interval.
+        threshold
+            The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has the columns of `summary` from `mean_lower` to `prob_upper`, for the priors.
+            The interval of a coefficient with a flat prior is infinite.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.prior_summary()[["ci_lower", "ci_upper"]].round(1)
+              ci_lower  ci_upper
+        term
+        x         -3.9       4.9
+        """
         return table(tables.prior_summary(self._inference, level, threshold), self.names)
 
     def prior_sensitivity(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
         """Say whether prior and data conflict, and how strong a prior would change the conclusion.
 
-        `conflict` is "full" if even the weakest prior with the nearest mean finds the estimate
-        surprising, and "partial" if only the stronger ones do. `tipping_n0` is the least strength
-        at which your prior means bring the threshold into the credible interval. `sceptic_n0` is
-        the same for a prior centred on the threshold.
+        Parameters
+        ----------
+        level
+            The probability of each credible interval. A p-value below `1 - level` is a conflict.
+        threshold
+            The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has a row for each coefficient. Those with a flat prior have no conflict to report.
+
+            - `conflict_distance`: how far the estimate lies outside the range of prior means.
+            - `conflict_p_weakest`, `conflict_p_strongest`: the estimate's two-sided p-value under
+              the weakest and the strongest of the priors whose mean is nearest to it.
+            - `conflict`: "none"; "partial" if only the strongest conflicts; or "full" if even the
+              weakest does, in which case check the prior, its units and the model.
+            - `tipping_n0`: the least strength, in observations, at which your prior means bring
+              `threshold` into the interval. It is 0 if no prior is needed, and infinite if none
+              would do.
+            - `sceptic_n0`: the same for a prior centred on `threshold`. Compare both with `nobs`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.prior_sensitivity()[["conflict", "sceptic_n0"]].round()
+             conflict  sceptic_n0
+        term
+        x        none       253.0
         """
         return table(tables.prior_sensitivity(self._inference, level, threshold), self.names)
 
     def joint_conflict(self, level: float = 0.95) -> JointConflict:
-        """Test all the bounded coefficients together. They can conflict when none does alone."""
+        """Test all the bounded coefficients together. They can conflict when none does alone.
+
+        Parameters
+        ----------
+        level
+            A p-value below `1 - level` is a conflict.
+
+        Returns
+        -------
+        JointConflict
+            `p_weakest` and `p_strongest` are the estimates' p-values under the weakest and the
+            strongest prior with the nearest means. `conflict` is as in `prior_sensitivity`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.joint_conflict().conflict
+        'none'
+        """
         return tables.joint_conflict(self._inference, level)
 
     def lincom(self, what: What, level: float = 0.95, threshold: Threshold = 0) -> "pd.Series[Any]":
-        """Give a row of `summary`, with the tipping points, for a linear combination."""
+        """Bound the posterior of a linear combination, such as the difference of two effects.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        level
+            The probability of each credible interval.
+        threshold
+            The value with which `what` is compared.
+
+        Returns
+        -------
+        pandas.Series
+            It has the columns of `summary` from `ls` to `verdict`, and the `sceptic_n0` and
+            `tipping_n0` of `prior_sensitivity`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2, "z": 1}, [[1, 0], [0, 1]], prior, nobs=80)
+        >>> fit.lincom({"x": 1, "z": -1}).verdict
+        'inconclusive'
+        """
         return first_row(tables.lincom(self._inference, what, level, threshold), what)
 
     def prior_lincom(
         self, what: What, level: float = 0.95, threshold: Threshold = 0
     ) -> "pd.Series[Any]":
-        """Give a row of `prior_summary` for a linear combination."""
+        """Show what the priors say of a linear combination, before the data.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        level
+            The probability of each credible interval.
+        threshold
+            The value with which `what` is compared.
+
+        Returns
+        -------
+        pandas.Series
+            It has the columns of `prior_summary`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> print(round(fit.prior_lincom({"x": 10}).mean_upper))
+        10
+        """
         return first_row(tables.prior_lincom(self._inference, what, level, threshold), what)
 
     def probability(self, what: What, above: float = -math.inf, below: float = math.inf) -> Range:
-        """Give the least and greatest posterior probability that `above < what < below`."""
+        """Bound the posterior probability that `above < what < below`.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        above, below
+            The ends of the region. Leave one out for a tail.
+
+        Returns
+        -------
+        Range
+            Every prior in the set gives a probability from `lower` to `upper`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> print("{:.2f} to {:.2f}".format(*fit.probability("x", above=1)))
+        0.91 to 0.97
+        """
         return questions.probability(self._inference, what, above, below)
 
     def quantile(self, what: What, q: float) -> Range:
-        """Give the least and greatest posterior quantile at the probability `q`."""
+        """Bound a posterior quantile.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        q
+            The probability below the quantile, such as 0.5 for the median.
+
+        Returns
+        -------
+        Range
+            Every prior in the set gives a quantile from `lower` to `upper`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> print("{:.2f} to {:.2f}".format(*fit.quantile("x", 0.5)))
+        1.60 to 1.94
+        """
         return questions.quantile(self._inference, what, q)
 
     def extreme_prior(
         self, what: What, bound: Bound, level: float = 0.95, threshold: Threshold = 0
     ) -> Prior:
-        """Find the single prior of the set that attains a bound of `summary`."""
+        """Find the prior in the set that is responsible for a bound.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        bound
+            A column of `summary`, from "mean_lower" to "prob_upper".
+        level
+            The probability of each credible interval.
+        threshold
+            The value with which `what` is compared.
+
+        Returns
+        -------
+        Prior
+            It is a single prior, with no ranges. Under `with_prior` it gives that bound.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.extreme_prior("x", "mean_lower")
+        Prior(mean={'x': 0.0}, n0=20.0)
+        """
         return questions.extreme_prior(self._inference, what, bound, level, threshold)
 
     def strength_curve(self, what: What, n0: ArrayLike, level: float = 0.95) -> "pd.DataFrame":
-        """Give the mean's bounds and the credible interval at each of some strengths."""
+        """Show how the bounds move with the prior's strength, keeping its range of means.
+
+        Parameters
+        ----------
+        what
+            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+        n0
+            The strengths to try, in observations. A strength of 0 is no prior at all.
+        level
+            The probability of each credible interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each strength has a row of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`,
+            which `summary` explains.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.strength_curve("x", [0, 80]).round(2)
+              mean_lower  mean_upper  ci_lower  ci_upper
+        n0
+        0.0          2.0         2.0      1.02      2.98
+        80.0         1.0         1.5      0.31      2.19
+        """
         columns = questions.strength_curve(self._inference, what, n0, level)
         strengths = columns.pop("n0")
         return table(columns, strengths).rename_axis("n0")
 
     def canonical(self) -> "pd.DataFrame":
-        """Give the ranges of the canonical parameter in Walter's note, before and after the data.
+        """Give the ranges of the canonical parameter of Walter's model, before and after the data.
 
-        They are for display: the set is a slanted parallelotope, far smaller than these ranges.
+        The prior must be stated by `n0` alone, and on every coefficient.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `y0_lower` and `y0_upper` are the prior's range for each coefficient, and `y1_lower` and
+            `y1_upper` the posterior's. They are for display: the set itself is slanted, and can be
+            far smaller than the box that they span.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.canonical().round(3)
+              y0_lower  y0_upper  y1_lower  y1_upper
+        term
+        x          0.0      0.05      0.08     0.097
         """
         return table(tables.canonical(self._inference), self.names)
 
@@ -116,14 +373,38 @@ class Fit:
         data: Any,
         interval: Literal["confidence", "prediction"] = "confidence",
         level: float = 0.95,
-        weights: Any = None,
+        weights: str | ArrayLike | None = None,
         **reading: Unpack[ReadingOptions],
     ) -> "pd.DataFrame":
         """Bound the posterior mean of each new row, and give its credible interval.
 
-        `interval="prediction"` is for a new observation, whose `weights` default to 1. A row with
-        a missing value gives a missing result. `data` and `reading` are as in `fit`; a fit that
-        has no formula takes a matrix, or a table with a column for each coefficient.
+        Parameters
+        ----------
+        data
+            The new rows, in any form that `impreg.fit` takes. A fit that has no formula takes a
+            matrix, or a table with a column for each coefficient.
+        interval
+            "confidence" is for the mean response, and "prediction" for one new observation.
+        level
+            The probability of each credible interval.
+        weights
+            The new observations' precisions, as a column's name or an array. The default is 1.
+        sheet, encoding, missing, text, separator, decimal, date_order, header, subheader, footer
+            These say how to read a file, as `help(impreg.fit)` explains.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each row has `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, which `summary`
+            explains. A row with a missing value gets a missing result.
+
+        Examples
+        --------
+        >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 13]}
+        >>> prior = impreg.Prior(mean={"x": (1, 2)}, n0=(1, 3))
+        >>> impreg.fit("y ~ x", data, prior).predict({"x": [7]}, "prediction").round(1)
+           mean_lower  mean_upper  ci_lower  ci_upper
+        0        13.1        14.3       9.7      17.9
         """
         frames = new_rows(self._inference.data, data, weights, reading)
         columns = prediction.predict(self._inference, frames, interval, level)
@@ -131,27 +412,153 @@ class Fit:
         return table(columns, data.index if pandas and isinstance(data, pandas.DataFrame) else None)
 
     def with_prior(self, prior: Prior) -> "Fit":
-        """Fit the same data under another prior. The rows are not read again."""
+        """Fit the same data under another prior. The rows are not read again.
+
+        Parameters
+        ----------
+        prior
+            The set of priors that takes the place of this fit's.
+
+        Returns
+        -------
+        Fit
+            It is a new fit, and this one is unchanged.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.with_prior(impreg.Prior(mean={"x": 0}, n0=80)).n0
+        Range(lower=80.0, upper=80.0)
+        """
         return Fit(self._inference.with_prior(prior))
 
     def with_cross_check(self, check: CrossCheck) -> "Fit":
-        """Give the same fit, with the result of `impreg.r.cross_check` for its reports."""
+        """Attach a comparison with R's `lm`, for reports to state.
+
+        Parameters
+        ----------
+        check
+            What `impreg.r.cross_check` returned for this fit.
+
+        Returns
+        -------
+        Fit
+            It is a new fit with the same numbers.
+
+        Examples
+        --------
+        >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 13]}
+        >>> fit = impreg.fit("y ~ x", data, impreg.Prior(mean={"x": (1, 2)}, n0=3))
+        >>> fit.with_cross_check(impreg.r.cross_check(fit, data)).write_report("checked.html")
+        """
         return Fit(self._inference.with_cross_check(check))
 
-    def plot(self, kind: str = "bounds", **options: Any) -> "Figure":
-        """Draw a figure: "bounds", "strength", "distribution", "region" or "residuals"."""
+    def plot(self, kind: PlotKind = "bounds", **options: Unpack[PlotOptions]) -> "Figure":
+        """Draw one of a report's figures.
+
+        Parameters
+        ----------
+        kind
+            - "bounds": prior, least squares and posterior. Thick bars span the means, and thin
+              lines the credible intervals.
+            - "strength": the bounds against the prior's strength, with the tipping point.
+            - "distribution": bands that hold all the prior and posterior distribution functions.
+            - "region": the prior and posterior means of two bounded coefficients.
+            - "residuals": the residuals against fitted values and against normal quantiles.
+        coefficients
+            The names to draw. The default is the first 12 with a prior, and any `lincoms`.
+        level
+            The probability of each credible interval. The default is 0.95.
+        threshold
+            The value to compare with: a number, or numbers by name. The default is 0.
+        labels
+            Readable names for coefficients and the response, such as `{"smoke": "Smoking"}`.
+        lincoms
+            Linear combinations to add, by name, such as `{"A minus B": {"a": 1, "b": -1}}`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it. It does not belong to pyplot.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.plot("strength", threshold=1).savefig("strength.png")
+        """
         from impreg.report.figures.plot import plot
 
         return plot(self._inference, kind, **options)
 
-    def write_report(self, path: PathLike, **options: Any) -> None:
-        """Write a `.pdf` or `.html` report, which carries this fit."""
+    def write_report(self, path: PathLike, **options: Unpack[ReportOptions]) -> None:
+        """Write a report of the analysis. It carries the fit, which `impreg.load` can open.
+
+        Parameters
+        ----------
+        path
+            The file to write or replace. Its suffix, `.pdf` or `.html`, chooses the format.
+        title, question
+            The heading, and the question on page one. All text is printed as typed.
+        level
+            The probability of each credible interval. The default is 0.95.
+        threshold
+            The value to compare with: a number, or numbers by name. The default is 0.
+        labels
+            Readable names for coefficients and the response, such as `{"smoke": "Smoking"}`.
+        lincoms
+            Linear combinations to add, by name, such as `{"A minus B": {"a": 1, "b": -1}}`.
+        scenarios
+            Other priors to compare, by name, such as `{"sceptic": Prior(...)}`.
+        notes
+            Text to follow page one. A blank line, or each item of a list, starts a paragraph.
+        paper
+            "A4", which is the default, or "Letter".
+        date
+            Text, a date, or True for today. By default a report has no date.
+        css
+            The path of a style sheet, whose rules follow impreg's own.
+        template
+            The path of a Jinja template, which may extend "report.html". With this or `css`, the
+            report says that its wording is not checked.
+        font
+            The path of a TrueType or OpenType font, for characters that impreg's fonts lack.
+
+        Returns
+        -------
+        None
+            The file is written whole or not at all.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.write_report("dose.html", title="The effect of dose", labels={"x": "Dose"})
+        """
         from impreg.report.writers.render import write_report
 
         write_report(self._inference, path, **options)
 
     def save(self, path: PathLike) -> None:
-        """Write the fit as versioned JSON, which `impreg.load` reads."""
+        """Write the fit as JSON, which `impreg.load` opens in this release and in later ones.
+
+        Parameters
+        ----------
+        path
+            The file to write or replace.
+
+        Returns
+        -------
+        None
+            The file is written whole or not at all, and holds no rows of data.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> fit.save("fit.json")
+        """
         storage.save(self._inference, path)
 
     @property

@@ -28,21 +28,31 @@ Stated = float | tuple[float, float]
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Prior:
-    """Every normal prior whose mean and strength lie within bounds.
+    """A set of priors: every normal prior whose mean and strength lie within bounds.
 
-    `mean` maps a coefficient, or a factor term, to a number or `(lower, upper)`. It bounds the
-    prior's *mean*, not the coefficient. Coefficients that are left out get a flat prior.
+    Give the strength as either `sd` or `n0`. Each value may be a number or `(lower, upper)`.
 
-    Give the strength in one of two ways, each as a number or `(lower, upper)`:
+    Parameters
+    ----------
+    mean
+        The prior mean of each coefficient, by name. A factor's name stands for all its columns.
+        A range bounds the prior's *mean*, not the coefficient. Those left out get a flat prior.
+    n0
+        How many observations like those in the data the prior is worth. 0 gives least squares.
+    sd
+        The prior standard deviation of each coefficient in `mean`, in the coefficient's units.
+        Several ranges move together, so they must share one ratio of upper to lower.
+    precision
+        With `n0`, a matrix in the order of `mean`: the prior precision is `n0 * precision / σ²`.
+    source
+        Where the prior comes from, in words for the report.
 
-    - `sd`: the prior standard deviation of each coefficient in `mean`, in its own units.
-    - `n0`: how many observations like those in the data the prior is worth. With `precision`,
-      a matrix in the order of `mean`, the prior precision is `n0 * precision / σ²`.
-
-    `source` says, for the report, where the prior comes from.
-
-    >>> Prior(mean={"smoke": (-250, -150)}, sd={"smoke": (50, 150)})
+    Examples
+    --------
+    >>> impreg.Prior(mean={"smoke": (-250, -150)}, sd={"smoke": (50, 150)})
     Prior(mean={'smoke': (-250.0, -150.0)}, sd={'smoke': (50.0, 150.0)})
+    >>> impreg.Prior(mean={"smoke": -200}, n0=(10, 50)).n0
+    Range(lower=10.0, upper=50.0)
     """
 
     mean: Mapping[str, Range]
@@ -88,10 +98,30 @@ class Prior:
         weight: Stated = 1,
         source: str | None = None,
     ) -> Self:
-        """From an earlier study's confidence intervals at `level`.
+        """Make a set of priors from an earlier study's confidence intervals.
 
-        `weight` is how far that study is trusted: 1 counts it in full, 0.25 as a study a quarter
-        of its size. It may be a range. Without a `source`, one is written from these numbers.
+        Parameters
+        ----------
+        intervals
+            Each coefficient's `(lower, upper)`, by name.
+        level
+            The confidence level of those intervals.
+        weight
+            How far the study is trusted, as a number or a range: 1 counts it in full, and 0.25
+            as a study a quarter of its size.
+        source
+            Where the prior comes from, for the report. The default states these numbers.
+
+        Returns
+        -------
+        Prior
+            Its means are the midpoints, and each `sd` is the standard error over `sqrt(weight)`.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior.from_interval({"smoke": (-298, -102)}, weight=(0.25, 1))
+        >>> [round(sd) for sd in prior.sd["smoke"]]
+        [50, 100]
         """
         critical = student.critical_value(math.inf, fraction(level, "level"))
         least, most = _positive_range(weight, "weight")
@@ -109,12 +139,24 @@ class Prior:
 
     @property
     def kind(self) -> Literal["design", "precision", "sd"]:
+        """How the strength was stated: by "sd", by `n0` with a "precision", or else "design"."""
         if self.sd is not None:
             return "sd"
         return "design" if self.precision is None else "precision"
 
     def arguments(self) -> dict[str, Any]:
-        """As plain data, such that `Prior(**prior.arguments())` is the same prior."""
+        """Give the prior as plain data.
+
+        Returns
+        -------
+        dict
+            It holds the keywords with which `Prior` makes the same prior again.
+
+        Examples
+        --------
+        >>> impreg.Prior({"x": (0, 1)}, n0=5).arguments()
+        {'mean': {'x': (0.0, 1.0)}, 'n0': 5.0}
+        """
 
         def plain(ends: Range) -> Stated:
             return ends.lower if ends.lower == ends.upper else (ends.lower, ends.upper)

@@ -11,7 +11,22 @@ from impreg.posterior.sets import Noise
 
 @dataclass(frozen=True)
 class InverseGamma:
-    """A prior on σ², with density ∝ (σ²)^−(shape+1)·exp(−scale/σ²). Both 0 is Jeffreys' prior."""
+    """A prior on the error variance σ², to pass as `sigma`.
+
+    Its density is proportional to (σ²)^−(shape+1)·exp(−scale/σ²). Both 0 is Jeffreys' prior.
+
+    Parameters
+    ----------
+    shape
+        Half the number of observations that the prior is worth.
+    scale
+        `shape` times your guess at σ².
+
+    Examples
+    --------
+    >>> impreg.InverseGamma(shape=5, scale=5 * 3**2)  # σ is near 3, on 10 observations
+    InverseGamma(shape=5.0, scale=45.0)
+    """
 
     shape: float
     scale: float
@@ -23,6 +38,7 @@ class InverseGamma:
 
     @property
     def is_proper(self) -> bool:
+        """Whether the density has a finite integral, which needs both numbers to be positive."""
         return self.shape > 0 and self.scale > 0
 
 
