@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
+from numpy.typing import ArrayLike
+
 from impreg.data import ReadOptions
 from impreg.data.table import ReadingOptions
 from impreg.errors import ImpregError, shown
@@ -26,18 +28,62 @@ def fit(
     prior: Prior,
     *,
     sigma: Sigma = None,
-    weights: Any = None,
+    weights: str | ArrayLike | None = None,
     tol: float = 1e-7,
     **reading: Unpack[ReadingOptions],
 ) -> Fit:
     """Fit a linear model under every prior in a set.
 
-    `formula` means what it means in R, and the coefficients get R's names. `data` is a pandas,
-    Polars, Arrow or Dask table, a dict of columns, or the path of a file.
+    Parameters
+    ----------
+    formula
+        The model as R's `lm` takes it, such as "y ~ x + factor(g)". Coefficients get R's names.
+    data
+        A pandas, Polars, Arrow or Dask table, a dict of columns, or the path of a delimited text,
+        Excel, Parquet, R, Stata, SPSS or SAS file. Rows with a missing value are left out.
+    prior
+        The set of priors, which names the coefficients that it is about.
+    sigma
+        The errors' standard deviation: a known number, an `InverseGamma` prior on its square, or
+        None to estimate it from the residuals.
+    weights
+        The rows' precisions, as in `lm`: a column's name or an array.
+    tol
+        The tolerance below which a column counts as collinear and is left out, as in `lm`.
+    sheet
+        A workbook's sheet, by name or by number from 1. This and the options below are for files,
+        and supply only what a file cannot say for itself.
+    encoding
+        The text's encoding, such as "shift-jis" or "cp1250".
+    missing
+        Further cells that mean missing in any column, such as `[-99, "?"]`.
+    text
+        The names of columns that hold categories, though they look like numbers.
+    separator
+        The character between cells, or "tab".
+    decimal
+        The decimal mark, "." or ",".
+    date_order
+        "dmy", "mdy" or "ymd", for dates such as 01/02/03.
+    header
+        The number, from 1, of the line that holds the columns' names.
+    subheader, footer
+        How many rows under the header, and at the end, are not data.
 
-    `sigma` is estimated from the residuals unless it is a number or an `InverseGamma`. `weights`,
-    a column's name or an array, are precisions as in `lm`, and `tol` is `lm`'s tolerance for
-    collinear columns. `reading` takes the options for a file, such as `sheet` and `missing`.
+    Returns
+    -------
+    Fit
+        Print it for the findings in words, or call its `summary` for the numbers.
+
+    Examples
+    --------
+    >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 13]}
+    >>> prior = impreg.Prior(mean={"x": (1, 2)}, n0=(1, 3))
+    >>> impreg.fit("y ~ x", data, prior).summary()[["ls", "ci_lower", "ci_upper"]].round(1)
+                  ls  ci_lower  ci_upper
+    term
+    (Intercept) -0.4      -2.7       3.0
+    x            2.1       1.2       2.7
     """
     if not isinstance(formula, str):
         raise ImpregError(f'formula comes first, as text such as "y ~ x"; got {shown(formula)}.')
@@ -52,12 +98,37 @@ def fit_matrix(
     *,
     names: Sequence[str] | None = None,
     sigma: Sigma = None,
-    weights: Any = None,
+    weights: ArrayLike | None = None,
     tol: float = 1e-7,
 ) -> Fit:
-    """Like `fit`, from a design matrix and a response. No intercept is added.
+    """Fit a linear model from its design matrix, under every prior in a set.
 
-    `names` default to a table's own column names, or else to x1, x2, …
+    Parameters
+    ----------
+    X
+        A matrix or table of numbers, with a column for each coefficient. No intercept is added.
+    z
+        The response, with a number for each row of `X`.
+    prior
+        The set of priors, which names the coefficients that it is about.
+    names
+        The coefficients' names. The default is a table's own, or else x1, x2, …
+    sigma, tol
+        These are as in `impreg.fit`.
+    weights
+        An array of the rows' precisions, as in `lm`.
+
+    Returns
+    -------
+    Fit
+        Print it for the findings in words, or call its `summary` for the numbers.
+
+    Examples
+    --------
+    >>> prior = impreg.Prior(mean={"x": (1, 2)}, n0=(1, 3))
+    >>> X = [[1, 1], [1, 2], [1, 3], [1, 4]]
+    >>> impreg.fit_matrix(X, [2, 3, 7, 8], prior, names=["one", "x"]).summary().ls.round(1).tolist()
+    [-0.5, 2.2]
     """
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
     provenance = ModelSpecification(weights=weights, tol=tol).provenance("matrix")
@@ -68,14 +139,57 @@ def fit_matrix(
 def from_estimates(
     estimates: Mapping[str, float], cov: Any, prior: Prior, *, nobs: int, df: float | None = None
 ) -> Fit:
-    """Bounds from any model's estimates and their covariance, taking them as normally distributed.
+    """Bound the posterior from any model's estimates, taking them as normally distributed.
 
-    `cov` is a matrix in the order of `estimates`, or a pandas frame labelled with their names.
-    `nobs` gives `n0` its meaning. With `df`, Student's t takes the place of the normal.
+    Parameters
+    ----------
+    estimates
+        The estimates by name, as a dict or a pandas Series.
+    cov
+        Their covariance matrix, in the same order, or a pandas frame labelled with their names.
+        For one estimate it is `[[se**2]]`.
+    prior
+        The set of priors, on the estimates' scale, such as log odds. It cannot have a `precision`.
+    nobs
+        The number of observations behind the estimates, which gives `n0` its meaning.
+    df
+        Degrees of freedom, with which Student's t takes the place of the normal.
+
+    Returns
+    -------
+    Fit
+        Print it for the findings in words, or call its `summary` for the numbers.
+
+    Examples
+    --------
+    >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+    >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+    >>> fit.summary()[["ls", "mean_lower", "mean_upper"]].round(2)
+           ls  mean_lower  mean_upper
+    term
+    x     2.0         1.6        1.94
     """
     return Fit(Inference(summarise_estimates(estimates, cov, nobs, df), prior))
 
 
 def load(path: PathLike) -> Fit:
-    """Open what `Fit.save` wrote, or the fit inside a PDF or HTML report."""
+    """Open a saved fit. The data are not needed.
+
+    Parameters
+    ----------
+    path
+        A file that `Fit.save` wrote, or a PDF or HTML report.
+
+    Returns
+    -------
+    Fit
+        It gives the same results as the fit that was saved.
+
+    Examples
+    --------
+    >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+    >>> impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80).save("fit.json")
+    >>> impreg.load("fit.json").nobs
+    80
+    """
     return Fit(load_inference(path)[0])

@@ -14,6 +14,20 @@ from impreg.limits import MAX_MAGNITUDE
 
 
 class Range(NamedTuple):
+    """A range is a pair of numbers, which can be unpacked or read by name.
+
+    Attributes
+    ----------
+    lower, upper
+        The least and the greatest value over the set of priors. They are equal for a single value.
+
+    Examples
+    --------
+    >>> lower, upper = impreg.Prior(mean={"x": 0}, n0=(5, 20)).n0
+    >>> upper
+    20.0
+    """
+
     lower: float
     upper: float
 

@@ -20,11 +20,32 @@ class CheckedCoefficient(Plain, frozen=True):
 
 
 class CrossCheck(Plain, frozen=True):
-    """Whether `lm` found the same estimates, standard errors, σ, rows and aliased columns.
+    """A check says whether `lm` found the same estimates, errors, σ, rows and aliased columns.
 
-    `problems` says in sentences what differs, and is empty when the check `passed`.
-    `max_relative_difference` is finite, and covers the numbers that both sides have.
-    `r_version` is like "4.5.3".
+    Attributes
+    ----------
+    passed
+        Whether everything agreed.
+    max_relative_difference
+        The largest relative difference among the numbers that both sides have.
+    tolerance
+        The largest difference that would pass. It allows for the design's conditioning.
+    r_version
+        The version of R that ran `lm`, such as "4.5.3".
+    problems
+        Sentences that say what differs. There are none if the check passed.
+    coefficients
+        Both sides' numbers for each coefficient, which `table` lays out.
+
+    Examples
+    --------
+    >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 13]}
+    >>> fit = impreg.fit("y ~ x", data, impreg.Prior(mean={"x": (1, 2)}, n0=3))
+    >>> impreg.r.cross_check(fit, data).table[["ls", "lm"]].round(2)
+                   ls    lm
+    term
+    (Intercept) -0.40 -0.40
+    x            2.11  2.11
     """
 
     passed: bool

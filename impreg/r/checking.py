@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from impreg.data import ReadOptions, open_table, resolve_column, to_column, to_pandas
 from impreg.data.columns import Column, Labels
@@ -18,11 +19,30 @@ from impreg.r.session import ask_r, r_version
 _LARGEST_INTEGER = 2**31 - 1
 
 
-def cross_check(fit: Fit, data: object, *, weights: object = None) -> CrossCheck:
-    """Run R's `lm` on the fit's formula and `data`, and compare. A mismatch gives a warning.
+def cross_check(fit: Fit, data: object, *, weights: str | ArrayLike | None = None) -> CrossCheck:
+    """Run R's `lm` on a fit's formula and data, and compare. It needs R and rpy2.
 
-    R gets the raw columns, and codes them itself. `weights` are needed only if the fit's were not
-    a column. `fit.with_cross_check` puts the result in the fit's reports.
+    Parameters
+    ----------
+    fit
+        A fit that was made from a formula.
+    data
+        The table or file that was fitted. R gets the raw columns, and codes them itself.
+    weights
+        The fit's weights. They are needed only if they were not a column of `data`.
+
+    Returns
+    -------
+    CrossCheck
+        `passed` says whether the two agree; if not, there is also an `ImpregWarning`. Print it for
+        the details, or give it to `Fit.with_cross_check` for reports to state.
+
+    Examples
+    --------
+    >>> data = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 13]}
+    >>> fit = impreg.fit("y ~ x", data, impreg.Prior(mean={"x": (1, 2)}, n0=3))
+    >>> impreg.r.cross_check(fit, data).passed
+    True
     """
     if not isinstance(fit, Fit):
         raise ImpregError(f"fit must be a Fit; got {shown(fit)}.")

@@ -13,10 +13,31 @@ from impreg.r.session import ask_r, is_r_list
 
 
 def fit(model: object, prior: Prior, *, sigma: Sigma = None) -> Fit:
-    """Fit an R `lm`, an R model frame, or the `.rds` file at a path that holds either.
+    """Fit a model that R has built, under every prior in a set. It needs R and rpy2.
 
     R's own coding is used, so the formula may call any function. The fit is always cross-checked
     against `lm`, and a mismatch gives an `ImpregWarning`.
+
+    Parameters
+    ----------
+    model
+        An `lm` or a model frame from rpy2, or the path of an `.rds` file that holds either.
+    prior
+        The set of priors, which names the coefficients that it is about.
+    sigma
+        The errors' standard deviation, as in `impreg.fit`.
+
+    Returns
+    -------
+    Fit
+        Print it for the findings in words, or call its `summary` for the numbers.
+
+    Examples
+    --------
+    >>> from rpy2.robjects import r
+    >>> prior = impreg.Prior(mean={"wt": (-6, -2)}, n0=(2, 10))
+    >>> impreg.r.fit(r("lm(mpg ~ wt, mtcars)"), prior).names
+    ('(Intercept)', 'wt')
     """
     inputs = (as_path(model, "model"),) if isinstance(model, str | os.PathLike) else ()
     if inputs:

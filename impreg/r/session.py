@@ -38,7 +38,18 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 def r_version() -> str:
-    """Give R's version, such as "4.5.3", or raise an `ImpregError` that says what to install."""
+    """Start R and give its version, or raise an `ImpregError` that says what to install.
+
+    Returns
+    -------
+    str
+        The version is written like "4.5.3".
+
+    Examples
+    --------
+    >>> int(impreg.r.r_version().split(".")[0]) >= 4
+    True
+    """
     return ask_r("r_version")
 
 

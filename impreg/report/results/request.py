@@ -21,7 +21,7 @@ PAPERS = ("A4", "Letter")
 
 @dataclass(frozen=True)
 class ReportRequest:
-    """The options of `write_report`. docs/reports.md describes each."""
+    """A request holds the options that `Fit.write_report` describes, once they are checked."""
 
     title: str | None = None
     question: str | None = None
