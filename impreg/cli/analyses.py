@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from impreg import api
-from impreg.cli import as_json, flags
+from impreg.cli import flags
 from impreg.cli.streams import show, tell
 from impreg.fitted import inference_of
 from impreg.inference import Inference
 from impreg.loading import load_inference
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers import text
+from impreg.report.writers import as_json, text
 from impreg.workflow.analysis import Analysis, write_outputs
 
 
@@ -116,10 +116,8 @@ def _finish(
     json: bool,
 ) -> int:
     """Work out the results, write the outputs, show the results, and return the exit status."""
-    if json:
-        results = as_json.encoded(as_json.results(made, request))
-    else:
-        results = text.detailed(made, request)
+    write = as_json.results_json if json else text.detailed
+    results = write(made, request)
     write_outputs(made, request, outputs, inputs)
     show(results)
     for path in outputs:

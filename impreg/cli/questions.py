@@ -5,12 +5,12 @@ from argparse import Namespace
 
 from impreg.api import load
 from impreg.arguments import Range
-from impreg.cli import as_json, flags, values
+from impreg.cli import flags, values
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
 from impreg.fitted import inference_of
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers import text
+from impreg.report.writers import as_json, text
 
 
 def lincom(options: Namespace) -> int:
@@ -20,8 +20,7 @@ def lincom(options: Namespace) -> int:
     name = values.label(options.what)
     if options.json:
         bounds = dict(fit.lincom(options.what, options.level, threshold))
-        [row] = as_json.rows({name: bounds})
-        show(as_json.encoded(row))
+        show(as_json.row_json(name, bounds))
     else:
         lincoms = {name: options.what}
         request = ReportRequest.of(lincoms=lincoms, level=options.level, threshold=threshold)

@@ -14,10 +14,10 @@ from impreg.likelihood.specification import ModelSpecification
 from impreg.likelihood.summary import DataSummary
 from impreg.loading import is_report
 from impreg.output import read_file
+from impreg.report.attachment import is_pdf
 from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers.attachment import is_pdf
 from impreg.storage import fit_file
 from impreg.storage.record_file import OpenedRecord
 from impreg.storage.version_2 import Results

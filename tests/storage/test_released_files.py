@@ -12,8 +12,8 @@ import impreg
 from impreg import ImpregError, storage
 from impreg.fitted import inference_of
 from impreg.loading import load_inference
+from impreg.report import attachment
 from impreg.report.results import record
-from impreg.report.writers import attachment
 from impreg.workflow.verification import verify
 from tests.support import ROOT
 

@@ -36,7 +36,7 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
 
 
 def strength(findings: Findings, quantity: Quantity) -> Panel:
-    inference, tipping = findings.inference, findings.strengths(quantity)[1]
+    inference, tipping = findings.inference, findings.tipping_points(quantity).tipping_n0
     landmarks, label = [*inference.n0, tipping], "Prior strength"
     if inference.prior.kind != "precision":
         landmarks.append(inference.data.nobs)

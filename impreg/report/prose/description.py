@@ -24,8 +24,8 @@ FROM_ESTIMATES = (
 def model(findings: Findings) -> str:
     """Give the formula, or say what stands for it."""
     count = counted(len(findings.inference.data.names), "coefficient")
-    source = "given as estimates" if findings.from_estimates else "from a design matrix"
-    if findings.from_estimates and findings.provenance.made_with:
+    source = "from a design matrix" if findings.saw_rows else "given as estimates"
+    if not findings.saw_rows and findings.provenance.made_with:
         source = f"estimated by {findings.provenance.made_with[0]}"
     return harmless(findings.provenance.formula or f"{count} {source}")
 
@@ -33,7 +33,7 @@ def model(findings: Findings) -> str:
 def rows(findings: Findings) -> str:
     """Count the rows that were used, and those that were dropped."""
     provenance = findings.provenance
-    if findings.from_estimates:
+    if not findings.saw_rows:
         return f"Estimates from {counted(findings.inference.data.nobs, 'observation')}."
     dropped = [
         f"{count:,} dropped for {cause}"
@@ -55,9 +55,9 @@ def sigma(findings: Findings) -> str:
     """Say what is known or assumed of the error variance."""
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
-    freedom = f"{counted(findings.ls_df, 'degree')} of freedom"
-    if findings.from_estimates:
-        law = f"Student t with {freedom}" if findings.ls_df < math.inf else "the normal"
+    freedom = f"{counted(inference.noise.df, 'degree')} of freedom"
+    if not findings.scales_with_sigma:
+        law = f"Student t with {freedom}" if inference.noise.df < math.inf else "the normal"
         return f"Intervals use {law}."
     if isinstance(given, float):
         return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
@@ -144,6 +144,6 @@ def alerts(findings: Findings) -> list[str]:
     found = []
     if check and not check.passed:
         found.append(cross_check(findings))
-    if findings.from_estimates:
+    if not findings.saw_rows:
         found.append(FROM_ESTIMATES)
     return found

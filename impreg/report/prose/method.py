@@ -22,6 +22,8 @@ _IN_RECORD = "in the attached record"
 
 @dataclass(frozen=True)
 class Reference:
+    """A citation has three parts, so that a template can set the `work` in italics."""
+
     opening: str
     work: str
     closing: str
@@ -47,51 +49,57 @@ REFERENCES = (
         ", 233–243. North-Holland.",
     ),
 )
+_PRIOR_COVARIANCES = {
+    "design": "a covariance proportional to that of their estimates, as in the "
+    "g-prior of Zellner (1986)",
+    "sd": "independent components of the stated standard deviations, which move together over "
+    "their ranges",
+    "precision": "a precision proportional to the stated matrix",
+}
 
 
 def method(findings: Findings) -> list[str]:
-    inference = findings.inference
-    covariance = {
-        "design": "a covariance proportional to that of their estimates, as in the "
-        "g-prior of Zellner (1986)",
-        "sd": "independent components of the stated standard deviations, which move together over "
-        "their ranges",
-        "precision": "a precision proportional to the stated matrix",
-    }[inference.prior.kind]
-    if findings.from_estimates:
-        variance = "The covariance of the estimates is used as given."
-    elif isinstance(inference.given_sigma, InverseGamma):
-        variance = "The error variance is updated with the coefficients, so conflict inflates it."
-    elif inference.given_sigma is None:
-        variance = (
-            "The error variance is learned from the residuals alone, so posteriors are Student’s t "
-            "and a strength of 0 gives the least-squares interval."
-        )
-    else:
-        variance = "The error variance is known, so posteriors are normal."
-    if findings.from_estimates:
-        assumed = "the estimates are normally distributed with that covariance"
-    else:
-        assumed = "the model is linear, with independent normal errors whose variance is constant"
-        if findings.provenance.weights:
-            assumed += " up to the weights"
+    """Say in three paragraphs what was done, what the bounds mean and what they assume."""
+    covariance = _PRIOR_COVARIANCES[findings.inference.prior.kind]
     return [
         "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
         "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). Each "
         "prior gives the bounded coefficients, for a given error variance, a normal distribution "
         f"with {covariance}. The mean may lie anywhere in the stated ranges, separately for each "
-        f"coefficient. {variance}",
+        f"coefficient. {_variance(findings)}",
         "Every bound is the exact infimum or supremum over the set; nothing is sampled. The "
         f"credible interval is the union of the equal-tailed {findings.percent} intervals of all "
         f"the priors, so it has at least {findings.percent} posterior probability under each. It "
         "is not a confidence interval, and priors outside the set may give other conclusions.",
-        f"The results assume that {assumed}. Confounding, selection and measurement error are not "
-        "addressed: a coefficient is a conditional association unless the study’s design makes it "
-        "more.",
+        f"The results assume that {_assumption(findings)}. Confounding, selection and measurement "
+        "error are not addressed: a coefficient is a conditional association unless the study’s "
+        "design makes it more.",
     ]
 
 
+def _variance(findings: Findings) -> str:
+    given = findings.inference.given_sigma
+    if not findings.scales_with_sigma:
+        return "The covariance of the estimates is used as given."
+    if isinstance(given, InverseGamma):
+        return "The error variance is updated with the coefficients, so conflict inflates it."
+    if given is None:
+        return (
+            "The error variance is learned from the residuals alone, so posteriors are Student’s t "
+            "and a strength of 0 gives the least-squares interval."
+        )
+    return "The error variance is known, so posteriors are normal."
+
+
+def _assumption(findings: Findings) -> str:
+    if not findings.scales_with_sigma:
+        return "the estimates are normally distributed with that covariance"
+    assumed = "the model is linear, with independent normal errors whose variance is constant"
+    return f"{assumed} up to the weights" if findings.provenance.weights else assumed
+
+
 def checks(findings: Findings) -> str:
+    """Describe the shape of the residuals."""
     found, notation = findings.provenance.checks, findings.notation
     if found is None:
         return "No residuals were available, so the model’s assumptions were not checked here."
@@ -119,7 +127,7 @@ def provenance(findings: Findings) -> dict[str, str]:
     reading = msgspec.structs.asdict(origin.read_options)
     given = [f"{name} = {value!r}" for name, value in reading.items() if value not in (None, ())]
     model = [description.model(findings)]
-    if not findings.from_estimates:
+    if findings.saw_rows:
         model += origin.made_with
     entries = {
         "Data file": _data_file(file) if file else "",
@@ -127,9 +135,9 @@ def provenance(findings: Findings) -> dict[str, str]:
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
         "Model": "; ".join(model),
-        "Prior": specification(notation, findings.inference.prior),
+        "Prior": _as_stated(notation, findings.inference.prior),
         **{
-            f"Scenario {notation.quoted(name)}": specification(notation, prior)
+            f"Scenario {notation.quoted(name)}": _as_stated(notation, prior)
             for name, prior in request.scenarios.items()
         },
         "Level": findings.percent,
@@ -153,7 +161,7 @@ def styling_notice(options: Sequence[str]) -> str:
     )
 
 
-def specification(notation: DisplayNotation, prior: Prior) -> str:
+def _as_stated(notation: DisplayNotation, prior: Prior) -> str:
     """Write a prior as it was stated, without rounding."""
     parts = [f"Mean: {_listed(notation, prior.mean)}."]
     if prior.sd:

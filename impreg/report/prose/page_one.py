@@ -33,7 +33,7 @@ _FEWER_DETAILS = (
 
 @dataclass(frozen=True)
 class Conclusion:
-    """What page one says of one quantity. `verdict` follows `name` and a colon."""
+    """This is what page one says of one quantity. `verdict` follows `name` and a colon."""
 
     name: str
     verdict: str

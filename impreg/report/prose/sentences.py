@@ -117,7 +117,7 @@ def estimate(findings: Findings, quantity: Quantity) -> str:
 
 def tipping_point(findings: Findings, quantity: Quantity) -> str:
     """Say at what strength the conclusion tips, or nothing if there is no conclusion to tip."""
-    tipping, threshold = findings.strengths(quantity)[1], quantity.threshold_text
+    tipping, threshold = findings.tipping_points(quantity).tipping_n0, quantity.threshold_text
     if tipping == 0 and quantity.verdict == "inconclusive":
         return ""
     if tipping == 0:
@@ -133,7 +133,7 @@ def tipping_point(findings: Findings, quantity: Quantity) -> str:
 
 def sceptic(findings: Findings, quantity: Quantity) -> str:
     """Say how strong a sceptic's prior must be, or nothing if there is nothing to overturn."""
-    worth = findings.strengths(quantity)[0]
+    worth = findings.tipping_points(quantity).sceptic_n0
     if not 0 < worth < math.inf or _is_reversed(quantity):
         return ""
     return (

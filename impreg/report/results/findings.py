@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from impreg.arrays import Columns
 from impreg.errors import ImpregError, unknown_name
@@ -17,11 +17,19 @@ from impreg.report.numbers import PLAIN, DisplayNotation, percent
 from impreg.report.results.quantity import Bounds, Quantity
 from impreg.report.results.request import ReportRequest
 
+# The keys are the row, and then the column.
 Rows = dict[str, dict[str, Any]]
 
 
+class TippingPoints(NamedTuple):
+    """These are the strengths at which a sceptic's prior, and the stated one, undo a verdict."""
+
+    sceptic_n0: float
+    tipping_n0: float
+
+
 class Findings:
-    """Each part is computed when it is first needed."""
+    """Findings hold all that a writer may show. Each part is computed when it is first needed."""
 
     def __init__(
         self, inference: Inference, request: ReportRequest, notation: DisplayNotation = PLAIN
@@ -30,23 +38,17 @@ class Findings:
         self.level = request.level
         self.percent = percent(request.level)
         self.provenance = inference.data.provenance
-        self.from_estimates = inference.data.least_squares is None
-        # What the posterior is compared with, as a heading and within a sentence.
-        self.baseline, self.estimate = (
-            ("Estimate", "given estimate")
-            if self.from_estimates
-            else ("Least squares", "least-squares estimate")
-        )
-        names = inference.data.names
+        self.saw_rows = inference.data.least_squares is not None
+        # If not, the covariance of the estimates is complete as it stands, and σ plays no part.
+        self.scales_with_sigma = inference.data.residuals is not None
+        # These name what the posterior is compared with, as a heading and within a sentence.
+        if self.saw_rows:
+            self.baseline, self.estimate = "Least squares", "least-squares estimate"
+        else:
+            self.baseline, self.estimate = "Estimate", "given estimate"
         standard_name = inference.data.coefficients.standard_name
         self._labels = {standard_name(name): label for name, label in request.labels.items()}
-        labelled = (*names, inference.data.design.response)
-        for name in self._labels:
-            if name not in labelled:
-                raise unknown_name("coefficient or response", name, labelled, "The model")
-        for name in request.lincoms:
-            if name in names:
-                raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
+        self._check_names()
         self._thresholds = request.threshold
         if isinstance(request.threshold, Mapping):
             self._thresholds = {
@@ -75,7 +77,12 @@ class Findings:
 
     @cached_property
     def canonical(self) -> Rows:
-        return self._by_coefficient(tables.canonical(self.inference))
+        """Give Walter's y0 and y1, which need a design prior on everything and a known σ."""
+        inference = self.inference
+        is_sigma_known = isinstance(inference.given_sigma, float)
+        if inference.prior.kind != "design" or not is_sigma_known or self.flat:
+            return {}
+        return self._by_coefficient(tables.canonical(inference))
 
     @cached_property
     def lincom_summary(self) -> Rows:
@@ -99,23 +106,20 @@ class Findings:
 
     @cached_property
     def quantities(self) -> dict[str, Quantity]:
-        """The estimable coefficients in the model's order, then the combinations."""
+        """Gather the estimable coefficients in the model's order, and then the combinations."""
         inference, found = self.inference, {}
-        meanings, thresholds = (
-            column_meanings(inference.data.design, inference.data.estimates),
-            inference.data.coefficients.thresholds,
-        )
-        for (name, row), threshold in zip(
-            self.summary.items(), thresholds(self._thresholds).tolist(), strict=True
-        ):
-            if row["verdict"]:
+        meanings = column_meanings(inference.data.design, inference.data.estimates)
+        thresholds = inference.data.coefficients.thresholds(self._thresholds).tolist()
+        for (name, row), threshold in zip(self.summary.items(), thresholds, strict=True):
+            if row["verdict"]:  # An aliased column has none.
                 meaning, prior = meanings.get(name, ""), self.prior_summary[name]
                 found[name] = self._quantity(name, meaning, threshold, row, prior)
         for name, what in self.request.lincoms.items():
             row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
             prior = _only_row(tables.prior_lincom(inference, what, self.level, threshold))
-            spelled = self._spelled(what) * (self._spelled(what) != name)
-            found[name] = self._quantity(name, spelled, threshold, row, prior)
+            spelled = self._spelled(what)
+            detail = "" if spelled == name else spelled
+            found[name] = self._quantity(name, detail, threshold, row, prior)
         return found
 
     @cached_property
@@ -132,40 +136,57 @@ class Findings:
         return [self.quantities[name] for name in self.request.lincoms]
 
     @cached_property
-    def compared(self) -> list[Quantity]:
-        """The coefficients that the prior or any scenario bounds, then the combinations."""
+    def ever_bounded(self) -> list[Quantity]:
+        """List the coefficients that the prior or any scenario bounds."""
         fits = [self, *self.scenarios.values()]
         names = dict.fromkeys(name for each in fits for name in each.inference.bounded)
-        return [self.quantities[name] for name in names] + self.lincoms
+        return [self.quantities[name] for name in names]
+
+    @cached_property
+    def never_bounded(self) -> list[Quantity]:
+        bounded = {quantity.name for quantity in self.ever_bounded}
+        return [quantity for quantity in self.flat if quantity.name not in bounded]
+
+    @cached_property
+    def compared(self) -> list[Quantity]:
+        """List the quantities that are compared across the scenarios."""
+        return self.ever_bounded + self.lincoms
 
     @cached_property
     def featured(self) -> list[Quantity]:
+        """List the quantities that get sentences and figures."""
         return self.bounded + self.lincoms
 
-    def strengths(self, quantity: Quantity) -> tuple[float, float]:
-        """Its `sceptic_n0` and `tipping_n0`."""
+    def tipping_points(self, quantity: Quantity) -> TippingPoints:
         rows = self.lincom_summary if quantity.name in self.request.lincoms else self.sensitivity
-        return rows[quantity.name]["sceptic_n0"], rows[quantity.name]["tipping_n0"]
+        row = rows[quantity.name]
+        return TippingPoints(row["sceptic_n0"], row["tipping_n0"])
 
     def label(self, name: str) -> str:
         return harmless(self._labels.get(name, name))
 
-    @cached_property
-    def ls_df(self) -> float:
-        """Of least squares' reference distribution; infinite for the normal."""
-        return self.inference.noise.df
+    def _check_names(self) -> None:
+        names = self.inference.data.names
+        labelled = (*names, self.inference.data.design.response)
+        for name in self._labels:
+            if name not in labelled:
+                raise unknown_name("coefficient or response", name, labelled, "The model")
+        for name in self.request.lincoms:
+            if name in names:
+                raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
 
     def _lincom_threshold(self, name: str) -> float:
         threshold = self.request.threshold
         return threshold.get(name, 0.0) if isinstance(threshold, Mapping) else threshold
 
     def _spelled(self, weights: Mapping[str, float]) -> str:
-        terms = [
-            f"{self.notation.minus if weight < 0 else '+'} "
-            + ("" if abs(weight) == 1 else f"{self.notation.signed(f'{abs(weight):.6g}')} ")
-            + self.label(name)
-            for name, weight in weights.items()
-        ]
+        """Write a combination as a sum, such as "a - 0.5 b"."""
+        terms = []
+        for name, weight in weights.items():
+            terms.append(self.notation.minus if weight < 0 else "+")
+            if abs(weight) != 1:
+                terms.append(self.notation.signed(f"{abs(weight):.6g}"))
+            terms.append(self.label(name))
         return " ".join(terms).removeprefix("+ ")
 
     def _quantity(
@@ -178,7 +199,7 @@ class Findings:
     ) -> Quantity:
         prior = Bounds.of(prior_row)
         ls, se = float(row["ls"]), float(row["ls_se"])
-        margin = critical_value(self.ls_df, self.level) * se
+        margin = critical_value(self.inference.noise.df, self.level) * se
         return Quantity(
             name=name,
             what=self.request.lincoms.get(name, name),
@@ -196,7 +217,10 @@ class Findings:
         )
 
     def _by_coefficient(self, columns: Columns) -> Rows:
-        """R's names can clash, as `a1` does with level 1 of `a`; a later one is then marked."""
+        """Turn columns into named rows, marking a name that repeats an earlier one.
+
+        R's names can clash, as `a1` does with level 1 of `a`.
+        """
         found: Rows = {}
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
         for name, row in zip(self.inference.data.names, rows, strict=True):

@@ -9,14 +9,14 @@ from typing import Any
 from impreg.report.characters import harmless
 from impreg.report.numbers import DisplayNotation, Pair, Scale
 
-# Ranges whose widths differ by less than this are written to the same decimal place.
+# Ranges whose widths differ by less than this factor are written to the same decimal place.
 _SIMILAR = 30
 _CONFLICTS: dict[str | None, str] = {"full": "; conflict", "partial": "; partial conflict"}
 
 
 @dataclass(frozen=True)
 class Bounds:
-    """The range of each summary over a set of distributions."""
+    """Bounds give the range of each summary over a set of distributions."""
 
     mean: Pair
     sd: Pair
@@ -39,7 +39,7 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Quantity:
-    """`prior` is None where it is flat, and `conflict` for all but a bounded coefficient."""
+    """A flat quantity has no `prior`, and only a bounded coefficient has a `conflict`."""
 
     name: str
     what: str | Mapping[str, float]
@@ -61,10 +61,12 @@ class Quantity:
 
     @property
     def full_title(self) -> str:
-        """Also gives the model's own name, where a label has replaced it."""
+        """Give the title with the model's own name, where a label has replaced it."""
         name = harmless(self.name)
-        detail = ": ".join(filter(None, [name * (name != self.label), self.detail]))
-        return f"{self.label} ({detail})" if detail else self.label
+        if name == self.label:
+            return self.title
+        detail = f"{name}: {self.detail}" if self.detail else name
+        return f"{self.label} ({detail})"
 
     @property
     def threshold_text(self) -> str:
@@ -72,7 +74,7 @@ class Quantity:
 
     @property
     def standing(self) -> str:
-        """The verdict in a few words, never without its conflict."""
+        """Give the verdict in a few words, never without its conflict."""
         words = self.verdict
         if words in ("above", "below"):
             words += " " + self.threshold_text
@@ -82,7 +84,7 @@ class Quantity:
 
     @cached_property
     def scale(self) -> Scale:
-        """For the posterior."""
+        """Choose the rounding of the posterior."""
         ci = self.posterior.ci
         return Scale.of(self.notation, ci, self.posterior.half_width).separating(ci, self.threshold)
 
@@ -91,7 +93,7 @@ class Quantity:
         return self._scale_for(self.ls_ci, (self.ls_ci[1] - self.ls_ci[0]) / 2)
 
     def scale_of(self, bounds: Bounds) -> Scale:
-        """For a prior, or another posterior, shown beside this one."""
+        """Choose the rounding of a prior, or of another posterior, shown beside this one."""
         if math.isfinite(bounds.half_width):
             return self._scale_for(bounds.ci, bounds.half_width)
         return self._scale_for(bounds.mean, max(bounds.imprecision, self.posterior.half_width))

@@ -1,21 +1,23 @@
 """What goes into the record of a report, from which anyone can recompute it. It holds no rows."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from impreg.inference import Inference
+from impreg.report import attachment
 from impreg.report.results.findings import Findings
-from impreg.report.results.plain_values import plain_value
+from impreg.report.results.plain_tables import TABLES, plain_rows, plain_tables
 from impreg.report.results.request import ReportRequest
-from impreg.report.tables import tabulation
-from impreg.report.writers import attachment
 from impreg.storage import conversion, fit_file
 from impreg.storage.formats import Json
 from impreg.storage.record_file import OpenedRecord, decode_record, encode_record
 from impreg.storage.version_2 import Options, Results
 
+# A record holds these tables for the main prior alone, and all others for each scenario too.
+_MAIN_PRIOR_ONLY = ("prior_sensitivity", "canonical")
+
 
 def recorder(findings: Findings) -> attachment.Recorder:
+    """Prepare a record, which lacks only the digest of the pages that will carry it."""
     content = {
         "styled_with": styled_with(findings.request),
         "options": _saved_options(findings.request),
@@ -81,28 +83,18 @@ def _results(findings: Findings) -> Results:
         "n0_upper": upper,
     }
     tables = {
-        "fit": {"model": fit},
-        **_posterior_tables(findings),
-        "prior_sensitivity": findings.sensitivity,
+        "fit": plain_rows({"model": fit}),
+        **_under_one_prior(findings),
+        **plain_tables(findings, _MAIN_PRIOR_ONLY),
     }
-    if tabulation.canonical(findings):
-        tables["canonical"] = findings.canonical
     for scenario, other in findings.scenarios.items():
-        found = _posterior_tables(other)
-        tables |= {f"scenario {scenario}: {name}": rows for name, rows in found.items()}
-    return {
-        name: {row: {key: plain_value(cell) for key, cell in rows[row].items()} for row in rows}
-        for name, rows in tables.items()
-        if rows
-    }
+        for name, rows in _under_one_prior(other).items():
+            tables[f"scenario {scenario}: {name}"] = rows
+    return {name: rows for name, rows in tables.items() if rows}
 
 
-def _posterior_tables(findings: Findings) -> dict[str, Any]:
-    return {
-        "summary": findings.summary,
-        "prior_summary": {
-            name: findings.prior_summary[name] for name in findings.inference.bounded
-        },
-        "joint_conflict": {"joint": findings.joint_conflict._asdict()},
-        "lincoms": findings.lincom_summary,
-    }
+def _under_one_prior(findings: Findings) -> Results:
+    tables = plain_tables(findings, [name for name in TABLES if name not in _MAIN_PRIOR_ONLY])
+    priors = tables["prior_summary"]
+    tables["prior_summary"] = {name: priors[name] for name in findings.inference.bounded}
+    return tables

@@ -9,13 +9,13 @@ from impreg.report.prose import description
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Quantity
-from impreg.report.tables.text_table import Cell, TextRow, TextTable
+from impreg.report.tables.text_table import Cell, TableRow, TextTable
 
 
 def overview(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Set prior and posterior side by side, with a row for each quantity."""
     rows = [
-        TextRow(
+        TableRow(
             quantity.label,
             (
                 _prior_mean(quantity),
@@ -37,9 +37,9 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
-        rows.append(TextRow(quantity.full_title, _prior_cells(quantity)))
+        rows.append(TableRow(quantity.full_title, _prior_cells(quantity)))
         rows += [
-            TextRow(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
+            TableRow(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
             for name, scenario in findings.scenarios.items()
         ]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
@@ -56,14 +56,14 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
         ls = ((scale(quantity.ls),), (quantity.notation.rough(quantity.ls_se),))
         prior_cells = _cells(quantity, prior) if prior else (("flat",), (), (), ())
         rows += [
-            TextRow(quantity.title),
-            TextRow("Prior", (*prior_cells, ()), nested=True),
-            TextRow(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
-            TextRow("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
+            TableRow(quantity.title),
+            TableRow("Prior", (*prior_cells, ()), nested=True),
+            TableRow(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
+            TableRow("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
         ]
         for name, scenario in findings.scenarios.items():
             cells = _posterior_cells(quantity, scenario.quantities[quantity.name])
-            rows.append(TextRow(harmless(name), cells, nested=True))
+            rows.append(TableRow(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
     headings = ("Mean", "Sd", interval, _probability_heading(quantities), "Verdict")
     note = (
@@ -81,7 +81,9 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
 def imprecision(findings: Findings) -> TextTable:
     """Tabulate how far the data narrowed the range of means."""
     rows = [
-        TextRow(each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each)))
+        TableRow(
+            each.label, (_width(each, each.prior), _width(each, each.posterior), _change(each))
+        )
         for each in findings.featured
         if each.prior
     ]
@@ -97,7 +99,7 @@ def imprecision(findings: Findings) -> TextTable:
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the coefficients that have a flat prior."""
     rows = [
-        TextRow(
+        TableRow(
             quantity.full_title,
             (
                 (quantity.ls_scale(quantity.ls),),
@@ -128,7 +130,9 @@ def sensitivity(findings: Findings) -> TextTable:
     """Tabulate the tipping points and, for bounded coefficients, the conflict."""
     rows = []
     for quantity in findings.featured:
-        cells: list[Cell] = [(findings.notation.rough(n0),) for n0 in findings.strengths(quantity)]
+        cells: list[Cell] = [
+            (findings.notation.rough(n0),) for n0 in findings.tipping_points(quantity)
+        ]
         if quantity.conflict:
             row = findings.sensitivity[quantity.name]
             cells.append((findings.notation.rough(row["conflict_distance"]),))
@@ -136,7 +140,7 @@ def sensitivity(findings: Findings) -> TextTable:
             cells.append((quantity.conflict,))
         else:
             cells += [(), (), (), ()]
-        rows.append(TextRow(quantity.label, tuple(cells)))
+        rows.append(TableRow(quantity.label, tuple(cells)))
     n0 = findings.notation.n0
     headings = (f"Sceptic {n0}", f"Tipping {n0}", "Distance", "p, weakest", "p, strongest")
     note = (
@@ -150,19 +154,15 @@ def sensitivity(findings: Findings) -> TextTable:
     return TextTable("Tipping points and conflict", (*headings, "Conflict"), 5, tuple(rows), note)
 
 
-def canonical(findings: Findings) -> TextTable | None:
-    """Tabulate Walter's y0 and y1, which need a design prior on everything and a known σ."""
-    inference = findings.inference
-    known = isinstance(inference.given_sigma, float)
-    if findings.flat or inference.prior.kind != "design" or not known:
-        return None
+def canonical(findings: Findings) -> TextTable:
+    """Tabulate Walter's y0 and y1."""
     rows = []
     for name, row in findings.canonical.items():
         if name not in findings.quantities:
             continue
         pairs = [(row[f"{stage}_lower"], row[f"{stage}_upper"]) for stage in ("y0", "y1")]
         scale = Scale.of(findings.notation, [*pairs[0], *pairs[1]], pairs[1][1] - pairs[1][0])
-        rows.append(TextRow(findings.label(name), tuple(map(scale.pair, pairs))))
+        rows.append(TableRow(findings.label(name), tuple(map(scale.pair, pairs))))
     note = (
         "The box of prior means maps to a slanted set of canonical parameters. These are its "
         "coordinate ranges, for display only: translated back, they would give far wider bounds."

@@ -10,7 +10,7 @@ _EMS = {".": 0.25, ",": 0.25, "−": 0.75, "<": 0.75, ">": 0.75, "∞": 0.95}
 
 
 @dataclass(frozen=True)
-class TextRow:
+class TableRow:
     """A row without cells heads the `nested` rows after it. A `strong` row is the main result."""
 
     name: str
@@ -26,13 +26,13 @@ class TextTable:
     caption: str
     headings: tuple[str, ...]
     numeric: int
-    rows: tuple[TextRow, ...]
+    rows: tuple[TableRow, ...]
     note: str = ""
 
     @property
-    def groups(self) -> list[list[TextRow]]:
+    def groups(self) -> list[list[TableRow]]:
         """Group the rows that belong together on a page. A long name takes a row of its own."""
-        groups: list[list[TextRow]] = []
+        groups: list[list[TableRow]] = []
         room = 32 if len(self.headings) > 3 else 58
         for row in self.rows:
             if not row.nested:

@@ -25,7 +25,7 @@ def paragraph(text: str, indent: str = "") -> str:
     return "\n".join(lines)
 
 
-def table(content: TextTable) -> str:
+def aligned_table(content: TextTable) -> str:
     """Lay out a table. One that is too wide continues below, as in R."""
     names = ["", *(("  " if row.nested else "") + harmless(row.name) for row in content.rows)]
     beside_cells = [name for name, row in zip(names[1:], content.rows, strict=True) if row.cells]

@@ -13,7 +13,7 @@ from impreg.report.prose import description, method, sentences
 from impreg.report.prose.method import Reference
 from impreg.report.prose.page_one import Conclusion, page_one
 from impreg.report.results.findings import Findings
-from impreg.report.tables import tabulation
+from impreg.report.tables.full_view import full_tables
 from impreg.report.tables.text_table import TextTable
 
 _MOST_IN_DETAIL = 6
@@ -21,7 +21,7 @@ _MOST_IN_DETAIL = 6
 
 @dataclass(frozen=True)
 class Content:
-    """A template's `report`. docs/reports.md describes the fields."""
+    """A template sees this as `report`. docs/reports.md describes the fields."""
 
     title: str
     model: str
@@ -49,17 +49,16 @@ class Content:
 
 def content(findings: Findings) -> Content:
     request = findings.request
-    featured = findings.featured
     title = flowing(request.title or description.HEADING)
     model, date = description.model(findings), flowing(request.date or "")
     question = flowing(request.question or "") or sentences.question(findings)
     setting = f"{description.rows(findings)} {description.SET} {description.prior(findings)}"
     alerts, changes = description.alerts(findings), sentences.scenario_changes(findings)
     conflict = sentences.conflict_statement(findings)
-    first = page_one(
+    first_page = page_one(
         findings, title, [model[:200], date, question, setting, *alerts, *changes, conflict]
     )
-    drawings = _drawings(findings, first.panels)
+    drawings = _drawings(findings, first_page.panels)
     source = description.source(findings)
     data = {
         "Rows": description.rows(findings),
@@ -74,8 +73,8 @@ def content(findings: Findings) -> Content:
         question=question,
         setting=setting,
         alerts=alerts,
-        findings=first.findings,
-        overall=first.tally + changes,
+        findings=first_page.findings,
+        overall=first_page.tally + changes,
         conflict=conflict,
         has_conflict=bool(sentences.conflicts(findings)),
         notes=[flowing(text) for text in re.split(r"\n\s*\n", request.notes or "") if text.strip()],
@@ -86,29 +85,15 @@ def content(findings: Findings) -> Content:
         ],
         data={term: text for term, text in data.items() if text},
         scenarios=sentences.scenario_conflicts(findings),
-        tables=_tables(findings),
+        tables=full_tables(findings),
         figures={name: page_figure(each, name) for name, each in drawings.items()},
-        figures_note=_figures_note(len(featured)),
-        strength_on_page_one=first.has_strength_figure,
+        figures_note=_figures_note(len(findings.featured)),
+        strength_on_page_one=first_page.has_strength_figure,
         checks=[method.checks(findings), description.cross_check(findings)],
         method=method.method(findings),
         references=method.REFERENCES,
         provenance=method.provenance(findings),
     )
-
-
-def _tables(findings: Findings) -> dict[str, TextTable]:
-    compared = findings.compared
-    names = {quantity.name for quantity in compared}
-    tables = {
-        "prior": tabulation.priors(findings, compared[: len(compared) - len(findings.lincoms)]),
-        "comparison": tabulation.comparison(findings, compared),
-        "imprecision": tabulation.imprecision(findings),
-        "flat": tabulation.flat(findings, [q for q in findings.flat if q.name not in names]),
-        "canonical": tabulation.canonical(findings),
-        "sensitivity": tabulation.sensitivity(findings),
-    }
-    return {name: table for name, table in tables.items() if table and table.rows}
 
 
 def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:

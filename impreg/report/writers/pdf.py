@@ -19,12 +19,12 @@ _LOCK = threading.Lock()
 
 
 def check_engine() -> str:
-    """The engine's name and version. Raises ImpregError, with the fix, if it cannot run."""
+    """Return the engine's name and version. If it cannot run, the error gives the fix."""
     return f"WeasyPrint {_engine().__version__}"
 
 
-def printed(page: str) -> bytes:
-    """Only `data:` addresses are loaded, so no page can reach a file or the network."""
+def print_page(page: str) -> bytes:
+    """Print a page. Only `data:` addresses load, so it cannot reach a file or the network."""
     weasyprint = _engine()
     fetcher = weasyprint.URLFetcher(allowed_protocols=("data",))
     with _LOCK:
@@ -42,5 +42,5 @@ def _engine() -> ModuleType:
     # WeasyPrint prints a banner when Pango is missing, and standard output is for results.
     with _LOCK, contextlib.redirect_stdout(io.StringIO()) as printed_meanwhile:
         engine = require("weasyprint", "A PDF report", _FIX)
-    print(printed_meanwhile.getvalue(), end="")  # by other threads
+    print(printed_meanwhile.getvalue(), end="")  # Other threads may have printed.
     return engine

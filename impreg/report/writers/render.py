@@ -15,13 +15,13 @@ from impreg.output import (
     check_target,
     write_files,
 )
-from impreg.report import fonts
+from impreg.report import attachment, fonts
 from impreg.report.numbers import TYPESET
 from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
 from impreg.report.results.findings import Findings
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers import attachment, pdf, templating
+from impreg.report.writers import pdf, templating
 from impreg.report.writers.content import content
 
 
@@ -37,7 +37,7 @@ def write_report(inference: Inference, path: PathLike, **options: Any) -> None:
 def render(
     inference: Inference, request: ReportRequest, suffixes: Iterable[str]
 ) -> dict[str, bytes]:
-    """The report in each format, by suffix. Content and figures are built once for all."""
+    """Return the report in each format, by suffix. Content and figures are built once for all."""
     wanted = tuple(suffixes)
     if ".pdf" in wanted:
         pdf.check_engine()
@@ -53,14 +53,14 @@ def render(
     if ".pdf" in wanted:
         # Left in, these would be set in whichever font this machine happens to have.
         covered = page.translate(dict.fromkeys(map(ord, missing), fonts.REPLACEMENT))
-        files[".pdf"] = attachment.pdf_with(pdf.printed(covered), recorder)
+        files[".pdf"] = attachment.pdf_with(pdf.print_page(covered), recorder)
     if ".html" in wanted:
         files[".html"] = attachment.html_with(page, recorder)
     return files
 
 
 def _page(findings: Findings) -> tuple[str, frozenset[str]]:
-    """The HTML with its fonts, and the characters that they lack."""
+    """Return the HTML with its fonts embedded, and the characters that they lack."""
     request = findings.request
     css = templating.read_text(request.css, "css") if request.css else ""
     context = {
@@ -71,9 +71,9 @@ def _page(findings: Findings) -> tuple[str, frozenset[str]]:
         "css": Markup(css.replace("</", "<\\/")),
     }
     if request.template:
-        page = templating.filled_from(request.template, **context)
+        page = templating.fill_user_template(request.template, **context)
     else:
-        page = templating.filled("report.html", **context)
+        page = templating.fill_template("report.html", **context)
     if styled_with := record.styled_with(request):
         page = _with_notice(page, styling_notice(styled_with))
     embedded = fonts.embedded(html.unescape(page), request.font)
@@ -83,7 +83,7 @@ def _page(findings: Findings) -> tuple[str, frozenset[str]]:
 
 def _with_notice(page: str, notice: str) -> str:
     """End the page with a notice. It is added afterwards, so that no template can leave it out."""
-    paragraph = templating.filled("notice.html", notice=notice, font_families=fonts.FAMILIES)
+    paragraph = templating.fill_template("notice.html", notice=notice, font_families=fonts.FAMILIES)
     before, end, after = page.rpartition("</body>")
     if not end:
         return page + paragraph

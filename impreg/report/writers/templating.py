@@ -12,13 +12,13 @@ from impreg.errors import ImpregError
 from impreg.report.numbers import TYPESET
 
 
-def filled(name: str, **context: Any) -> str:
-    """One of impreg's own templates."""
+def fill_template(name: str, **context: Any) -> str:
+    """Fill one of impreg's own templates."""
     return _environment().get_template(name).render(context)
 
 
-def filled_from(path: Path, **context: Any) -> str:
-    """A user's template. It may extend or import impreg's own, and can read no other file."""
+def fill_user_template(path: Path, **context: Any) -> str:
+    """Fill a user's template. It may extend or import impreg's own, and can read no other file."""
     source = read_text(path, "template")
     try:
         return _environment().from_string(source).render(context)
@@ -38,7 +38,7 @@ def read_text(path: Path, argument: str) -> str:
 
 
 def _typeset(text: str) -> Markup:
-    """The text font has no subscript digits."""
+    """Write n0 with markup, since the text font has no subscript digits."""
     return escape(text).replace(TYPESET.n0, Markup("<i>n</i><sub>0</sub>"))
 
 

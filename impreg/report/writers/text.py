@@ -8,6 +8,7 @@ from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
 from impreg.report.tables import tabulation
+from impreg.report.tables.full_view import full_tables
 from impreg.report.tables.text_table import TextTable
 from impreg.report.writers import console
 
@@ -23,16 +24,19 @@ def brief(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
 def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
     """Write every coefficient, with probabilities, tipping points and findings in sentences."""
     findings = Findings(inference, request)
+    # The console shows the prior within the comparison, and lists every flat coefficient, even
+    # one that a scenario bounds.
+    tables = full_tables(findings, without=("prior", "flat", "canonical"))
+    comparison = tables.pop("comparison")
     return _laid_out(
         [
             _heading(findings),
             description.alerts(findings),
-            tabulation.comparison(findings, findings.compared),
+            comparison,
             tabulation.flat(findings, findings.flat),
             outline.coding(findings, []),
             outline.prior(findings),
-            tabulation.imprecision(findings),
-            tabulation.sensitivity(findings),
+            *tables.values(),
             *(_paragraph(findings, quantity) for quantity in findings.featured),
             [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
             outline.passed_cross_check(findings),
@@ -69,7 +73,7 @@ def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:
         if not isinstance(block, TextTable):
             parts.append("\n".join(console.paragraph(text, "  ") for text in block if text))
         elif block.rows:
-            lines = [f"{block.caption}:", console.table(block)]
+            lines = [f"{block.caption}:", console.aligned_table(block)]
             if notes:
                 lines.append(console.paragraph(block.note))
             parts.append("\n".join(lines))

@@ -32,7 +32,7 @@ def html_with(page: str, recorder: Recorder) -> bytes:
 def pdf_with(document: bytes, recorder: Recorder) -> bytes:
     import pypdf
 
-    from impreg.report.writers import pdf_digest
+    from impreg.report import pdf_digest
 
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(document))
     writer.pdf_header = document.partition(b"\n")[0]
@@ -55,7 +55,7 @@ def content_digest(report: bytes, version: int) -> str | None:
     """Digest what a report shows now, as that version of the record did. None means damage."""
     if not is_pdf(report):
         return _html_digest(report)
-    from impreg.report.writers import pdf_digest
+    from impreg.report import pdf_digest
 
     record = _record_in_pdf(report)
     try:

@@ -1,0 +1,41 @@
+"""The results at full precision, as tables of strict JSON values.
+
+A table that is listed here reaches the command line's JSON, a report's record and `verify`.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from impreg.report.results.findings import Findings, Rows
+from impreg.storage.version_2 import Cell, Results
+
+TABLES: dict[str, Callable[[Findings], Rows]] = {
+    "summary": lambda findings: findings.summary,
+    "prior_summary": lambda findings: findings.prior_summary,
+    "prior_sensitivity": lambda findings: findings.sensitivity,
+    "joint_conflict": lambda findings: {"joint": findings.joint_conflict._asdict()},
+    "lincoms": lambda findings: findings.lincom_summary,
+    "canonical": lambda findings: findings.canonical,
+}
+
+
+def plain_tables(findings: Findings, names: Iterable[str]) -> Results:
+    """Work out the named tables. One that does not apply to the fit has no rows."""
+    return {name: plain_rows(TABLES[name](findings)) for name in names}
+
+
+def plain_rows(rows: Rows) -> dict[str, dict[str, Cell]]:
+    return {
+        name: {column: plain_value(cell) for column, cell in row.items()}
+        for name, row in rows.items()
+    }
+
+
+def plain_value(cell: Any) -> Cell:
+    """Write NaN as None and the infinities as "inf" and "-inf", since strict JSON has neither."""
+    if isinstance(cell, str):
+        return str(cell)
+    if cell is None or math.isnan(cell):
+        return None
+    return float(cell) if math.isfinite(cell) else str(float(cell))
