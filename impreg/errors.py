@@ -10,7 +10,7 @@ _PACKAGE = str(Path(__file__).parent)
 
 
 class ImpregError(ValueError):
-    """Bad input. The message names the cause and, where there is one, the fix."""
+    """The input is bad. The message names the cause and, where there is one, the fix."""
 
 
 class ImpregWarning(UserWarning):
@@ -26,20 +26,20 @@ def warn(message: str) -> None:
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
-    """Quoted names for a message, cut short when there are many."""
+    """Quote names for a message, and cut the list short when there are many."""
     quoted = [f'"{name}"' for name in names]
     rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest
 
 
 def shown(value: object, most: int = 80) -> str:
-    """A user's value for a message, on one short line."""
+    """Write a user's value for a message, on one short line."""
     text = " ".join(repr(value).split())
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def unknown_name(kind: str, name: object, known: Sequence[str], owner: str) -> ImpregError:
-    """`No coefficient "smok". Did you mean "smoke"? The model has: …`"""
+    """Make an error such as `No coefficient "smok". Did you mean "smoke"? The model has: …`."""
     by_folded = {option.casefold(): option for option in known}
     close = difflib.get_close_matches(str(name).casefold()[:200], by_folded, n=1)
     hint = f' Did you mean "{by_folded[close[0]]}"?' if close else ""

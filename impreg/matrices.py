@@ -13,20 +13,23 @@ from impreg.errors import ImpregError, listing, shown
 
 
 def matrix_frames(matrix: Any, response: Any, names: Any, weights: Any) -> SingleFrame:
+    """Check the arguments of `fit_matrix`, and hold them as a model frame."""
     check_same_order(matrix, z=response, weights=weights)
     values = _numbers(matrix, "X")
-    values = values[:, None] if values.ndim == 1 else values
+    if values.ndim == 1:
+        values = values[:, None]
     if values.ndim != 2 or not values.shape[1]:
         raise ImpregError(f"X must have rows and at least one column; got shape {values.shape}.")
     rows, width = values.shape
     # Knowing the intercept lets the other columns be centred, which keeps their digits.
+    # The first rows are tried alone, since they settle most cases at once.
     has_intercept = bool((values[:16, 0] == 1).all() and (values[:, 0] == 1).all())
     design = matrix_design(_names(names, matrix, width), has_intercept=has_intercept)
     return _frames(design, values, _vector(response, "z", rows), weights)
 
 
 def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
-    """New rows: a matrix in the order of the coefficients, or a table that has their names."""
+    """Read new rows from a matrix in the coefficients' order, or a table with their names."""
     names = design.column_names()
     labels = list(data) if isinstance(data, dict) else _column_labels(data)
     if labels is not None:
@@ -37,7 +40,8 @@ def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
             )
         data = _numbers([_numbers(data[name], f'"{name}"') for name in names], "data").T
     values = _numbers(data, "data")
-    values = values.reshape(-1, 1) if len(names) == 1 and values.ndim < 2 else np.atleast_2d(values)
+    if values.ndim < 2:  # A vector is a column if there is one coefficient, and else a row.
+        values = values.reshape(-1, 1) if len(names) == 1 else np.atleast_2d(values)
     if values.ndim != 2 or values.shape[1] != len(names):
         raise ImpregError(
             f"data must have one column for each of {listing(names)}; got shape {values.shape}."
@@ -46,7 +50,7 @@ def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
 
 
 def check_same_order(table: Any, **vectors: Any) -> None:
-    """Rows are matched by position, which a pandas index in another order says is not meant."""
+    """Refuse a pandas index in another order than the table's, since rows match by position."""
     for argument, vector in vectors.items():
         if not all(belongs_to(each, "pandas", "DataFrame", "Series") for each in (table, vector)):
             continue
@@ -59,7 +63,8 @@ def check_same_order(table: Any, **vectors: Any) -> None:
 
 
 def _frames(design: Design, values: Reals, response: Reals | None, weights: Any) -> SingleFrame:
-    columns = (values[:, int(design.intercept is not None) :],) if design.variables else ()
+    regressors = values if design.intercept is None else values[:, 1:]
+    columns = (regressors,) if design.variables else ()
     weights = None if weights is None else _vector(weights, "weights", len(values))
     return SingleFrame(ModelFrame(design, len(values), columns, response, weights))
 

@@ -18,19 +18,21 @@ _ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def as_path(path: object, argument: str = "path") -> Path:
-    """A user's path, with `~` expanded."""
+    """Check a user's path, and expand `~` in it."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not str(path):
         raise ImpregError(f"{argument} must be a file's path; got {shown(path)}.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
 def check_suffix(path: Path, suffixes: Sequence[str], argument: str) -> str:
+    """Return the path's suffix in lower case, if it is one of `suffixes`."""
     if path.suffix.lower() not in suffixes:
         raise ImpregError(f'{argument} must end in {" or ".join(suffixes)}; got "{path}".')
     return path.suffix.lower()
 
 
 def read_file(path: Path, most_bytes: int = MAX_SAVED_BYTES) -> bytes:
+    """Read a whole file, unless it is larger than `most_bytes`."""
     try:
         if path.exists() and not path.is_file():
             raise ImpregError(f'Cannot read "{path}": it is not an ordinary file.')

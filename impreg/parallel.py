@@ -18,6 +18,7 @@ T = TypeVar("T")
 _SMALL_MATRIX = 16
 
 _lock = threading.Lock()
+# Each caller inside `serial_blas` adds an entry, and all entries are the first caller's limit.
 _holders: list[Any] = []
 
 
@@ -48,7 +49,7 @@ def serial_blas(size: float = math.inf) -> Iterator[None]:
 
 
 def in_parallel(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
-    """Results in the order of the items."""
+    """Do the work on threads, and yield the results in the order of the items."""
     workers = min(len(items), os.cpu_count() or 1)
     with serial_blas():
         if workers < 2:
@@ -59,5 +60,5 @@ def in_parallel(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
 
 
 def split(rows: int, size: int, start: int = 0) -> list[slice]:
-    """Consecutive slices of at most `size` rows, from `start` up to `rows`."""
+    """Divide the rows from `start` up to `rows` into consecutive slices of at most `size`."""
     return [slice(first, min(first + size, rows)) for first in range(start, rows, size)]

@@ -4,4 +4,4 @@ import msgspec
 
 
 class Plain(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Immutable and picklable, and checked field by field when read from JSON."""
+    """A plain record is immutable and picklable, and its fields are checked when it is read."""

@@ -16,8 +16,8 @@ from impreg.report.results.request import ReportRequest
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
 _NAMED: dict[str, Any] = {"action": "append", "type": values.named_range, "metavar": "NAME=RANGE"}
-_RANGE: dict[str, Any] = {"type": values.number_range, "metavar": "RANGE"}
-_NUMBER: dict[str, Any] = {"type": values.number, "metavar": "NUMBER"}
+_RANGE: dict[str, Any] = {"type": values.read_range, "metavar": "RANGE"}
+_NUMBER: dict[str, Any] = {"type": values.read_number, "metavar": "NUMBER"}
 
 
 def add_prior(parser: ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def add_model(parser: ArgumentParser) -> None:
     add(
         "--inverse-gamma",
         nargs=2,
-        type=values.number,
+        type=values.read_number,
         metavar=("SHAPE", "SCALE"),
         help="a prior on the error variance",
     )
@@ -83,7 +83,7 @@ def add_threshold(group: Any) -> None:
     group.add_argument(
         "--threshold",
         action="append",
-        type=values.threshold,
+        type=values.named_number,
         metavar="[NAME=]NUMBER",
         help="the value that verdicts and probabilities are about (0)",
     )

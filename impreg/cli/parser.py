@@ -64,7 +64,7 @@ _POSITIONALS: dict[str, dict[str, Any]] = {
     "FIT": {"type": as_path, "help": "a saved fit (.json) or a report (.pdf, .html)"},
     "TABLE": {"type": as_path, "help": "columns term and estimate, then the covariance by term"},
     "WHAT": {"type": values.quantity, "help": "a coefficient, or a combination A=1,B=-1"},
-    "Q": {"type": values.number, "help": "a probability"},
+    "Q": {"type": values.read_number, "help": "a probability"},
     "BOUND": {"help": "a column of the summary, such as ci_upper"},
 }
 
@@ -98,7 +98,7 @@ def _add_analyses(add: AddCommand) -> None:
     estimates = add(analyses.from_estimates, example, "TABLE")
     estimates.add_argument("--nobs", type=int, required=True, help="the observations behind them")
     estimates.add_argument(
-        "--df", type=values.number, help="for Student's t in place of the normal"
+        "--df", type=values.read_number, help="for Student's t in place of the normal"
     )
     summary = add(analyses.summary, "impreg summary out.pdf --mean smoke=0 --sd smoke=100", "FIT")
     for command in (estimates, summary):
@@ -112,8 +112,10 @@ def _add_questions(add: AddCommand) -> None:
     probability = add(
         questions.probability, "impreg probability out.pdf smoke --below -200", "FIT", "WHAT"
     )
-    probability.add_argument("--above", type=values.number, default=-math.inf, metavar="NUMBER")
-    probability.add_argument("--below", type=values.number, default=math.inf, metavar="NUMBER")
+    probability.add_argument(
+        "--above", type=values.read_number, default=-math.inf, metavar="NUMBER"
+    )
+    probability.add_argument("--below", type=values.read_number, default=math.inf, metavar="NUMBER")
     quantile = add(questions.quantile, "impreg quantile out.pdf smoke 0.9", "FIT", "WHAT", "Q")
     extreme = add(
         questions.extreme_prior,

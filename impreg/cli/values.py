@@ -14,37 +14,37 @@ T = TypeVar("T")
 _WEIGHT = re.compile(r"(?<![\s=<>!])=([-+−]?[\d.]+(?:[eE][-+]?\d+)?)(?:,|$)")
 
 
-def number(text: str) -> float:
+def read_number(text: str) -> float:
     try:
         return float(text.replace("−", "-"))
     except ValueError:
         raise ArgumentTypeError(f'"{text}" is not a number') from None
 
 
-def number_range(text: str) -> Stated:
+def read_range(text: str) -> Stated:
     ends = text.split(":")
     if len(ends) > 2 or "," in text or not all(ends):
         raise ArgumentTypeError(f'"{text}" is neither a number nor LOWER:UPPER')
     if len(ends) == 1:
-        return number(text)
-    return number(ends[0]), number(ends[1])
+        return read_number(text)
+    return read_number(ends[0]), read_number(ends[1])
 
 
 def named_range(text: str) -> tuple[str, Stated]:
     name, _, value = text.rpartition("=")  # The name itself may hold = and :.
     if not name:
         raise ArgumentTypeError(f'"{text}" is neither NAME=NUMBER nor NAME=LOWER:UPPER')
-    return name.strip(), number_range(value)
+    return name.strip(), read_range(value)
 
 
-def threshold(text: str) -> tuple[str, float]:
+def named_number(text: str) -> tuple[str, float]:
     """Read NAME=NUMBER, or a bare number, whose name is then empty."""
     name, _, value = text.rpartition("=")
-    return name.strip(), number(value)
+    return name.strip(), read_number(value)
 
 
 def matrix(text: str) -> list[list[float]]:
-    return [[number(entry) for entry in row.split(",")] for row in text.split(";")]
+    return [[read_number(entry) for entry in row.split(",")] for row in text.split(";")]
 
 
 def sheet(text: str) -> str | int:
@@ -59,7 +59,7 @@ def quantity(text: str) -> str | dict[str, float]:
         return text
     if pieces[-1]:
         raise ArgumentTypeError(f'"{pieces[-1]}" has no weight; write NAME=WEIGHT,NAME=WEIGHT')
-    pairs = zip(map(str.strip, pieces[:-1:2]), map(number, pieces[1::2]), strict=True)
+    pairs = zip(map(str.strip, pieces[:-1:2]), map(read_number, pieces[1::2]), strict=True)
     try:
         return mapping(pairs, "the combination") or {}
     except ImpregError as error:

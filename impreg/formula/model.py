@@ -23,7 +23,7 @@ from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Call, Name, Node, walk
 from impreg.formula.syntax.terms import Terms
 from impreg.formula.transforms.levels import model_levels
-from impreg.formula.transforms.passes import run
+from impreg.formula.transforms.passes import run_learner
 from impreg.formula.transforms.settling import settle_all
 from impreg.formula.weights import find_weights
 from impreg.limits import MAX_ORDERED_LEVELS
@@ -41,7 +41,7 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
     columns |= weights_column
     expressions, kinds = choose_readings(terms, weights_name, table, columns)
     scopes = TableScopes(table, Binding(columns, kinds, weights=weights_array))
-    nodes = run(settle_all(expressions, scopes.blank), scopes.answer)
+    nodes = run_learner(settle_all(expressions, scopes.blank), scopes.answer)
     single_column(nodes[0], "the response", scopes.blank)
     single_column(weights_name, "the weights", scopes.blank)
 
@@ -52,7 +52,7 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
     if factors:
         required = [*nodes, weights_name] if weights_name else nodes
         learner = model_levels([nodes[place] for place in factors], required, scopes.blank)
-        levels = dict(zip(factors, run(learner, scopes.answer), strict=True))
+        levels = dict(zip(factors, run_learner(learner, scopes.answer), strict=True))
     variables = {
         place: _variable(terms.labels[place], nodes[place], value, levels.get(place, ()))
         for place, value in values.items()

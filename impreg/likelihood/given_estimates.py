@@ -31,9 +31,10 @@ def summarise_estimates(
     dependencies: Floats | None = None,
     origin: str | None = None,
 ) -> DataSummary:
-    """A missing estimate marks an aliased coefficient, which `cov` may leave out.
+    """Check a model's estimates and their covariance, and make a data summary of them.
 
-    `dependencies` and `origin`, the model in a few words, are known only for a model from R.
+    A missing estimate marks an aliased coefficient, which `cov` may leave out. Only a model from
+    R has `dependencies`, and an `origin` that describes it in a few words.
     """
     named = by_name(estimates, "estimates", '{"x": 1.2}')
     design = matrix_design(list(named))
@@ -41,7 +42,7 @@ def summarise_estimates(
     values = {
         name: number(value, f'estimates["{name}"]')
         for name, value in named.items()
-        if not (value is None or (is_number(value) and value != value))
+        if not _is_missing(value)
     }
     if not values:
         raise ImpregError("estimates must hold at least one number.")
@@ -77,9 +78,15 @@ def arbitrary_estimates(estimated: Estimates) -> Mask:
     if np.abs(np.diag(scaled)).min() > 1e-4:
         return np.zeros(len(scaled), dtype=bool)
     directions, spreads, _ = np.linalg.svd(scaled)
-    idle, scores = directions[:, spreads < 1e-6], estimated.coefficients / estimated.unit_errors
-    is_chosen = np.linalg.norm(scores @ idle) < 1e-8 * np.linalg.norm(scores)
-    return is_chosen & (np.linalg.norm(idle, axis=1) > 1e-6)
+    without_variance = directions[:, spreads < 1e-6]
+    scores = estimated.coefficients / estimated.unit_errors
+    is_chosen = np.linalg.norm(scores @ without_variance) < 1e-8 * np.linalg.norm(scores)
+    return is_chosen & (np.linalg.norm(without_variance, axis=1) > 1e-6)
+
+
+def _is_missing(estimate: object) -> bool:
+    """Tell whether an estimate is None or NaN, which is the one number unequal to itself."""
+    return estimate is None or (is_number(estimate) and estimate != estimate)
 
 
 def _count(nobs: object) -> int:
@@ -105,4 +112,5 @@ def _covariance_root(covariance: Floats) -> Floats:
             "negative variance. If it was typed from a table, give more digits."
         )
     root = np.sqrt(np.diag(covariance))[:, None] * vectors * np.sqrt(np.maximum(values, 0))
+    # A QR of the root in reverse order gives an upper triangle U with U @ U.T = covariance.
     return np.ascontiguousarray(np.linalg.qr(root[::-1].T, mode="r").T[::-1, ::-1])

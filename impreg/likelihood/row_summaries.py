@@ -4,6 +4,7 @@ import hashlib
 
 import numpy as np
 
+from impreg.arrays import Floats
 from impreg.design.columns import design_matrix
 from impreg.design.model_frame import ModelFrame
 from impreg.design.rows import take_rows, used_rows
@@ -18,6 +19,7 @@ _QUANTILE_ROWS, _MOST_QUANTILES = 3, 200
 def summarise_rows(
     sample: RowSample, least_squares: LeastSquares
 ) -> tuple[ModelChecks | None, str | None]:
+    """Return the checks of the residuals and the checksum, each where the sample allows it."""
     used = used_rows(sample.frame)
     frame = sample.frame if len(used) == sample.frame.rows else take_rows(sample.frame, used)
     checksum = _checksum(frame) if sample.whole else None
@@ -42,33 +44,40 @@ def _checks(frame: ModelFrame, least_squares: LeastSquares) -> ModelChecks | Non
         return None
     scores = centred / spread
     squares = scores * scores
-
-    # Means of neighbours stand in for the quantiles, so that no one residual is kept.
-    rank = np.arange(rows) * min(rows // _QUANTILE_ROWS, _MOST_QUANTILES) // rows
-    probabilities, quantiles = (
-        np.bincount(rank, each) / np.bincount(rank)
-        for each in ((np.arange(rows) + 0.5) / rows, np.sort(residuals))
-    )
-
-    # Rounded, so that rows with one fitted value keep their order whatever the last bits are.
-    order = np.argsort(np.round((fitted - fitted[0]) / spread, 6), kind="stable")
-    bins = min(_MOST_BINS, rows // _BIN_ROWS, max(4, round(rows**0.5)))
-    member = np.arange(rows) * bins // rows
-    sizes = np.bincount(member)
-    centres, means = (np.bincount(member, each[order]) / sizes for each in (fitted, residuals))
-    sds = np.sqrt(np.bincount(member, (residuals[order] - means[member]) ** 2) / (sizes - 1))
+    probabilities = _means_of_neighbours((np.arange(rows) + 0.5) / rows)
     return ModelChecks(
         rows,
-        tuple(probabilities.tolist()),
-        tuple(quantiles.tolist()),
-        tuple(map(ResidualBin, *(each.tolist() for each in (sizes, centres, means, sds)))),
+        probabilities,
+        _means_of_neighbours(np.sort(residuals)),
+        _bins(fitted, residuals, float(spread)),
         skewness=float(squares @ scores / rows),
         excess_kurtosis=float(squares @ squares / rows - 3),
     )
 
 
+def _means_of_neighbours(ordered: Floats) -> tuple[float, ...]:
+    """Average runs of sorted values. These stand in for quantiles, so that no residual is kept."""
+    rows = len(ordered)
+    group = np.arange(rows) * min(rows // _QUANTILE_ROWS, _MOST_QUANTILES) // rows
+    return tuple((np.bincount(group, ordered) / np.bincount(group)).tolist())
+
+
+def _bins(fitted: Floats, residuals: Floats, spread: float) -> tuple[ResidualBin, ...]:
+    """Summarise the residuals in groups of neighbouring fitted values."""
+    # Rounding keeps rows with one fitted value in their order, whatever the last bits are.
+    order = np.argsort(np.round((fitted - fitted[0]) / spread, 6), kind="stable")
+    fitted, residuals, rows = fitted[order], residuals[order], len(order)
+    count = min(_MOST_BINS, rows // _BIN_ROWS, max(4, round(rows**0.5)))
+    group = np.arange(rows) * count // rows
+    sizes = np.bincount(group)
+    centres = np.bincount(group, fitted) / sizes
+    means = np.bincount(group, residuals) / sizes
+    sds = np.sqrt(np.bincount(group, (residuals - means[group]) ** 2) / (sizes - 1))
+    return tuple(map(ResidualBin, sizes.tolist(), centres.tolist(), means.tolist(), sds.tolist()))
+
+
 def _checksum(frame: ModelFrame) -> str:
-    """Of each value to seven digits of its column's range, since `log` may differ in the last bit.
+    """Digest each value to seven digits of its column's range, since last bits vary by machine.
 
     The columns' location and scale are left to the least-squares results to vouch for.
     """

@@ -13,7 +13,7 @@ from impreg.data import Table
 from impreg.data.columns import Column, LabelledNumbers, Labels, Periods
 from impreg.design.recipe import ColumnKind
 from impreg.errors import ImpregError, listing, warn
-from impreg.formula.evaluation.expressions import setting
+from impreg.formula.evaluation.expressions import evaluate_setting
 from impreg.formula.functions.catalogue import is_setting, match_arguments
 from impreg.formula.syntax.deparse import as_character, deparse
 from impreg.formula.syntax.nodes import Call, Chain, Constant, Name, Node, Prefix, call, vector
@@ -28,7 +28,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 @dataclass(frozen=True)
 class _Use:
-    """One place where a column is named. A "text" use compares it with text, such as `texts`."""
+    """A use is one place that names a column. A "text" use compares it with its `texts`."""
 
     node: Name
     role: _Role
@@ -102,7 +102,7 @@ def _uses(
 
 def _texts(constants: Node) -> tuple[str, ...]:
     """Write the constants as text if any of them is text, as R does. Otherwise give none."""
-    values = [value for value in setting(constants) if value is not None]
+    values = [value for value in evaluate_setting(constants) if value is not None]
     if any(isinstance(value, str) for value in values):
         return tuple(map(as_character, values))
     return ()

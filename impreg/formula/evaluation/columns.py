@@ -19,9 +19,9 @@ from impreg.formula.evaluation.values import (
     Value,
     array_of,
     as_instants,
-    as_text,
     floats,
     missing,
+    to_factor,
 )
 from impreg.formula.syntax.nodes import Name
 
@@ -98,7 +98,7 @@ def _conform(value: Value, kind: ColumnKind, loose: bool) -> Value:
     """Convert a value to the kind that its column had in the fit, or refuse it."""
     if kind == "text" or kind == "factor" or kind == "ordered":
         if isinstance(value, Factor) or loose or missing(value).all():
-            return replace(as_text(value), kind=kind)
+            return replace(to_factor(value), kind=kind)
     elif isinstance(value, Numeric) and {kind, value.kind} == {"number", "integer"}:
         return Numeric(value.values, kind)
     elif missing(value).all():

@@ -63,7 +63,7 @@ def column_names(node: Node) -> Iterator[str]:
             for sign, operand in zip(("", *signs), operands, strict=True):
                 if sign == "%in%":
                     with blaming(node):
-                        setting(operand)
+                        evaluate_setting(operand)
                 else:
                     yield from column_names(operand)
         case Call():
@@ -78,29 +78,30 @@ def arguments(call: Call) -> tuple[dict[str, Node], dict[str, Setting]]:
     data, settings = {}, {}
     for name, operand in match_arguments(call).items():
         if is_setting(call, name):
-            settings[name.lower().replace(".", "_")] = setting(operand)
+            settings[name.lower().replace(".", "_")] = evaluate_setting(operand)
         else:
             data[name] = operand
     return data, settings
 
 
-def setting(node: Node) -> Setting:
+def evaluate_setting(node: Node) -> Setting:
+    """Evaluate an argument that must be made of constants, such as `c(1, 2)` or `1:3`."""
     match node:
         case Constant(value):
             return (value,)
         case Null() | Call("numeric" | "integer" | "character", _, (Constant(0),), ""):
             return ()
         case Prefix("(", (inner,)):
-            return setting(inner)
+            return evaluate_setting(inner)
         case Call("c" | "list", _, operands, ""):
             values: list[Scalar] = []
             for operand in operands:
-                values += setting(operand)
+                values += evaluate_setting(operand)
                 if len(values) > MAX_FORMULA_LENGTH:
                     raise Misuse(f"lists more than {MAX_FORMULA_LENGTH:,} values.")
             return tuple(values)
         case Chain((":",), ends):
-            start, end = (whole(setting(each), '":"', -(2**31), 2**31) for each in ends)
+            start, end = (whole(evaluate_setting(each), '":"', -(2**31), 2**31) for each in ends)
             if abs(end - start) >= MAX_COLUMNS:
                 raise Misuse(f"has a range of more than {MAX_COLUMNS:,} values.")
             return tuple(range(start, end + 1) if start <= end else range(start, end - 1, -1))
@@ -165,7 +166,7 @@ class Scope:
                 return operators.prefix(node.operator, value)
             for operator, operand in zip(node.operators, node.operands[1:], strict=True):
                 if operator == "%in%":
-                    value = operators.member(value, setting(operand))
+                    value = operators.member(value, evaluate_setting(operand))
                 else:
                     value = operators.infix(operator, value, self.compute(operand))
             return value

@@ -12,11 +12,11 @@ from impreg.formula.evaluation.values import (
     NumericKind,
     Value,
     as_instants,
-    as_text,
     by_level,
     floats,
     logical,
     missing,
+    to_factor,
 )
 from impreg.formula.syntax.deparse import as_character
 from impreg.formula.syntax.nodes import Scalar
@@ -56,7 +56,7 @@ def member(value: Value, options: tuple[Scalar, ...]) -> Numeric:
     """Compute `%in%`, whose result is never missing."""
     known = [option for option in options if option is not None]
     if isinstance(value, Factor) or any(isinstance(option, str) for option in known):
-        text, labels = as_text(value), set(map(as_character, known))
+        text, labels = to_factor(value), set(map(as_character, known))
         found = by_level(text, np.array([level in labels for level in text.levels], bool), False)
     else:
         found = np.isin(floats(value, dates=True), known)
@@ -113,7 +113,7 @@ def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Float
             f"orders {KIND_NAMES[left.kind]} against {KIND_NAMES[right.kind]}, which has no "
             "meaning. Use == or %in%, or declare an order with ordered(x, levels = c(...))."
         )
-    sides = as_text(left), as_text(right)
+    sides = to_factor(left), to_factor(right)
     ranks = _ranks(operator, sides)
     one, other = (
         by_level(side, np.array([ranks[level] for level in side.levels], float), np.nan)

@@ -27,7 +27,7 @@ KIND_NAMES = {
 
 
 class Misuse(ImpregError):
-    """A message that still lacks its subject: the expression in which it arose."""
+    """A misuse is a message that still lacks its subject: the expression in which it arose."""
 
     def about(self, node: Node) -> ImpregError:
         if isinstance(node, Call) and node.function == "with_levels" and node.operands:
@@ -79,7 +79,7 @@ def to_scalar(value: Value) -> Scalar:
     if missing(value):
         return None
     if isinstance(value, Factor) or value.kind in ("date", "time"):
-        text = as_text(value)
+        text = to_factor(value)
         return text.levels[int(text.codes)]
     return _typed(float(value.values), value.kind)
 
@@ -132,8 +132,8 @@ def relabel(factor: Factor, labels: list[str]) -> Factor:
     return replace(factor, codes=codes, levels=tuple(places))
 
 
-def as_text(value: Value) -> Factor:
-    """Numbers get the labels of R's `as.character`, and remember their order."""
+def to_factor(value: Value) -> Factor:
+    """Make any value a factor. Numbers get R's `as.character` as labels, and keep their order."""
     if isinstance(value, Factor):
         return value
     distinct, codes = _distinct(floats(value, dates=True))

@@ -53,7 +53,7 @@ FUNCTIONS = {
     "is.na": Function(elementwise.is_na),
     "as.numeric": Function(elementwise.as_numeric, partial_domain=True),
     "as.integer": Function(elementwise.as_integer, partial_domain=True),
-    "as.character": Function(elementwise.as_character),
+    "as.character": Function(elementwise.character_column),
     "as.Date": Function(elementwise.as_date),
     "factor": Function(factors.factor, settings=("levels", "labels"), named=("ordered",)),
     "as.factor": Function(factors.as_factor),
@@ -78,7 +78,7 @@ FUNCTIONS = {
 _ALLOWED = list(FUNCTIONS)
 # Only recipes need this one, so it is not offered.
 FUNCTIONS["with_levels"] = Function(
-    factors.with_levels, settings=("levels", "ordered"), required=3, package=""
+    factors.fix_levels, settings=("levels", "ordered"), required=3, package=""
 )
 
 _HINTS = {

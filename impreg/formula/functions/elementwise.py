@@ -13,11 +13,11 @@ from impreg.formula.evaluation.values import (
     Numeric,
     Value,
     as_instants,
-    as_text,
     by_level,
     floats,
     missing,
     recode,
+    to_factor,
 )
 from impreg.formula.functions.identifiers import as_labels
 from impreg.formula.functions.settings import Setting, flag
@@ -63,7 +63,7 @@ def ifelse(test: Value, yes: Value, no: Value) -> Value:
     places: dict[str, int] = {}
     one, other = (
         recode(arm, [places.setdefault(level, len(places)) for level in arm.levels])
-        for arm in (as_text(yes), as_text(no))
+        for arm in (to_factor(yes), to_factor(no))
     )
     return Factor(np.where(unknown, np.int8(-1), np.where(chosen, one, other)), tuple(places))
 
@@ -85,7 +85,7 @@ def as_integer(x: Value) -> Numeric:
     return Numeric(np.trunc(as_numeric(x).values), "integer")
 
 
-def as_character(x: Value) -> Factor:
+def character_column(x: Value) -> Factor:
     text = as_labels(x)
     return Factor(text.codes, text.levels)
 

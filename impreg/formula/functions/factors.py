@@ -80,7 +80,7 @@ def names_a_level(ref: Setting) -> bool:
     return len(ref) == 1 and isinstance(ref[0], str)
 
 
-def with_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
+def fix_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
     """Fix a recipe's levels, where their positions matter. Unlike `factor`, this refuses others."""
     known = tuple(texts(levels))
     kind: Literal["ordered", "factor"] = "ordered" if flag(ordered, "ordered") else "factor"

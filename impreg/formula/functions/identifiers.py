@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from impreg.formula.evaluation.values import Factor, Misuse, Value, as_text, missing
+from impreg.formula.evaluation.values import Factor, Misuse, Value, missing, to_factor
 from impreg.formula.syntax.deparse import as_character
 
 _LEAST_LONG = 1e15
@@ -14,7 +14,7 @@ _LEAST_INEXACT = 2**53  # from here on, neighbouring whole numbers share a doubl
 
 def as_labels(value: Value) -> Factor:
     """Label values as R does, but keep long numbers apart, or refuse those that lost digits."""
-    text = as_text(value)
+    text = to_factor(value)
     if isinstance(value, Factor) or text.order != "number":
         return text
     if not any(_LEAST_LONG <= abs(float(level)) < np.inf for level in text.levels):

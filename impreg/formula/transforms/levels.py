@@ -9,7 +9,7 @@ import numpy as np
 from impreg.errors import listing
 from impreg.formula.evaluation.collation import collated
 from impreg.formula.evaluation.expressions import Scope, blaming
-from impreg.formula.evaluation.values import Factor, Misuse, as_text, missing, too_many_levels
+from impreg.formula.evaluation.values import Factor, Misuse, missing, to_factor, too_many_levels
 from impreg.formula.syntax.nodes import Node
 from impreg.formula.transforms.passes import Learner, Question
 from impreg.limits import MAX_COLUMNS
@@ -42,7 +42,7 @@ def all_levels(node: Node, blank: Scope) -> Learner[tuple[str, ...]]:
     """Learn what R's `levels(as.factor(x))` gives, before any row is dropped."""
     ((sighting,),) = yield [Question(partial(_levels_seen, [node], []), _merge)]
     with blaming(node):
-        factor = as_text(blank.variable(node))
+        factor = to_factor(blank.variable(node))
         return _arrange(factor, sighting, every=factor.order == "declared")
 
 
@@ -54,7 +54,7 @@ def model_levels(
     found = []
     for node, sighting in zip(nodes, sightings, strict=True):
         with blaming(node):
-            levels = _arrange(as_text(blank.variable(node)), sighting, every=False)
+            levels = _arrange(to_factor(blank.variable(node)), sighting, every=False)
             if not levels:
                 raise Misuse("has no level left, because no row is complete in every variable.")
             if len(levels) == 1:
@@ -90,7 +90,7 @@ def _levels_seen(nodes: list[Node], required: list[Node], scope: Scope) -> list[
     factors = []
     for node in nodes:
         with blaming(node):
-            factors.append(as_text(scope.variable(node)))
+            factors.append(to_factor(scope.variable(node)))
     values = [*factors, *map(scope.variable, required)]
     seen = [np.zeros(len(factor.levels), dtype=bool) for factor in factors]
     rows = scope.rows

@@ -41,7 +41,7 @@ def together(learners: Iterable[Learner[T]]) -> Learner[list[T]]:
         answers = {place: [next(replies) for _ in batch] for place, batch in asked.items()}
 
 
-def run(learner: Learner[T], answer: Callable[[list[Question]], list[Any]]) -> T:
+def run_learner(learner: Learner[T], answer: Callable[[list[Question]], list[Any]]) -> T:
     answers: Any = None
     while True:
         try:
