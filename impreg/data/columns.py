@@ -52,6 +52,13 @@ class LabelledNumbers(Labels):
 
 
 @dataclass(frozen=True, kw_only=True)
+class LabelledText(Labels):
+    """Text with value labels has the labels as its levels. `labels` gives each code's level."""
+
+    labels: Mapping[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Periods(Numbers):
     """Stata's count of weeks, months or the like. A formula may use the count or the date."""
 

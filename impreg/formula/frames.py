@@ -113,7 +113,11 @@ class TableFrames:
 
 
 class FormulaFrames(TableFrames):
-    """`formula` is as R would print it. `columns` gives the table's spelling of each name used."""
+    """`formula` is as R would print it. `columns` gives the table's spelling of each name used.
+
+    `labelled` gives the expression behind each variable that needs the labels of a column that is
+    read as numbers.
+    """
 
     def __init__(
         self,
@@ -122,11 +126,13 @@ class FormulaFrames(TableFrames):
         recipe: Recipe,
         formula: str,
         columns: Mapping[str, str],
+        labelled: Mapping[str, str],
     ) -> None:
         super().__init__(plan, scopes)
         self.recipe = recipe
         self.formula = formula
         self.columns = columns
+        self.labelled = labelled
 
 
 def _work(plan: Plan, work: Callable[[ModelFrame], T], scope: Scope) -> T:

@@ -75,7 +75,12 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
     )
     for message in terms.warnings:
         warn(message)
-    return FormulaFrames(plan, scopes, recipe, parsed.text, columns)
+    labelled = {
+        terms.labels[place]: deparse(expression, exact=True)
+        for place, expression in enumerate(expressions)
+        if deparse(expression) != deparse(terms.variables[place])
+    }
+    return FormulaFrames(plan, scopes, recipe, parsed.text, columns, labelled)
 
 
 def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:

@@ -78,7 +78,15 @@ def cross_check(fit: Fit, data: object, *, weights: str | ArrayLike | None = Non
         weights = columns[weights]["values"]
     elif weights is not None:
         weights = _for_r(to_column(weights, "weights"))["values"]
-    lm = ask_r("lm_on_columns", frames.formula, tuple(FUNCTIONS), columns, weights, provenance.tol)
+    lm = ask_r(
+        "lm_on_columns",
+        frames.formula,
+        tuple(FUNCTIONS),
+        columns,
+        weights,
+        provenance.tol,
+        dict(frames.labelled),
+    )
     return compare(inference_of(fit).data, lm)
 
 

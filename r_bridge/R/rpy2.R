@@ -48,7 +48,7 @@ export_object <- function(model, most_columns) {
 }
 
 # lm() on raw columns, with R's default coding whatever this session's options and locale are.
-lm_on_columns <- function(text, functions, columns, weights, tol) {
+lm_on_columns <- function(text, functions, columns, weights, tol, labelled = list()) {
   restore <- use_english_collation()
   on.exit(restore())
   options <- options(contrasts = c("contr.treatment", "contr.poly"))
@@ -57,10 +57,23 @@ lm_on_columns <- function(text, functions, columns, weights, tol) {
   stopifnot(identical(formula[[1L]], quote(`~`)))
   formula <- structure(formula, class = "formula", .Environment = formula_scope(functions))
   data <- list2DF(lapply(columns, import_column))
+  if (length(labelled)) formula <- labelled_terms(formula, data, labelled)
   export_lm(do.call(stats::lm, list(
     formula,
     data = quote(data), weights = weights, na.action = stats::na.omit, tol = tol
   )))
+}
+
+# Each variable named in `labelled` keeps its name, and is computed by the expression given there.
+labelled_terms <- function(formula, data, labelled) {
+  terms <- stats::terms(formula, data = data)
+  variables <- attr(terms, "variables")
+  for (name in names(labelled)) {
+    place <- which(vapply(as.list(variables), identical, TRUE, str2lang(name)))
+    variables[[place]] <- str2lang(labelled[[name]])
+  }
+  attr(terms, "predvars") <- variables
+  terms
 }
 
 # All that a formula can reach: the listed functions, operators and constants, and no parent.
@@ -75,6 +88,7 @@ formula_scope <- function(functions) {
   scope$`::` <- function(package, name) get(as.character(substitute(name)), scope)
   # A file cannot declare a factor, so impreg lets text be relevelled.
   scope$relevel <- function(x, ...) stats::relevel(as.factor(x), ...)
+  scope$with_levels <- factor
   scope
 }
 

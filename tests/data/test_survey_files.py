@@ -114,6 +114,7 @@ def assert_same_numbers(found, expected):
     [
         ("y ~ as.numeric(sat) + as.integer(edu)", None),
         ("sat ~ y", None),
+        ("y ~ as.numeric(as.character(sat))", None),
         ("log(edu) ~ x + offset(sat)", None),
         ("y ~ I(sat %in% c(8, 9, 10)) + I(edu == 5)", None),
         ("y ~ I(sat >= 7) + I(-edu) + I(sat / edu) + I(sat > edu)", None),
@@ -169,7 +170,17 @@ def test_new_rows_give_codes_for_numbers_and_labels_for_categories(folder, tmp_p
         fitted("y ~ edu + x:log(edu)", folder / "survey.sav").predict({"edu": [3], "x": [1]})
 
 
-@pytest.mark.parametrize("formula", ["sat ~ y + edu", "y ~ as.numeric(edu) + factor(sat)"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "sat ~ y + edu",
+        "y ~ as.numeric(edu) + factor(sat)",
+        "y ~ edu + x:log(edu)",
+        "log(edu) ~ x:relevel(edu, 'school')",
+        "y ~ I(edu == 'none') + poly(x, 2) + log(edu)",
+        "y ~ . - sat + x:I(edu^2)",
+    ],
+)
 def test_lm_agrees_on_labelled_columns(folder, formula):
     require_r()
     assert impreg.r.cross_check(
@@ -183,6 +194,7 @@ def test_lm_agrees_on_labelled_columns(folder, formula):
         ("y ~ sat", r"Write as.numeric\(sat\) or factor\(sat\)"),
         ("y ~ x:I(sat)", "could be numbers or categories"),
         ("y ~ I(sat %in% c('9', '10'))", 'the label "completely" for 10'),
+        ("y ~ I(as.character(sat) == '10')", 'the label "completely" for 10'),
         ("y ~ I(edu %in% c(1, 'school'))", 'the label "none" for 1'),
     ],
 )
@@ -312,3 +324,11 @@ def test_text_in_another_encoding(tmp_path, suffix):
     with pytest.raises(ImpregError, match="Set the option encoding"):
         read(path)
     assert read(path, encoding="latin-1") == {"s": ("text", ["aéb"])}
+
+
+def test_text_is_not_compared_with_a_code_that_has_a_label(tmp_path):
+    frame = pd.DataFrame({"y": [1.0, 2, 4, 3], "s": ["m", "f", "x", "f"]})
+    path = write(frame, tmp_path / "a.sav", variable_value_labels={"s": {"m": "man"}})
+    with pytest.raises(ImpregError, match='the label "man" for m'):
+        fitted("y ~ I(s %in% c('m', 'x'))", path)
+    assert fitted("y ~ I(s %in% c('man', 'x'))", path).nobs == 4

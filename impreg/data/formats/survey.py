@@ -6,7 +6,6 @@ import mmap
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,9 @@ import numpy as np
 import pyreadstat
 
 from impreg.data.column_names import resolve_name
-from impreg.data.columns import Column, LabelledNumbers, Labels, Numbers
+from impreg.data.columns import Column, LabelledNumbers, LabelledText, Labels, Numbers
 from impreg.data.formats.survey_dates import dated
-from impreg.data.levels import level_name, recoded, with_levels
+from impreg.data.levels import level_name, with_levels
 from impreg.data.memory.memory_table import MemoryTable
 from impreg.data.memory.vectors import to_column
 from impreg.data.missing import without_codes
@@ -98,7 +97,8 @@ def _labelled_text(text: Labels, labels: Mapping[Any, str], missing: Sequence[st
     text = with_levels(text, codes)
     if labels.keys().isdisjoint(codes):
         return text
-    return recoded(replace(text, kind="factor"), _level_names(codes, labels))
+    levels = _level_names(codes, labels)
+    return LabelledText(text.codes, levels, "factor", labels=dict(zip(codes, levels, strict=True)))
 
 
 def _without_missing_labels(

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from impreg.data import Table
-from impreg.data.columns import Column, LabelledNumbers, Labels, Periods
+from impreg.data.columns import Column, LabelledNumbers, LabelledText, Labels, Periods
 from impreg.design.recipe import ColumnKind
 from impreg.errors import ImpregError, listing, warn
 from impreg.formula.evaluation.expressions import evaluate_setting
@@ -47,7 +47,8 @@ def choose_readings(
         return terms.variables, {}
     head = table.head(list(dict.fromkeys(spellings.values())))
     columns = {name: head.columns[spelling] for name, spelling in spellings.items()}
-    if not any(isinstance(column, LabelledNumbers | Periods) for column in columns.values()):
+    coded = (LabelledNumbers, LabelledText, Periods)
+    if not any(isinstance(column, coded) for column in columns.values()):
         return terms.variables, {}
 
     roles: dict[int, _Role] = {place: "predictor" for term in terms.terms for place, _ in term}
@@ -62,6 +63,8 @@ def choose_readings(
         own_uses = [use for use in uses if use.node.name == name]
         if isinstance(column, Periods):
             kinds[name] = _period_kind(name, column, own_uses)
+        elif isinstance(column, LabelledText):
+            _refuse_codes_as_text(name, column, column.labels, own_uses)
         elif isinstance(column, LabelledNumbers):
             kinds[name] = _labelled_kind(name, column, own_uses)
             for use in own_uses:
@@ -79,6 +82,10 @@ def _uses(
             yield _Use(node, role, texts)
         case Prefix("(", (inner,)) | Call("I", _, (inner,)):
             yield from _uses(inner, role, columns, texts)
+        case Call("as.numeric" | "as.integer", _, (Call("as.character", _, (inner,)),)):
+            yield from _uses(inner, "number", columns)
+        case Call("as.character" | "as.factor" | "factor", _, (inner,)) if texts:
+            yield from _uses(inner, "text", columns, texts)
         case Prefix(_, (operand,)):
             yield from _uses(operand, "number", columns)
         case Chain(("%in%", *_), (operand, options, *_)):
@@ -159,16 +166,23 @@ def _labelled_kind(name: str, column: LabelledNumbers, uses: Sequence[_Use]) -> 
             f"so it could be numbers or categories. Write as.numeric({written}) or "
             f"factor({written}). If those labels mean missing, list them in the option missing."
         )
+    _refuse_codes_as_text(name, column, labels, uses)
+    if roles & {"number", "date"}:
+        _warn_of_missing_codes(name, column)
+        return "number"
+    return "factor" if roles & _LABEL_ROLES else "number"
+
+
+def _refuse_codes_as_text(
+    name: str, column: Labels, labels: Mapping[str, str], uses: Sequence[_Use]
+) -> None:
+    """Text is compared with the labels, so a labelled code in quotes would never match."""
     for text in (text for use in uses for text in use.texts):
         if text in labels and text not in column.levels:
             raise ImpregError(
                 f'Column "{name}" has the label "{labels[text]}" for {text}, so it never equals '
                 f'the text "{text}". Write either labels in quotes, or numbers without them.'
             )
-    if roles & {"number", "date"}:
-        _warn_of_missing_codes(name, column)
-        return "number"
-    return "factor" if roles & _LABEL_ROLES else "number"
 
 
 def _warn_of_missing_codes(name: str, column: LabelledNumbers) -> None:
