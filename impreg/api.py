@@ -1,7 +1,7 @@
 """The calls that make a fit."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -45,7 +45,8 @@ def fit(
         The set of priors, which names the coefficients that it is about.
     sigma
         The errors' standard deviation: a known number, an `InverseGamma` prior on its square, or
-        None to estimate it from the residuals.
+        "residuals" to estimate it from them alone, as `lm` does. None means "residuals" under
+        `n0`. Under `sd` it gives the ordinary posterior, in which σ is learnt with the rest.
     weights
         The rows' precisions, as in `lm`: a column's name or an array.
     tol
@@ -137,7 +138,13 @@ def fit_matrix(
 
 
 def from_estimates(
-    estimates: Mapping[str, float], cov: Any, prior: Prior, *, nobs: int, df: float | None = None
+    estimates: Mapping[str, float],
+    cov: Any,
+    prior: Prior,
+    *,
+    nobs: int,
+    df: float | None = None,
+    sigma: Literal["residuals"] | None = None,
 ) -> Fit:
     """Bound the posterior from any model's estimates, taking them as normally distributed.
 
@@ -154,6 +161,8 @@ def from_estimates(
         The number of observations behind the estimates, which gives `n0` its meaning.
     df
         Degrees of freedom, with which Student's t takes the place of the normal.
+    sigma
+        With `df` and a prior by `sd`, "residuals" keeps the prior from changing the errors' scale.
 
     Returns
     -------
@@ -169,7 +178,7 @@ def from_estimates(
     term
     x     2.0         1.6        1.94
     """
-    return Fit(Inference(summarise_estimates(estimates, cov, nobs, df), prior))
+    return Fit(Inference(summarise_estimates(estimates, cov, nobs, df), prior, sigma))
 
 
 def load(path: PathLike) -> Fit:

@@ -1,9 +1,10 @@
 """Checks on the numbers, ranges and mappings that users pass."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Real
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,8 +71,8 @@ def fraction(value: object, argument: str) -> float:
     return share
 
 
-def number_range(value: Any, argument: str) -> Range:
-    """Read a number, or a finite (lower, upper)."""
+def number_range(value: Any, argument: str, *, infinite: bool = False) -> Range:
+    """Read a number, or (lower, upper)."""
     if is_number(value):
         ends = [value, value]
     elif hasattr(value, "keys") and set(value.keys()) == {"lower", "upper"}:
@@ -84,13 +85,32 @@ def number_range(value: Any, argument: str) -> Range:
         ends = []
     if len(ends) != 2 or not all(map(is_number, ends)):
         raise ImpregError(f"{argument} must be a number or (lower, upper); got {shown(value)}.")
-    lower, upper = (number(end, argument) for end in ends)
+    lower, upper = (number(end, argument, infinite=infinite) for end in ends)
     if lower > upper:
         raise ImpregError(
             f"{argument} has its bounds reversed: {lower:g} is above {upper:g}. "
             f"Give the lower first: ({upper:g}, {lower:g})."
         )
     return Range(lower, upper)
+
+
+def positive_range(
+    value: object, argument: str, *, zero: bool = False, infinite: bool = False
+) -> Range:
+    ends = number_range(value, argument, infinite=infinite)
+    return Range(*(end if end == math.inf else positive(end, argument, zero=zero) for end in ends))
+
+
+def named_ranges(
+    value: object, argument: str, read: Callable[[Any, str], Range] = number_range
+) -> Mapping[str, Range]:
+    """Read a range for each of some names, into a mapping that cannot be changed."""
+    named = by_name(value, argument, '{"x": (1, 2)}')
+    if not named:
+        raise ImpregError(f"{argument} must name at least one coefficient.")
+    return MappingProxyType(
+        {name: read(ends, f'{argument}["{name}"]') for name, ends in named.items()}
+    )
 
 
 def by_name(value: Any, argument: str, example: str) -> dict[str, Any]:

@@ -155,7 +155,8 @@ class Fit:
         term
         x        none       253.0
         """
-        return table(tables.prior_sensitivity(self._inference, level, threshold), self.names)
+        columns = tables.prior_sensitivity(self._inference, level, threshold)
+        return table(columns, tables.sensitivity_names(self._inference))
 
     def joint_conflict(self, level: float = 0.95) -> JointConflict:
         """Test all the bounded coefficients together. They can conflict when none does alone.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from impreg.arguments import Range, number
+from impreg.arguments import Range, by_name, number
 from impreg.arrays import Floats
 from impreg.errors import ImpregError, shown
 from impreg.likelihood.cross_check import CrossCheck
@@ -24,14 +24,15 @@ Threshold = float | Mapping[str, float]
 class Inference:
     """`prior` and `given_sigma` are as stated. `priors` and `noise` are the same, as numbers.
 
-    `bounded` names what has a prior, in the prior's order. Nothing here changes once it is made.
+    `placed` and `bounded` hold and name what has a prior. Nothing here changes once it is made.
     """
 
     def __init__(self, data: DataSummary, prior: Prior, sigma: Sigma = None) -> None:
         self.data, self.prior, self.given_sigma = data, checked_prior(prior), checked_sigma(sigma)
         self.noise = estimated_noise(data, self.given_sigma)
         with serial_blas(len(data.names)):
-            self.bounded, self.priors = resolve_prior(prior, data, self.given_sigma, self.noise)
+            self.placed, self.priors = resolve_prior(prior, data, self.given_sigma, self.noise)
+        self.bounded = tuple(each.name for each in self.placed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Inference, (self.data, self.prior, self.given_sigma)
@@ -52,6 +53,11 @@ class Inference:
     def n0(self) -> Range:
         return Range(*self.priors.n0)
 
+    @property
+    def bounded_combinations(self) -> tuple[str, ...]:
+        """The prior's keys that are combinations, and so have no row among the coefficients."""
+        return tuple(each.name for each in self.placed if each.place is None)
+
     @cached_property
     def coefficients(self) -> Quantities:
         """The estimable coefficients, as quantities to ask about."""
@@ -63,11 +69,32 @@ class Inference:
     def thresholds(self, threshold: Threshold) -> Floats:
         """Return the threshold of each estimable coefficient."""
         coefficients = self.data.coefficients
-        return coefficients.thresholds(threshold)[coefficients.estimable]
+        own = self._of_coefficients(threshold)
+        return coefficients.thresholds(own)[coefficients.estimable]
 
     def threshold_of(self, what: What, threshold: Threshold) -> float:
         """Return the one threshold that applies to a quantity."""
-        if not isinstance(what, str):
-            return number(threshold, "For a linear combination, threshold")
         coefficients = self.data.coefficients
-        return float(coefficients.thresholds(threshold)[coefficients.place(what)])
+        if not isinstance(what, str) or not hasattr(threshold, "items"):
+            name = "threshold" if isinstance(what, str) else "For a linear combination, threshold"
+            return number(threshold, name)
+        if coefficients.has(what):
+            own = self._of_coefficients(threshold)
+            return float(coefficients.thresholds(own)[coefficients.place(what)])
+        weights, found = coefficients.weights(what), 0.0
+        for key, value in by_name(threshold, "threshold", '{"x": 4}').items():
+            if not coefficients.has(key) and coefficients.weights(key) == weights:
+                found = number(value, f'threshold["{key}"]')
+        return found
+
+    def _of_coefficients(self, threshold: Any) -> Any:
+        """Leave out the thresholds of the bounded combinations, however they are spelt."""
+        if not (hasattr(threshold, "items") and self.bounded_combinations):
+            return threshold
+        coefficients = self.data.coefficients
+        left_out = [coefficients.weights(each) for each in self.bounded_combinations]
+        return {
+            key: value
+            for key, value in by_name(threshold, "threshold", '{"x": 4}').items()
+            if coefficients.has(key) or coefficients.weights(key) not in left_out
+        }

@@ -13,7 +13,7 @@ from impreg.likelihood.from_rows import TableModel
 from impreg.likelihood.specification import ModelSpecification
 from impreg.matrices import check_same_order
 from impreg.priors import Prior, Sigma
-from impreg.priors.placement import checked_prior, prior_by_place
+from impreg.priors.placement import checked_prior, place_prior
 from impreg.priors.sigma import checked_sigma
 
 
@@ -24,7 +24,7 @@ def fit_table(
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
     check_same_order(data, weights=specification.weights)
     model = TableModel(specification, open_table(data, specification.reading, progress=True))
-    prior_by_place(prior, Coefficients(model.frames.design))
+    place_prior(prior, Coefficients(model.frames.design))
     _warn_of_numbers_as_text(model.frames, prior)
     return Inference(model.summarise(), prior, sigma)
 

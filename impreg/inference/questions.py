@@ -45,7 +45,7 @@ def extreme_prior(
     pair, side = divmod(BOUND_COLUMNS.index(bound), 2)
     measure: Measure = summary_measures(fraction(level, "level"), thresholds)[pair]
     member = posteriors.attaining_prior(measure, side)
-    return stated_member(member, inference.prior, inference.data, inference.priors)
+    return stated_member(member, inference.prior, inference.placed, inference.priors.n0)
 
 
 def strength_curve(inference: Inference, what: What, n0: ArrayLike, level: float) -> Columns:

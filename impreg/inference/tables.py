@@ -1,11 +1,12 @@
 """The tables of a fit, as plain arrays: a row for each coefficient, or one for a combination."""
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from impreg.arguments import fraction
-from impreg.arrays import Columns, Floats, Integers, Mask, Reals
+from impreg.arrays import Columns, Floats, Mask, Reals
 from impreg.errors import ImpregError
 from impreg.inference.core import Inference, Threshold, What
 from impreg.posterior import conflict, student
@@ -15,7 +16,15 @@ from impreg.posterior.summaries import PriorRanges, summarise
 
 
 class JointConflict(NamedTuple):
-    """Tail probabilities under the weakest and the strongest prior. It can also be read by key."""
+    """A test of all the bounded coefficients against their priors. It can also be read by key.
+
+    Attributes
+    ----------
+    p_weakest, p_strongest
+        The estimates' p-values under the weakest and the strongest prior with the nearest means.
+    conflict
+        "none"; "partial" if only the strongest conflicts; or "full" if even the weakest does.
+    """
 
     p_weakest: float
     p_strongest: float
@@ -32,8 +41,10 @@ def summary(inference: Inference, level: float, threshold: Threshold) -> Columns
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
-    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})
-    return _on_all_columns(inference, columns) | labels
+    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})[
+        "conflict"
+    ]
+    return _on_all_columns(inference, columns) | {"conflict": labels[: len(inference.data.names)]}
 
 
 def prior_summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
@@ -44,10 +55,20 @@ def prior_summary(inference: Inference, level: float, threshold: Threshold) -> C
 
 
 def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) -> Columns:
+    """Its rows are named by `sensitivity_names`."""
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     tipping = _tipping(inference, inference.coefficients, errors, level, thresholds)
-    return _on_bounded(inference, _conflict(inference, level)) | _on_all_columns(inference, tipping)
+    parts = [_on_all_columns(inference, tipping)]
+    for key in inference.bounded_combinations:
+        parts.append(_tipping(*_about(inference, key, level, threshold)))
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in tipping}
+    return _on_bounded(inference, _conflict(inference, level)) | columns
+
+
+def sensitivity_names(inference: Inference) -> tuple[str, ...]:
+    """Name every coefficient, and then each combination that has a prior."""
+    return inference.data.names + inference.bounded_combinations
 
 
 def joint_conflict(inference: Inference, level: float) -> JointConflict:
@@ -57,14 +78,7 @@ def joint_conflict(inference: Inference, level: float) -> JointConflict:
 
 
 def lincom(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
-    combination = inference.data.coefficients.combination(what)
-    quantity = inference.priors.box.quantities(combination)
-    level, thresholds = (
-        fraction(level, "level"),
-        np.array([inference.threshold_of(what, threshold)]),
-    )
-    unit_error = np.linalg.norm(combination @ inference.data.estimates.root, axis=1)
-    asked = inference, quantity, inference.noise.sigma * unit_error, level, thresholds
+    asked = _about(inference, what, level, threshold)
     return _posterior(*asked) | _tipping(*asked)
 
 
@@ -80,11 +94,24 @@ def prior_lincom(inference: Inference, what: What, level: float, threshold: Thre
 def canonical(inference: Inference) -> Columns:
     data = inference.data
     is_walters = len(inference.bounded) == len(data.estimates.coefficients)
-    if inference.prior.kind != "design" or not is_walters:
+    if inference.prior.kind != "design" or not is_walters or inference.bounded_combinations:
         raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
     y0, y1 = canonical_ranges(inference.priors, data.nobs, inference.noise.sigma)
     columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
     return _on_all_columns(inference, columns)
+
+
+def _about(
+    inference: Inference, what: What, level: float, threshold: Threshold
+) -> tuple[Inference, Quantities, Floats, float, Floats]:
+    """Return the arguments with which `_posterior` and `_tipping` describe one combination."""
+    combination = inference.data.coefficients.combination(what)
+    quantity = inference.priors.box.quantities(combination)
+    error = inference.noise.sigma * np.linalg.norm(
+        combination @ inference.data.estimates.root, axis=1
+    )
+    level = fraction(level, "level")
+    return inference, quantity, error, level, np.array([inference.threshold_of(what, threshold)])
 
 
 def _posterior(
@@ -117,10 +144,11 @@ def _conflict(inference: Inference, level: float) -> Columns:
 
 
 def _on_bounded(inference: Inference, columns: Columns) -> Columns:
-    """Spread the rows of the bounded coefficients over a row for every column."""
-    estimable = inference.data.estimates.estimable
-    places = np.flatnonzero(estimable)[inference.priors.box.bounded]
-    return {name: _scattered(values, places, len(estimable)) for name, values in columns.items()}
+    """Spread the rows of what has a prior over those of `sensitivity_names`."""
+    extra = itertools.count(len(inference.data.names))
+    places = [next(extra) if each.place is None else each.place for each in inference.placed]
+    size = next(extra)
+    return {name: _scattered(values, places, size) for name, values in columns.items()}
 
 
 def _on_all_columns(inference: Inference, columns: Columns) -> Columns:
@@ -131,7 +159,7 @@ def _on_all_columns(inference: Inference, columns: Columns) -> Columns:
     return {name: _scattered(values, estimable, len(estimable)) for name, values in columns.items()}
 
 
-def _scattered(values: Reals, places: Mask | Integers, size: int) -> Reals:
+def _scattered(values: Reals, places: Mask | list[int], size: int) -> Reals:
     """Put the values at their places. Elsewhere a number is NaN, and a word is None."""
     is_words = values.dtype.kind in "UO"
     column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)

@@ -12,7 +12,12 @@ from impreg.design.columns import term_places
 from impreg.design.structure import Design, FactorVariable, Term
 from impreg.errors import ImpregError, listing, shown, unknown_name
 from impreg.formula.spelling import after_variable, respellings
+from impreg.likelihood.combination_text import parse_combination
 from impreg.likelihood.meanings import reference_level
+from impreg.limits import MAX_MAGNITUDE
+
+# What R, patsy, statsmodels and Stata call an intercept.
+_USUAL_INTERCEPTS = ("(Intercept)", "Intercept", "const", "_cons")
 
 
 class Coefficients:
@@ -58,28 +63,56 @@ class Coefficients:
             return range(len(self.names))[self._terms[key][1]]
         return range(self.place(key), self.place(key) + 1)
 
-    def is_basis_term(self, key: str) -> bool:
-        """Tell whether the key stands for polynomial, spline or ordered-factor columns."""
+    def has(self, key: str) -> bool:
+        """Tell whether a key is the name of a coefficient or a term."""
         key = self.standard_name(key)
-        if key in self._places or key not in self._terms:
-            return False
-        parts = self._terms[key][0].parts
-        return any(self.design.variables[part.variable].basis and not part.full for part in parts)
+        return key in self._places or (key in self._terms and key != "")
+
+    def slopes(self) -> list[int]:
+        """Give the place of every coefficient but the intercept."""
+        intercepts = [self.design.intercept]
+        if self.design.intercept is None and "" in self._terms:  # the columns came ready made
+            intercepts = list(_USUAL_INTERCEPTS)
+        return [place for place, name in enumerate(self.names) if name not in intercepts]
+
+    @cached_property
+    def basis_terms(self) -> list[str]:
+        """The terms that stand for several polynomial, spline or ordered-factor columns."""
+        variables = self.design.variables
+        return [
+            label
+            for label, (term, _) in self._terms.items()
+            if label not in self._places
+            and any(variables[part.variable].basis and not part.full for part in term.parts)
+        ]
+
+    def weights(self, what: object) -> dict[int, float]:
+        """Give a combination's weights by place. It is text, or maps such texts to weights."""
+        stated = {what: 1} if isinstance(what, str) else by_name(what, "what", '{"a": 1, "b": -1}')
+        weights: dict[int, float] = {}
+        for text, value in self._by_standard_name(stated, "what").items():
+            parts = (
+                {text: 1.0}
+                if self.has(text)
+                else parse_combination(text, self._places, self._known)
+            )
+            for name, part in parts.items():
+                place = self.place(name)
+                weight = part * number(value, f'The weight of "{name}"')
+                weights[place] = number(weights.get(place, 0) + weight, f'The weight of "{name}"')
+        if not any(abs(weight) > 1 / MAX_MAGNITUDE for weight in weights.values()):
+            raise ImpregError(f"what must give some coefficient a weight; got {shown(what)}.")
+        return {place: weight for place, weight in weights.items() if weight}
 
     def combination(self, what: object) -> Floats:
         """Give the weights on the estimable coefficients, shaped (1, p)."""
-        weights = {what: 1} if isinstance(what, str) else by_name(what, "what", '{"a": 1, "b": -1}')
         row = np.zeros((1, self.positions[-1] + 1))
-        for name, value in self._by_standard_name(weights, "what").items():
-            place, weight = self.place(name), number(value, f'The weight of "{name}"')
-            if self.estimable[place]:
-                row[0, self.positions[place]] = weight
-            elif weight:
+        for place, weight in self.weights(what).items():
+            if not self.estimable[place]:
                 raise ImpregError(
-                    f'"{name}" is collinear with other columns, so it has no estimate.'
+                    f'"{self.names[place]}" is collinear with other columns, so it has no estimate.'
                 )
-        if not np.abs(row).max() > 1e-60:
-            raise ImpregError(f"what must give some coefficient a weight; got {shown(what)}.")
+            row[0, self.positions[place]] = weight
         return row
 
     def thresholds(self, threshold: object) -> Floats:
@@ -91,6 +124,9 @@ class Coefficients:
         for key in sorted(named, key=lambda key: key in self._places):  # a column beats its term
             values[self.places(key)] = number(named[key], f'threshold["{key}"]')
         return values
+
+    def _known(self, name: str) -> str:
+        return self.names[self.place(name)]
 
     def _by_standard_name(self, values: Mapping[str, object], argument: str) -> dict[str, object]:
         renamed = {}

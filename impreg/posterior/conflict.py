@@ -18,8 +18,7 @@ def conflict_distance(box: PriorBox) -> Floats:
 def conflict_p(priors: PriorSet, noise: Noise) -> Floats:
     """Return tail probabilities, shaped (2, s): under the weakest prior, then the strongest."""
     box = priors.box
-    data_variance = np.einsum("ij,ij->i", box.root, box.root)
-    spread = noise.sigma * np.sqrt(data_variance + priors.bounded_variances())
+    spread = noise.sigma * np.sqrt(box.unit_variances + priors.bounded_variances())
     return 2 * student.cdf(noise.df, -conflict_distance(box) / spread)
 
 

@@ -4,8 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from impreg.arrays import Floats, Integers
+from impreg.arrays import Floats, Integers, Reals
 from impreg.least_squares.estimates import invert_triangle
+from impreg.posterior.basis import Basis
 
 
 class Quantities(NamedTuple):
@@ -24,14 +25,19 @@ class Quantities(NamedTuple):
 
 
 class PriorBox:
-    """Ranges for the prior means of the coefficients at the positions `bounded`.
+    """Ranges for the prior means of some coefficients, or of some combinations of them.
 
+    `bounded` holds the coefficients' positions, or a row of weights for each combination.
     `root @ root.T` is the covariance of all the `estimates`, over σ².
     """
 
     def __init__(
-        self, estimates: Floats, root: Floats, bounded: Integers, lower: Floats, upper: Floats
+        self, estimates: Floats, root: Floats, bounded: Reals, lower: Floats, upper: Floats
     ) -> None:
+        self._basis = Basis(bounded) if bounded.ndim == 2 else None
+        if self._basis:
+            estimates, root = self._basis.of_estimates(estimates), self._basis.of_estimates(root)
+            bounded = self._basis.positions
         self.bounded, self.lower, self.upper = bounded, lower, upper
         self.estimates = estimates[bounded]
         self.radius = (upper - lower) / 2
@@ -40,6 +46,7 @@ class PriorBox:
         directions, triangle = _orthogonalise(root[bounded].T)
         # The root of the bounded estimates' covariance, and its inverse.
         self.root, self.factor = triangle.T, invert_triangle(triangle).T
+        self.unit_variances = np.vecdot(self.root, self.root)
         shared = root @ directions
         self._all_estimates = estimates
         self._flat_root = root - shared @ directions.T
@@ -50,11 +57,18 @@ class PriorBox:
     def quantities(self, combinations: Floats | None = None) -> Quantities:
         """Describe the rows of a (q, p) matrix, or else the coefficients themselves."""
         estimate, flat, loading = self._all_estimates, self._flat_root, self._loading
+        if combinations is None and self._basis:
+            combinations = np.eye(len(estimate))
         if combinations is not None:
+            combinations = self.in_own_basis(combinations)
             estimate, loading = combinations @ estimate, combinations @ loading
             has_flat_part = len(flat) > len(self.bounded)
             flat = combinations @ (flat if has_flat_part else flat[:, :0])
         return Quantities(estimate, np.einsum("ij,ij->i", flat, flat), loading)
+
+    def in_own_basis(self, combinations: Floats) -> Floats:
+        """Restate weights so that those at `bounded` fall on what has a prior."""
+        return self._basis.of_combinations(combinations) if self._basis else combinations
 
     def means_at(self, offsets: Floats) -> Floats:
         """Return the prior means at offsets from the centre. A side of the box is hit exactly."""

@@ -7,8 +7,6 @@ from impreg.posterior.measures import Measure
 from impreg.posterior.prior_box import PriorBox, Quantities
 from impreg.posterior.spectrum import Spectrum
 
-LOWER, UPPER = 0, 1
-
 
 class Noise(NamedTuple):
     """A value for σ, and the degrees of freedom behind it. They are infinite if σ is known."""
@@ -32,7 +30,7 @@ class PosteriorSet(Protocol):
         """Return each measure's least and greatest value, with shape (measures, 2, q)."""
 
     def attaining_prior(self, measure: Measure, side: int) -> OnePrior:
-        """Return the prior at which the first quantity reaches its `LOWER` or `UPPER` bound."""
+        """Return the prior at which the first quantity reaches side 0 or 1 of its bounds."""
 
 
 class PriorSet(Protocol):
@@ -45,6 +43,10 @@ class PriorSet(Protocol):
     @property
     def n0(self) -> tuple[float, float]:
         """What the weakest and the strongest prior are worth, in observations."""
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether the bounds are proven, and not only the best that a search found."""
 
     def posteriors(self, quantities: Quantities) -> PosteriorSet:
         """Update every prior in the set."""

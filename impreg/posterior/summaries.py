@@ -53,6 +53,7 @@ class PriorRanges(NamedTuple):
     @classmethod
     def of(cls, priors: PriorSet, combinations: Floats) -> "PriorRanges":
         box = priors.box
+        combinations = box.in_own_basis(combinations)
         loading = combinations[:, box.bounded]
         is_flat = np.count_nonzero(combinations, axis=1) > np.count_nonzero(loading, axis=1)
         rising, falling = np.maximum(loading, 0), np.minimum(loading, 0)

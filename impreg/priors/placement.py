@@ -1,16 +1,31 @@
-"""Laying a prior, stated by name, on a model's coefficients."""
+"""Laying a prior, stated by name, on a model's coefficients. It needs no rows."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-import numpy as np
-
-from impreg.arguments import Range, correlation
-from impreg.arrays import Integers
+from impreg.arguments import Range
 from impreg.errors import ImpregError, listing, shown
 from impreg.likelihood.coefficients import Coefficients
-from impreg.likelihood.given_estimates import arbitrary_estimates
-from impreg.likelihood.summary import DataSummary
 from impreg.priors.prior import Prior
+
+EVERY_OTHER = "."
+
+# The weight on the column at each of some places. One coefficient is ((place, 1.0),).
+Weights = tuple[tuple[int, float], ...]
+
+
+class PlacedPrior(NamedTuple):
+    """The prior on one coefficient or combination. One that is stated by `n0` has no `sd`."""
+
+    name: str
+    weights: Weights
+    mean: Range
+    sd: Range | None
+
+    @property
+    def place(self) -> int | None:
+        """The coefficient's place among the columns, or None for a combination."""
+        return _only_place(self.weights)
 
 
 def checked_prior(prior: object) -> Prior:
@@ -22,87 +37,81 @@ def checked_prior(prior: object) -> Prior:
     return prior
 
 
-def prior_by_place(
-    prior: Prior, coefficients: Coefficients
-) -> tuple[dict[int, Range], dict[int, Range]]:
-    """Return the means and sds by column, in the order of `mean`. It needs no rows."""
-    for key, ends in prior.mean.items():
-        if coefficients.is_basis_term(key) and ends != (0, 0):
-            columns = [coefficients.names[place] for place in coefficients.places(key)]
-            raise ImpregError(
-                f'The columns of "{key}" are a polynomial or spline basis, so the only mean that '
-                f"they can share is 0. Give 0, or name each column: {listing(columns)}."
-            )
-    means = _by_place(prior.mean, "mean", coefficients)
-    sds = _by_place(prior.sd or {}, "sd", coefficients)
-    if prior.sd is not None:
-        for has, lacks, places in (
-            ("a mean", "sd", means.keys() - sds),
-            ("an sd", "mean", sds.keys() - means),
-        ):
-            if places:
-                names = listing(coefficients.names[place] for place in sorted(places))
-                raise ImpregError(f"The prior has {has} but no {lacks} for {names}.")
+def place_prior(prior: Prior, coefficients: Coefficients) -> list[PlacedPrior]:
+    """Spell out the prior's keys, in the order of `mean`."""
+    means = _by_weights(prior.mean, "mean", coefficients)
+    _check_basis_means(prior.mean, means, coefficients)
+    if not means:
+        raise ImpregError('The key "." leaves out the intercept, and the model has nothing else.')
     if prior.precision is not None and len(prior.precision) != len(means):
         raise ImpregError(
             f"precision has {len(prior.precision)} rows, but mean bounds {len(means)} coefficients."
         )
-    return means, sds
+    if prior.sd is None:
+        return [PlacedPrior(name, weights, mean, None) for weights, (name, mean) in means.items()]
+    sds = _by_weights(prior.sd, "sd", coefficients)
+    for has, lacks, given, other in (("a mean", "sd", means, sds), ("an sd", "mean", sds, means)):
+        if names := [name for weights, (name, _) in given.items() if weights not in other]:
+            raise ImpregError(f"The prior has {has} but no {lacks} for {listing(names)}.")
+    return [
+        PlacedPrior(name, weights, mean, sds[weights][1]) for weights, (name, mean) in means.items()
+    ]
 
 
-def check_estimable(places: list[int], data: DataSummary) -> None:
-    """Refuse a prior on coefficients that the data cannot tell apart from others."""
-    if data.coefficients.aliased:
-        _refuse_collinear(places, data)
-    if data.residuals is None:
-        _refuse_singular(data.coefficients.positions[places], data)
-
-
-def _by_place(
+def _by_weights(
     stated: Mapping[str, Range], argument: str, coefficients: Coefficients
-) -> dict[int, Range]:
-    ranges: dict[int, Range] = {}
+) -> dict[Weights, tuple[str, Range]]:
+    """Return the name and the range of each coefficient or combination that a key stands for."""
+    found: dict[Weights, tuple[str, Range]] = {}
+    spelled = {
+        key: _spelled_out(key, coefficients) for key in stated if not _is_dot(key, coefficients)
+    }
     for key, ends in stated.items():
-        for place in coefficients.places(key):
-            if place in ranges:
+        for weights in spelled[key] if key in spelled else _every_other(spelled, coefficients):
+            place = _only_place(weights)
+            name = key.strip() if place is None else coefficients.names[place]
+            if weights in found:
                 raise ImpregError(
-                    f'{argument} gives "{coefficients.names[place]}" twice: by its own name and '
-                    "through its term. Keep one."
+                    f'{argument} gives "{name}" twice: by its own name and through its term, or '
+                    "in two spellings. Keep one."
                 )
-            ranges[place] = ends
-    return ranges
+            found[weights] = name, ends
+    return found
 
 
-def _refuse_collinear(bounded: list[int], data: DataSummary) -> None:
-    estimable, names = data.estimates.estimable, data.names
-    mixes = data.estimates.dependencies.T
-    for aliased, mix in zip(np.flatnonzero(~estimable), mixes, strict=True):
-        group = [*np.flatnonzero(estimable)[mix != 0], aliased]
-        for place in sorted(set(group) & set(bounded)):
-            if len(group) == 1:
-                raise ImpregError(
-                    f'"{names[place]}" has a prior but no estimate: the data say nothing about it. '
-                    "Take it out of the prior."
-                )
-            columns = listing(names[each] for each in group)
-            raise ImpregError(
-                f'"{names[place]}" has a prior, but the columns {columns} '
-                "are collinear, so its meaning would depend on the order of the terms. "
-                "Remove one of them from the model."
+def _spelled_out(key: str, coefficients: Coefficients) -> list[Weights]:
+    if coefficients.has(key):
+        return [((place, 1.0),) for place in coefficients.places(key)]
+    return [tuple(sorted(coefficients.weights(key).items()))]
+
+
+def _every_other(spelled: Mapping[str, list[Weights]], coefficients: Coefficients) -> list[Weights]:
+    named = {place for each in spelled.values() for weights in each for place, _ in weights}
+    return [((place, 1.0),) for place in coefficients.slopes() if place not in named]
+
+
+def _check_basis_means(
+    stated: Mapping[str, Range],
+    means: Mapping[Weights, tuple[str, Range]],
+    coefficients: Coefficients,
+) -> None:
+    for key, ends in stated.items():
+        for term in coefficients.basis_terms if ends != (0, 0) else ():
+            places = coefficients.places(term)
+            by_dot = _is_dot(key, coefficients) and any(
+                means.get(((place, 1.0),), ("", None))[1] is ends for place in places
             )
+            if by_dot or coefficients.standard_name(key) == term:
+                columns = listing(coefficients.names[place] for place in places)
+                raise ImpregError(
+                    f'The columns of "{term}" are a polynomial or spline basis, so the only mean '
+                    f"that they can share is 0. Give 0, or name each column: {columns}."
+                )
 
 
-def _refuse_singular(bounded: Integers, data: DataSummary) -> None:
-    arbitrary = arbitrary_estimates(data.estimates)
-    if arbitrary[bounded].any():
-        names = np.array(data.names)[data.estimates.estimable][arbitrary]
-        raise ImpregError(
-            f"The columns {listing(names)} look collinear: cov is singular on them, and their "
-            "estimates are one choice among many. Remove one, and fit that model again."
-        )
-    bounded_root = data.estimates.root[bounded]
-    if np.linalg.eigvalsh(correlation(bounded_root @ bounded_root.T))[0] < 1e-12:
-        raise ImpregError(
-            "cov is singular on the coefficients that have a prior, as it is with more of them "
-            "than clusters. Put the prior on fewer."
-        )
+def _is_dot(key: str, coefficients: Coefficients) -> bool:
+    return key == EVERY_OTHER and key not in coefficients.names
+
+
+def _only_place(weights: Weights) -> int | None:
+    return weights[0][0] if len(weights) == 1 and weights[0][1] == 1 else None

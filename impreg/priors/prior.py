@@ -3,27 +3,29 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
-from typing import Any, Literal, Self
+from functools import partial
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg.arguments import (
     Range,
-    by_name,
     correlation,
-    fraction,
     in_order,
-    number_range,
+    named_ranges,
     positive,
+    positive_range,
     symmetric_matrix,
 )
 from impreg.arrays import Floats
-from impreg.errors import ImpregError, shown
-from impreg.posterior import student
+from impreg.errors import ImpregError, shown, unknown_name
+from impreg.priors.earlier_study import earlier_study
 
 Stated = float | tuple[float, float]
+Vary = Literal["separately", "together"]
+
+_MOST_SUGGESTED = 12
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -36,16 +38,24 @@ class Prior:
     ----------
     mean
         The prior mean of each coefficient, by name. A factor's name stands for all its columns.
-        A range bounds the prior's *mean*, not the coefficient. Those left out get a flat prior.
+        A key may also be a combination such as "a - b", or "." for every other coefficient but
+        the intercept. A range bounds the prior's *mean*, not the coefficient. What is left out
+        gets a flat prior.
     n0
         How many observations like those in the data the prior is worth. 0 gives least squares.
     sd
         The prior standard deviation of each coefficient in `mean`, in the coefficient's units.
-        Several ranges move together, so they must share one ratio of upper to lower.
+        A range may end at `math.inf`, which is a flat prior.
+    vary
+        Each sd takes any value in its own range if this is "separately". With "together" they
+        run from all narrowest to all widest, so the ranges must share one ratio.
     precision
         With `n0`, a matrix in the order of `mean`: the prior precision is `n0 * precision / σ²`.
     source
         Where the prior comes from, in words for the report.
+    study_weight
+        The weight of an earlier study that gives the narrowest sds. `from_interval` sets it, so
+        that tipping points can be told as weights. It changes no bound.
 
     Examples
     --------
@@ -58,8 +68,10 @@ class Prior:
     mean: Mapping[str, Range]
     n0: Range | None
     sd: Mapping[str, Range] | None
+    vary: Vary
     precision: Floats | None
     source: str | None
+    study_weight: float | None
 
     def __init__(
         self,
@@ -67,10 +79,12 @@ class Prior:
         n0: Stated | None = None,
         *,
         sd: Mapping[str, Stated] | None = None,
+        vary: Vary = "separately",
         precision: ArrayLike | None = None,
         source: str | None = None,
+        study_weight: float | None = None,
     ) -> None:
-        means = _ranges(mean, "mean")
+        means = named_ranges(mean, "mean")
         if (n0 is None) == (sd is None):
             raise ImpregError(
                 "Give the prior's strength as exactly one of sd (its standard deviation for each "
@@ -81,12 +95,18 @@ class Prior:
             raise ImpregError("precision goes with n0, not with sd.")
         if not isinstance(source, str | None):
             raise ImpregError(f"source must be text; got {shown(source)}.")
+        if not isinstance(vary, str) or vary not in get_args(Vary):
+            raise unknown_name("way to vary", vary, get_args(Vary), "A prior")
+        if study_weight is not None and sd is None:
+            raise ImpregError("study_weight goes with sd, not with n0.")
         self.__dict__.update(
             mean=means,
-            n0=None if n0 is None else _positive_range(n0, "n0", zero=True),
-            sd=None if sd is None else _standard_deviations(sd),
+            n0=None if n0 is None else positive_range(n0, "n0", zero=True),
+            sd=None if sd is None else _standard_deviations(sd, vary),
+            vary=vary,
             precision=None if precision is None else _precision(precision, list(means)),
             source=source,
+            study_weight=None if study_weight is None else positive(study_weight, "study_weight"),
         )
 
     @classmethod
@@ -95,7 +115,8 @@ class Prior:
         intervals: Mapping[str, tuple[float, float]],
         *,
         level: float = 0.95,
-        weight: Stated = 1,
+        weight: Stated | Mapping[str, Stated] = 1,
+        ratio: bool = False,
         source: str | None = None,
     ) -> Self:
         """Make a set of priors from an earlier study's confidence intervals.
@@ -108,7 +129,11 @@ class Prior:
             The confidence level of those intervals.
         weight
             How far the study is trusted, as a number or a range: 1 counts it in full, and 0.25
-            as a study a quarter of its size.
+            as a study a quarter of its size. A range may start at 0, which ignores the study.
+            One weight moves all the sds together, and a weight for each name moves each alone.
+        ratio
+            Whether the intervals are of odds, hazard or rate ratios. The prior is then on their
+            logarithms, which is the scale of the coefficients.
         source
             Where the prior comes from, for the report. The default states these numbers.
 
@@ -123,19 +148,14 @@ class Prior:
         >>> [round(sd) for sd in prior.sd["smoke"]]
         [50, 100]
         """
-        critical = student.critical_value(math.inf, fraction(level, "level"))
-        least, most = _positive_range(weight, "weight")
-        ranges, mean, sd = _ranges(intervals, "intervals"), {}, {}
-        for name, (lower, upper) in ranges.items():
-            if lower == upper:
-                raise ImpregError(f'intervals["{name}"] must be (lower, upper), with some width.')
-            error = (upper - lower) / 2 / critical
-            mean[name] = (lower + upper) / 2
-            sd[name] = error / math.sqrt(most), error / math.sqrt(least)
-        stated = "; ".join(f"{name} {low:g} to {high:g}" for name, (low, high) in ranges.items())
-        trust = f"{least:g}" if least == most else f"{least:g} to {most:g}"
-        told = f"An earlier study's {100 * level:g}% interval ({stated}), with a weight of {trust}."
-        return cls(mean, sd=sd, source=told if source is None else source)
+        study = earlier_study(intervals, level, weight, ratio)
+        return cls(
+            study.mean,
+            sd=study.sd,
+            vary="together" if study.has_one_weight else "separately",
+            source=study.description if source is None else source,
+            study_weight=study.weight,
+        )
 
     @property
     def kind(self) -> Literal["design", "precision", "sd"]:
@@ -165,8 +185,10 @@ class Prior:
             "mean": {name: plain(ends) for name, ends in self.mean.items()},
             "n0": self.n0 and plain(self.n0),
             "sd": {name: plain(ends) for name, ends in self.sd.items()} if self.sd else None,
+            "vary": None if self.vary == "separately" else self.vary,
             "precision": None if self.precision is None else self.precision.tolist(),
             "source": self.source,
+            "study_weight": self.study_weight,
         }
         return {name: value for name, value in given.items() if value is not None}
 
@@ -188,36 +210,23 @@ class Prior:
         Prior.__init__(self, **arguments)
 
 
-def _ranges(value: object, argument: str) -> Mapping[str, Range]:
-    named = by_name(value, argument, '{"x": (1, 2)}')
-    if not named:
-        raise ImpregError(f"{argument} must name at least one coefficient.")
-    return MappingProxyType(
-        {name: number_range(ends, f'{argument}["{name}"]') for name, ends in named.items()}
-    )
-
-
-def _positive_range(value: object, argument: str, *, zero: bool = False) -> Range:
-    return Range(*(positive(end, argument, zero=zero) for end in number_range(value, argument)))
-
-
-def _standard_deviations(value: object) -> Mapping[str, Range]:
-    ranges = _ranges(value, "sd")
-    ratios = []
-    for name, ends in ranges.items():
-        lower, upper = _positive_range(ends, f'sd["{name}"]')
-        ratios.append(upper / lower)
-    widest = max(ratios)
-    if widest > min(ratios) * (1 + 1e-9):
+def _standard_deviations(value: object, vary: Vary) -> Mapping[str, Range]:
+    ranges = named_ranges(value, "sd", partial(positive_range, infinite=True))
+    ratios = {name: upper / lower for name, (lower, upper) in ranges.items() if lower < math.inf}
+    least, widest = min(ratios.values(), default=1), max(ratios.values(), default=1)
+    if vary == "together" and widest > least * (1 + 1e-9):
         # The ratio is rounded so that the suggestion, typed back in, is accepted.
         ratio = float(f"{widest:.3g}")
         suggestions = [
-            f'"{name}": ({lower:.12g}, {lower * ratio:.12g})' for name, (lower, _) in ranges.items()
+            f'"{name}": ({ranges[name].lower:.12g}, {ranges[name].lower * ratio:.12g})'
+            for name in ratios
         ]
+        if len(suggestions) > _MOST_SUGGESTED:
+            suggestions[_MOST_SUGGESTED:] = ["…"]
         raise ImpregError(
-            "The sd ranges move together, so they must share one ratio upper/lower; theirs run "
-            f"from {min(ratios):.6g} to {widest:.6g}. These would do: "
-            f"{', '.join(suggestions[:12])}{', …' * (len(suggestions) > 12)}."
+            'With vary="together" the sd ranges must share one ratio upper/lower; theirs run from '
+            f"{least:.6g} to {widest:.6g}. Let them vary separately, or give these: "
+            f"{', '.join(suggestions)}."
         )
     return ranges
 

@@ -1,76 +1,135 @@
 """From a stated prior to the set of priors that computes with it, and back for one member."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from impreg.arrays import Floats, Integers
 from impreg.errors import ImpregError
 from impreg.likelihood.summary import DataSummary
-from impreg.limits import MAX_INVERSE_GAMMA_RANGES, MAX_MAGNITUDE
+from impreg.limits import (
+    MAX_BOUNDED_BESIDE_SEPARATE_RANGES,
+    MAX_INVERSE_GAMMA_RANGES,
+    MAX_MAGNITUDE,
+    MAX_SEPARATE_RANGES,
+)
+from impreg.posterior.by_sd.priors import OrdinaryPriors, SdPriors
+from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.priors import ConjugatePriors, InverseGammaPriors
 from impreg.posterior.prior_box import PriorBox
 from impreg.posterior.sets import Noise, OnePrior, PriorSet
-from impreg.priors.placement import check_estimable, prior_by_place
+from impreg.posterior.spectrum import Spectrum, diagonalise
+from impreg.priors.identification import check_identified, weight_matrix
+from impreg.priors.placement import PlacedPrior, place_prior
 from impreg.priors.prior import Prior
 from impreg.priors.sigma import InverseGamma, Sigma, learnt_noise, prior_noise
 
 
 def resolve_prior(
     prior: Prior, data: DataSummary, sigma: Sigma, noise: Noise
-) -> tuple[tuple[str, ...], PriorSet]:
-    """Return the names of the bounded coefficients, and the set of priors as arrays."""
-    means, sds = prior_by_place(prior, data.coefficients)
-    places = list(means)
-    check_estimable(places, data)
-    bounded, estimates = data.coefficients.positions[places], data.estimates
-    lower, upper = np.array(list(means.values())).T
-    box = PriorBox(estimates.coefficients, estimates.root, bounded, lower, upper)
-    n0: tuple[float, float] | None = prior.n0
-    precision = prior.precision
-    if precision is not None and data.residuals is None:
-        raise ImpregError("precision is relative to σ, which estimates do not give. Use sd or n0.")
-    if n0 is None:
-        narrowest = np.array([sds[place].lower for place in places])
-        ratios = noise.sigma * estimates.unit_errors[bounded] / narrowest
-        if not 1 / MAX_MAGNITUDE < ratios.min() <= ratios.max() < MAX_MAGNITUDE:
-            raise ImpregError(
-                "sd is out of all proportion to the standard errors. Check its units."
-            )
-        strongest, first = data.nobs * float(ratios @ ratios) / len(places), sds[places[0]]
-        n0 = strongest * (first.lower / first.upper) ** 2, strongest
-        precision = np.diag((noise.sigma / narrowest) ** 2 / strongest)
-    names = tuple(data.names[place] for place in places)
-    model = ConjugateModel(box, n0, precision, data.nobs)
-    if not isinstance(sigma, InverseGamma):
-        return names, ConjugatePriors(model, noise)
-    _check_for_inverse_gamma(prior, n0[0], int(np.count_nonzero(box.radius)))
-    return names, InverseGammaPriors(model, learnt_noise(data, sigma), prior_noise(sigma))
+) -> tuple[list[PlacedPrior], PriorSet]:
+    """Return what the prior bounds, and the set of priors as arrays."""
+    placed = place_prior(prior, data.coefficients)
+    # An sd that can only be infinite is a flat prior, like that of a coefficient left out.
+    proper = [each for each in placed if each.sd is None or each.sd.lower < math.inf]
+    box = _box(proper or placed, data)
+    learnt = learnt_noise(data, sigma) if isinstance(sigma, InverseGamma) else noise
+    if not proper:
+        return placed, ConjugatePriors(ConjugateModel(box, (0, 0), _design(box, data)), learnt)
+    if prior.n0 is not None:
+        return placed, _conjugate_priors(prior, box, data, sigma, learnt)
+    narrowest, widest = np.array([each.sd for each in proper]).T
+    ranges = SdRanges(box, narrowest, widest, prior.vary == "together", learnt.sigma)
+    _check_sds(ranges)
+    if sigma != "residuals" and learnt.df < math.inf:
+        return proper, OrdinaryPriors(ranges, learnt.df, noise.sigma, data.nobs)
+    priors = SdPriors(ranges, learnt.df, noise.sigma, data.nobs)
+    return proper, priors.as_conjugate() if prior.vary == "together" else priors
 
 
-def stated_member(member: OnePrior, prior: Prior, data: DataSummary, priors: PriorSet) -> Prior:
-    """State one member of a set in the same terms as the set."""
-    places, sds = prior_by_place(prior, data.coefficients)
-    names = [data.names[place] for place in places]
+def stated_member(
+    member: OnePrior, prior: Prior, placed: Sequence[PlacedPrior], n0: tuple[float, float]
+) -> Prior:
+    """State one member of a set in the same terms as the set, whose strengths span `n0`."""
+    names = [each.name for each in placed]
     means = dict(zip(names, member.means.tolist(), strict=True))
     if prior.sd is None:
         return Prior(means, member.n0, precision=prior.precision, source=prior.source)
-    weakest, strongest = priors.n0
-    assert member.n0 is not None
-    widening = math.inf if member.n0 == weakest else math.sqrt(strongest / member.n0)
-    widths = {data.names[place]: min(sd.upper, sd.lower * widening) for place, sd in sds.items()}
-    return Prior(means, sd=widths, source=prior.source)
+    sds = member.sds
+    if sds is None:
+        assert member.n0 is not None
+        narrowest, widest = np.array([each.sd for each in placed]).T
+        widening = math.inf if member.n0 == n0[0] else math.sqrt(n0[1] / member.n0)
+        sds = np.minimum(narrowest * widening, widest)
+    return Prior(means, sd=dict(zip(names, sds.tolist(), strict=True)), source=prior.source)
 
 
-def _check_for_inverse_gamma(prior: Prior, weakest: float, ranged: int) -> None:
-    if prior.sd is not None:
-        problem = "does not combine with sd, which is not relative to σ. Use n0"
-    elif not weakest:
+def _box(placed: Sequence[PlacedPrior], data: DataSummary) -> PriorBox:
+    check_identified(placed, data)
+    lower, upper = np.array([each.mean for each in placed]).T
+    places = [each.place for each in placed]
+    bounded: Floats | Integers
+    if None in places:
+        bounded = weight_matrix(placed, data)
+    else:
+        bounded = data.coefficients.positions[np.array(places)]
+    return PriorBox(data.estimates.coefficients, data.estimates.root, bounded, lower, upper)
+
+
+def _design(box: PriorBox, data: DataSummary) -> Spectrum:
+    """In the design prior, one pseudo-observation is like an average row of the data."""
+    return Spectrum(np.full(len(box.bounded), 1 / data.nobs), box.factor, box.root)
+
+
+def _conjugate_priors(
+    prior: Prior, box: PriorBox, data: DataSummary, sigma: Sigma, noise: Noise
+) -> PriorSet:
+    assert prior.n0 is not None
+    if prior.precision is None:
+        spectrum = _design(box, data)
+    elif data.residuals is None:
+        raise ImpregError("precision is relative to σ, which estimates do not give. Use sd or n0.")
+    else:
+        spectrum = diagonalise(box.root, box.factor, prior.precision)
+    model = ConjugateModel(box, prior.n0, spectrum)
+    if not isinstance(sigma, InverseGamma):
+        return ConjugatePriors(model, noise)
+    _check_for_inverse_gamma(prior.n0.lower, int(np.count_nonzero(box.radius)))
+    return InverseGammaPriors(model, noise, prior_noise(sigma))
+
+
+def _check_sds(ranges: SdRanges) -> None:
+    shares = ranges.strongest * ranges.data_variances
+    if not MAX_MAGNITUDE**-2 < shares.min() <= shares.max() < MAX_MAGNITUDE**2:
+        raise ImpregError("sd is out of all proportion to the standard errors. Check its units.")
+    if ranges.has_one_strength:
+        return
+    if len(ranges.ranged) > MAX_SEPARATE_RANGES:
+        problem = f"At most {MAX_SEPARATE_RANGES} sd ranges can vary separately"
+        count = len(ranges.ranged)
+    elif len(shares) > MAX_BOUNDED_BESIDE_SEPARATE_RANGES:
+        problem = (
+            "Where sd ranges vary separately, at most "
+            f"{MAX_BOUNDED_BESIDE_SEPARATE_RANGES} coefficients can have a prior"
+        )
+        count = len(shares)
+    else:
+        return
+    raise ImpregError(
+        f'{problem}, and this prior has {count:,}. Give vary="together" to move the sds as one, '
+        "or give each sd as a single number."
+    )
+
+
+def _check_for_inverse_gamma(weakest: float, ranged: int) -> None:
+    if not weakest:
         problem = "needs n0 above 0. Raise its lower bound"
     elif ranged > MAX_INVERSE_GAMMA_RANGES:
         problem = (
-            f"allows a range of means for at most {MAX_INVERSE_GAMMA_RANGES} coefficients, and "
-            f"this prior has {ranged}. Fix some of the means"
+            f"allows a range of means for at most {MAX_INVERSE_GAMMA_RANGES} coefficients under "
+            f"n0, and this prior has {ranged}. Fix some of the means"
         )
     else:
         return

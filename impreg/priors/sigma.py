@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from impreg.arguments import is_number, positive
 from impreg.errors import ImpregError, shown
@@ -42,15 +43,17 @@ class InverseGamma:
         return self.shape > 0 and self.scale > 0
 
 
-Sigma = float | InverseGamma | None
+Sigma = float | Literal["residuals"] | InverseGamma | None
 
 
 def checked_sigma(sigma: object) -> Sigma:
     if sigma is None or isinstance(sigma, InverseGamma):
         return sigma
+    if isinstance(sigma, str) and sigma == "residuals":
+        return "residuals"
     if not is_number(sigma):
         raise ImpregError(
-            f"sigma must be a positive number or an InverseGamma; got {shown(sigma)}."
+            f'sigma must be a positive number, "residuals" or an InverseGamma; got {shown(sigma)}.'
         )
     return positive(sigma, "sigma")
 
@@ -59,14 +62,14 @@ def estimated_noise(data: DataSummary, sigma: Sigma) -> Noise:
     """Return σ̂, and the degrees of freedom that go with it."""
     residuals, df = data.residuals, data.df
     if residuals is None:
-        if sigma is not None:
+        if sigma not in (None, "residuals"):
             raise ImpregError("sigma needs the data's rows; estimates already include it.")
         return Noise(1.0, df)
     if isinstance(sigma, float):
         return Noise(sigma, math.inf)
     if not residuals.exact:
         return Noise(math.sqrt(residuals.rss / df), df)
-    if sigma is not None and sigma.is_proper:  # with no residuals, σ̂ can only come from its prior
+    if isinstance(sigma, InverseGamma) and sigma.is_proper:  # then σ̂ can only come from its prior
         df += 2 * sigma.shape
         return Noise(math.sqrt(2 * sigma.scale / df), df)
     cause = (

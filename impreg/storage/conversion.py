@@ -18,7 +18,7 @@ from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.provenance import Provenance
 from impreg.likelihood.summary import DataSummary
 from impreg.priors.prior import Prior
-from impreg.priors.sigma import InverseGamma, Sigma
+from impreg.priors.sigma import Sigma
 from impreg.storage import version_1, version_2
 from impreg.storage.formats import Json
 
@@ -55,22 +55,36 @@ def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior, Sigma]:
         recipe=_by_name(saved.recipe, Recipe | None),
         cross_check=_by_name(saved.cross_check, CrossCheck | None),
     )
-    return data, live_prior(saved.prior), _by_name(saved.sigma, float | InverseGamma | None)
+    return data, live_prior(saved.prior), _by_name(saved.sigma, Sigma)
 
 
 def saved_prior(prior: Prior) -> Json:
+    sds = [
+        (name, tuple("inf" if end == math.inf else end for end in ends))
+        for name, ends in (prior.sd or {}).items()
+    ]
     return {
         "mean": [(name, tuple(ends)) for name, ends in prior.mean.items()],
         "n0": None if prior.n0 is None else tuple(prior.n0),
-        "sd": None if prior.sd is None else [(name, tuple(sd)) for name, sd in prior.sd.items()],
+        "sd": sds or None,
+        "vary": prior.vary,
         "precision": None if prior.precision is None else prior.precision.tolist(),
         "source": prior.source,
+        "study_weight": prior.study_weight,
     }
 
 
 def live_prior(saved: version_2.Prior) -> Prior:
-    sd = None if saved.sd is None else dict(saved.sd)
-    return Prior(dict(saved.mean), saved.n0, sd=sd, precision=saved.precision, source=saved.source)
+    sds = {name: (float(lower), float(upper)) for name, (lower, upper) in saved.sd or ()}
+    return Prior(
+        dict(saved.mean),
+        saved.n0,
+        sd=sds or None,
+        vary=saved.vary,
+        precision=saved.precision,
+        source=saved.source,
+        study_weight=saved.study_weight,
+    )
 
 
 def _saved_estimates(solved: Estimates) -> Json:

@@ -47,13 +47,21 @@ def check_version(version: int, newest: int, description: str) -> None:
 
 
 def _fit_1_to_2(fit: Json) -> Json:
-    """Version 2 has another digest, and its new fields all have defaults."""
-    return fit
+    """Version 1 always took a σ that was not given from the residuals alone."""
+    sigma = "residuals" if fit["sigma"] is None else fit["sigma"]
+    return fit | {"prior": _prior_1_to_2(fit["prior"]), "sigma": sigma}
+
+
+def _prior_1_to_2(prior: Json) -> Json:
+    """Version 1 always moved the sds together."""
+    return prior | {"vary": "together"} if prior["sd"] else prior
 
 
 def _record_1_to_2(record: Json) -> Json:
     """Version 1 had no digest of its own, and did not say whether a template or CSS was used."""
-    return record | {"sha256": None, "styled_with": None}
+    scenarios = {name: _prior_1_to_2(each) for name, each in record["options"]["scenarios"].items()}
+    options = record["options"] | {"scenarios": scenarios}
+    return record | {"sha256": None, "styled_with": None, "options": options}
 
 
 FIT = Format("impreg-fit", "The saved fit", (version_1.Fit, version_2.Fit), (_fit_1_to_2,))

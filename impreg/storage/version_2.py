@@ -12,6 +12,7 @@ from impreg.storage.version_1 import Pair, Schema
 
 # JSON has no infinity, so that is "inf" or "-inf". None is a missing value.
 Cell = float | str | None
+Sd = float | Literal["inf"]
 # The keys are the table, then the row, then the column.
 Results = dict[str, dict[str, dict[str, Cell]]]
 
@@ -21,9 +22,11 @@ class Prior(Schema, frozen=True):
 
     mean: list[tuple[str, Pair]]
     n0: Pair | None = None
-    sd: list[tuple[str, Pair]] | None = None
+    sd: list[tuple[str, tuple[Sd, Sd]]] | None = None
+    vary: Literal["separately", "together"] = "separately"
     precision: list[list[float]] | None = None
     source: str | None = None
+    study_weight: float | None = None
 
 
 class ReadOptions(version_1.ReadOptions, frozen=True):
@@ -46,7 +49,7 @@ class Fit(Schema, frozen=True):
     """`df` is null for estimates that are taken as normal."""
 
     prior: Prior
-    sigma: float | version_1.InverseGamma | None
+    sigma: float | Literal["residuals"] | version_1.InverseGamma | None
     design: version_1.Design
     recipe: version_1.Recipe | None
     least_squares: version_1.LeastSquares

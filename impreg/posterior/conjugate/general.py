@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats, Integers
+from impreg.parallel import split
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.strength_search import (
     Grid,
@@ -22,6 +23,7 @@ from impreg.posterior.sets import Noise, OnePrior
 from impreg.posterior.window import window_ceilings, window_values
 
 _OVERWHELMING = 1e14  # n0·λ at which the data no longer count
+_BATCH_CELLS = 500_000
 
 
 class Goals(NamedTuple):
@@ -50,6 +52,7 @@ class ConjugateSet(LocationScaleSet):
         self.count = len(quantities.estimate)
         self.sigma, self.df = noise
         self.modes = quantities.loading @ model.spectrum.from_modes
+        self._batch_size = _BATCH_CELLS // len(self.box.bounded)
 
     def support(self, sign: ArrayLike, t: ArrayLike) -> tuple[Floats, Floats]:
         return self._search(sign, t)[:2]
@@ -79,9 +82,10 @@ class ConjugateSet(LocationScaleSet):
         n0 = maximise(survey, self.axis(low, high), 1e-12 * scales[:, 1])
         mean, scale = (np.where(n0 == low, each[:, 0], each[:, 1]) for each in (means, scales))
         inside = np.flatnonzero((low < n0) & (n0 < high))
-        if inside.size:
-            found = self.best_posterior(goals.select(inside), n0[inside, None])
-            mean[inside], scale[inside] = (each[:, 0] for each in found)
+        for batch in split(len(inside), self._batch_size):
+            some = inside[batch]
+            found = self.best_posterior(goals.select(some), n0[some, None])
+            mean[some], scale[some] = (each[:, 0] for each in found)
         return mean.reshape(shape), scale.reshape(shape), n0.reshape(shape)
 
     def at_strength(self, sign: ArrayLike, t: ArrayLike, n0: ArrayLike) -> tuple[Floats, Floats]:
@@ -137,13 +141,13 @@ class ConjugateSet(LocationScaleSet):
     def best_posterior(self, goals: Goals, n0: Floats) -> tuple[Floats, Floats]:
         """Return the best mean and scale at each of some (cells or 1, points) strengths."""
         centre, variance = self.central_mean(goals.row, n0)
+        to_modes, weights = self.model.modes_per_side, self.model.prior_share(n0)
         if len(n0) == 1:  # several goals share each quantity
-            modes, to_modes = self.modes, self.model.spectrum.to_modes
-            gradients = (modes @ (w[:, None] * to_modes) for w in self.model.prior_share(n0[0]))
-            spreads = [np.abs(gradient) @ self.box.radius for gradient in gradients]
+            spreads = [np.abs(self.modes * w @ to_modes).sum(axis=1) for w in weights[0]]
             spread = np.column_stack(spreads).take(goals.row, axis=0)
         else:
-            spread = np.abs(self.gradient(goals.row, n0)) @ self.box.radius
+            weighted = (self.modes[goals.row, None] * weights).reshape(-1, len(to_modes))
+            spread = np.abs(weighted @ to_modes).sum(axis=1).reshape(n0.shape)
         return centre + goals.sign[:, None] * spread, self.sigma * np.sqrt(variance)
 
     def central_mean(self, rows: Integers, n0: Floats) -> tuple[Floats, Floats]:
@@ -184,6 +188,11 @@ class ConjugateSet(LocationScaleSet):
     def _survey(
         self, all_goals: Goals, grid: Grid, known: tuple[Floats, Floats] | None = None
     ) -> tuple[Floats, Floats]:
+        if len(grid.n0) > self._batch_size:
+            batches = split(len(grid.n0), self._batch_size)
+            grids = (Grid(grid.problems[each], grid.n0[each], grid.step) for each in batches)
+            parts = [self._survey(all_goals, each) for each in grids]
+            return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
         goals = all_goals.select(grid.problems)
         sign, t = goals.sign[:, None], goals.t[:, None]
         mean, scale = known or self.best_posterior(goals, grid.n0)

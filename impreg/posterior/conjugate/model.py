@@ -1,27 +1,26 @@
 """A conjugate set of priors in its modes, where the data's precision and its own are diagonal."""
 
+from functools import cached_property
+
 import numpy as np
 
 from impreg.arrays import Floats
 from impreg.posterior.prior_box import PriorBox
-from impreg.posterior.spectrum import Spectrum, diagonalise
+from impreg.posterior.spectrum import Spectrum
 
 
 class ConjugateModel:
-    """`precision` is that of one pseudo-observation. Without it, it is that of one of the rows.
+    """`spectrum` is at a strength of 1. The prior's share of a mode is called its weight, w."""
 
-    `spectrum` is at a strength of 1. The prior's share of a mode is called its weight, w.
-    """
+    def __init__(self, box: PriorBox, n0: tuple[float, float], spectrum: Spectrum) -> None:
+        self.box, self.n0, self.spectrum = box, n0, spectrum
+        self.is_proportional = spectrum.eigenvalues.min() == spectrum.eigenvalues.max()
 
-    def __init__(
-        self, box: PriorBox, n0: tuple[float, float], precision: Floats | None, rows: int
-    ) -> None:
-        self.box, self.n0 = box, n0
-        self.is_proportional = precision is None or len(box.bounded) == 1
-        if precision is None:
-            self.spectrum = Spectrum(np.full(len(box.bounded), 1 / rows), box.factor, box.root)
-        else:
-            self.spectrum = diagonalise(box.root, box.factor, precision)
+    @cached_property
+    def modes_per_side(self) -> Floats:
+        """How far the modes move as each ranged mean goes from its centre to a side of the box."""
+        ranged = np.flatnonzero(self.box.radius)
+        return self.spectrum.to_modes[:, ranged] * self.box.radius[ranged]
 
     def data_share(self, n0: Floats) -> Floats:
         """Return 1 − w for each mode, on a new last axis."""

@@ -20,6 +20,8 @@ from impreg.posterior.spectrum import Spectrum
 class ConjugatePriors:
     """Conjugate priors with a σ that is given, or is estimated without them."""
 
+    is_proven = True
+
     def __init__(self, model: ConjugateModel, noise: Noise) -> None:
         self.model, self.noise = model, noise
         self.box, self.n0 = model.box, model.n0

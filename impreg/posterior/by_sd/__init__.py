@@ -1,0 +1,1 @@
+"""Independent normal priors, stated by standard deviations that do not depend on σ."""

@@ -1,0 +1,173 @@
+"""What climbers see in a space of priors: scores, slopes, and the worth of a leap."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers
+from impreg.parallel import split
+from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
+from impreg.posterior.by_sd.scoring import Scorer
+from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
+from impreg.posterior.search.climbing import Climbers
+
+_PIECE_CELLS = 200_000
+_SIGNS = np.array([-1.0, 1.0])
+
+
+class Landscape:
+    """One problem for each measure, side and quantity in `rows`, numbered in that order."""
+
+    def __init__(self, space: PriorSpace, scorers: Sequence[Scorer], rows: Integers) -> None:
+        self.space, self.scorers, self._quantities = space, scorers, rows
+        self.shape = len(scorers), 2, len(rows)
+        self._kinds, sides, positions = np.indices(self.shape).reshape(3, -1)
+        self.signs, self._rows = _SIGNS[sides], rows[positions]
+        self._size, self._means = len(space.box.bounded), len(space.radius)
+
+    def heights(self, points: Floats) -> Floats:
+        """Score every problem at the same points, with shape (problems, points)."""
+        space, count, signs = self.space, self.shape[2], _SIGNS[:, None, None]
+        heights = np.empty((*self.shape, len(points)))
+        cells = count * max(len(space.grid.variances), self._size)
+        has_own_strengths = np.ptp(space.factors[self._quantities]) > 0
+        if has_own_strengths:
+            cells = count * self._cells()
+        for piece in split(len(points), max(1, _PIECE_CELLS // max(cells, self._cells()))):
+            rows, some = self._quantities[None], points[piece]
+            if has_own_strengths:
+                rows, some = np.tile(rows.T, (len(some), 1)), some.repeat(count, axis=0)
+            updates = space.updates(rows, some[:, None, : self._means], some[:, self._means :])
+            for kind, scorer in enumerate(self.scorers):
+                found = signs * scorer.score(updates.mixtures, rows, signs)
+                heights[kind, :, :, piece] = found.reshape(2, -1, count).swapaxes(1, 2)
+        return heights.reshape(-1, len(points))
+
+    def look(self, problems: Integers, points: Floats) -> Climbers:
+        """Judge each leap by the slope alone."""
+        return self._look(problems, points, is_thorough=False)
+
+    def look_closely(self, problems: Integers, points: Floats) -> Climbers:
+        """Judge each leap by the mixture to which it leads."""
+        return self._look(problems, points, is_thorough=True)
+
+    def _look(self, problems: Integers, points: Floats, is_thorough: bool) -> Climbers:
+        heights, units = np.empty((2, len(problems)))
+        slopes, targets, gains = np.empty((3, *points.shape))
+        for piece, updates in self._pieces(problems, points):
+            some = problems[piece]
+            scores, units[piece], in_mixtures = self._score(some, updates)
+            in_means, in_strengths = self.space.slopes(updates, in_mixtures)
+            in_coordinates = 2 * self.space.radius * in_means, updates.rates[:, None] * in_strengths
+            heights[piece] = self.signs[some] * scores
+            joined = np.concatenate(in_coordinates, axis=2).reshape(len(some), -1)
+            slopes[piece] = self.signs[some, None] * joined
+            if is_thorough:
+                targets[piece], gains[piece] = self._leaps(some, points[piece], updates, scores)
+        if not is_thorough:
+            targets = np.heaviside(slopes, 0)
+            gains = slopes * (targets - points)
+        return Climbers(problems, points, heights, units, slopes, targets, gains)
+
+    def _cells(self) -> int:
+        """Count the cells of the largest array that one prior needs."""
+        matrix = self._size if isinstance(self.space, SeparateSpace) else 0
+        return self._size * max(len(self.space.grid.variances), matrix)
+
+    def _pieces(
+        self, problems: Integers, points: Floats
+    ) -> Iterator[tuple[Integers | slice, Updates]]:
+        """Update the priors a piece at a time. Those with the same strengths share work."""
+        rows, size = self._rows[problems], max(32, _PIECE_CELLS // self._cells())
+        means, strengths = points[:, : self._means], points[:, self._means :]
+        if len(problems) <= size:
+            yield slice(None), self.space.updates(rows[:, None], means[:, None], strengths)
+            return
+        keys = np.column_stack([strengths, self.space.factors[rows]])
+        order = np.lexsort(keys.T)
+        for part in split(len(order), size):
+            piece = order[part]
+            if np.array_equal(keys[piece[0]], keys[piece[-1]]):
+                asked = rows[None, piece], means[None, piece], strengths[piece[:1]]
+            else:
+                asked = rows[piece, None], means[piece, None], strengths[piece]
+            yield piece, self.space.updates(*asked)
+
+    def _by_scorer(self, problems: Integers) -> Iterator[tuple[Scorer, Integers]]:
+        kinds = self._kinds[problems]
+        for kind, scorer in enumerate(self.scorers):
+            which = np.flatnonzero(kinds == kind)
+            if which.size:
+                yield scorer, which
+
+    def _score(self, problems: Integers, updates: Updates) -> tuple[Floats, Floats, Slopes]:
+        shape = updates.mixtures.means.shape
+        mixtures = Mixtures(*(field.reshape(-1, shape[2]) for field in updates.mixtures))
+        rows, signs = self._rows[problems], self.signs[problems]
+        scores, units = np.empty((2, len(problems)))
+        slopes = np.empty((3, len(problems), shape[2]))
+        for scorer, which in self._by_scorer(problems):
+            found = scorer.slopes(mixtures.take(which), rows[which], signs[which])
+            scores[which], units[which], slopes[:, which] = found
+        return scores, units, Slopes(*slopes.reshape(3, *shape))
+
+    def _leaps(
+        self, problems: Integers, points: Floats, updates: Updates, scores: Floats
+    ) -> tuple[Floats, Floats]:
+        """Try each coefficient's prior at the other corners of its own two ranges."""
+        space, count = self.space, len(problems)
+        targets, gains = np.heaviside(0.5 - points, 1), np.zeros(points.shape)
+        groups, members = updates.mixtures.means.shape[:2]
+        gaps = space.gaps(updates.offsets)
+        other_gaps = space.gaps(
+            space.offsets(targets[:, : self._means]).reshape(groups, members, -1)
+        )
+        precisions = space.precisions(updates.strengths)[:, None]
+        options = {(True, False): (other_gaps, precisions)} if self._means else {}
+        if isinstance(space, SeparateSpace):
+            others, _ = space.strengths(self._rows[problems, None], targets[:, self._means :])
+            others = others.reshape(groups, members, -1)
+            options[False, True] = gaps, others
+            if self._means:
+                options[True, True] = other_gaps, others
+        best = np.zeros((count, self._size))
+        for (moves_mean, moves_strength), option in options.items():
+            mixtures = _replaced(updates, (gaps, precisions), option)
+            found = np.empty_like(best)
+            for scorer, which in self._by_scorer(problems):
+                rows, signs = self._rows[problems[which], None], self.signs[problems[which], None]
+                now = scores[which, None]
+                found[which] = signs * (scorer.proxy(mixtures.take(which), rows, signs, now) - now)
+            is_best = found > best * (1 + 1e-9)
+            best = np.where(is_best, found, best)
+            on_means, on_strengths = gains[:, : self._means], gains[:, self._means :]
+            ranged = space.ranged_means
+            np.copyto(on_means, moves_mean * found[:, ranged], where=is_best[:, ranged])
+            if isinstance(space, SeparateSpace):
+                np.copyto(on_strengths, moves_strength * found, where=is_best)
+        return targets, gains
+
+
+def _replaced(updates: Updates, old: tuple[Floats, Floats], new: tuple[Floats, Floats]) -> Mixtures:
+    """Replace one coefficient's prior at a time, giving mixtures of shape (problems, s, nodes).
+
+    `old` and `new` each hold the prior means less the estimates, and the precisions. Each
+    replacement is an update of rank one.
+    """
+    means, variances, covariances = updates.by_coefficient
+    old_gap, old_precision, new_gap, new_precision = (each[..., None] for each in (*old, *new))
+    old_away, new_away = old_gap - means, new_gap - means
+    old_force, new_force = old_precision * old_away, new_precision * new_away
+    added = new_precision - old_precision
+    stiffness = np.maximum(1 + added * variances, 1e-14)
+    force = new_force - old_force
+    shift = force / stiffness
+    fit = variances * force * shift + old_force * old_away - new_force * new_away
+    now = Mixtures(*(field[:, :, None] for field in updates.mixtures))
+    shape = -1, *means.shape[2:]
+    variance = now.variances - covariances**2 * (added / stiffness)
+    return Mixtures.of(
+        (now.log_weights + (fit - np.log(stiffness)) / 2).reshape(shape),
+        (now.means + covariances * shift).reshape(shape),
+        np.maximum(variance, 1e-14 * now.variances).reshape(shape),
+    )

@@ -1,0 +1,59 @@
+"""By what factor the prior precisions must be multiplied to bring an interval to a threshold."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers
+from impreg.posterior import student
+from impreg.posterior.by_sd.ranges import SdRanges
+from impreg.posterior.measures import Interval, Measure
+from impreg.posterior.prior_box import Quantities
+from impreg.posterior.search.scanning import first_roots
+
+# Bounds a measure of each quantity, with the precisions multiplied by its own factor.
+BoundsAt = Callable[[Quantities, Floats, Measure], Floats]
+
+_STEP = 0.9  # in the log of the factor, while any mode's weight still bends
+_SETTLED = 100  # a prior's precision over the data's, past which the weights only creep
+_OVERWHELMING = _SETTLED * 100.0 ** np.arange(1, 7)
+
+
+def tipping_factors(
+    bounds_at: BoundsAt,
+    ranges: SdRanges,
+    df: float,
+    quantities: Quantities,
+    level: float,
+    threshold: Floats,
+) -> Floats:
+    """Return 0 where the interval holds its threshold without a prior, and infinity if never."""
+    shared = ranges.sigma * np.linalg.norm(quantities.loading @ ranges.box.root, axis=1)
+    errors = np.sqrt(shared**2 + ranges.sigma**2 * quantities.flat_variance)
+    margins = student.critical_value(df, level) * errors
+    distances = np.abs(quantities.estimate - threshold)
+    # No prior can move a mean, or inflate σ, by more than its distance from the data allows.
+    by_data = ranges.tension(1.0).by_data
+    reaches = shared * math.sqrt(by_data) + margins * math.sqrt(1 + by_data / df)
+    asked = np.flatnonzero(distances <= reaches)
+
+    def overshoot(problems: Integers, factors: Floats) -> Floats:
+        rows = asked[problems]
+        lower, upper = bounds_at(quantities.take(rows), factors, Interval(level))[0]
+        is_above = quantities.estimate[rows] > threshold[rows]
+        return np.where(is_above, threshold[rows] - lower, upper - threshold[rows])
+
+    factors = np.full(len(distances), np.inf)
+    factors[asked] = first_roots(overshoot, (margins - distances)[asked], factor_grid(ranges))
+    return factors
+
+
+def factor_grid(ranges: SdRanges) -> Floats:
+    """Run from no prior at all to one so strong that the data no longer count."""
+    tension = ranges.tension(1.0)
+    slight = 0.05 / (tension.share + math.sqrt(tension.share * tension.by_prior))
+    ratios = ranges.weakest / ranges.strongest
+    least_share = ranges.strongest_spectrum.eigenvalues.min() * ratios[ratios > 0].min(initial=1)
+    bending = np.exp(np.arange(math.log(slight), math.log(_SETTLED / least_share) + _STEP, _STEP))
+    return np.concatenate([[0], bending, _OVERWHELMING / least_share])

@@ -1,0 +1,1 @@
+"""Deterministic searches for many problems at once. They know nothing of priors."""

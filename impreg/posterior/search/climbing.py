@@ -1,0 +1,116 @@
+"""Climbing to a local maximum in the unit box, from many starts at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from impreg.arrays import Floats, Integers, Mask
+
+# Gains are in the climbers' own units. A move that promises less than this is not tried.
+_WORTH_A_LEAP = 1e-8
+_WORTH_A_STEP = 2e-10
+_MOST_LEAPS = 200
+_MOST_STEPS = 300
+_MEMORY = 8
+# After a leap fails, only the moves that promised this share of the best one's gain are kept.
+_SELECTIVITY = np.array([0.0, 0.25, 0.6, 1.0])
+
+
+@dataclass
+class Climbers:
+    """Where `n` climbers stand, in `d` dimensions, and what they see from there."""
+
+    problems: Integers  # (n,) which function each one climbs
+    points: Floats  # (n, d)
+    heights: Floats  # (n,)
+    units: Floats  # (n,) in which a change of height is judged
+    slopes: Floats  # (n, d)
+    targets: Floats  # (n, d) a side of the box to which each coordinate could move
+    gains: Floats  # (n, d) what that move is expected to add to the height
+
+    def take(self, which: Integers | Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def put(self, which: Integers, others: Self) -> None:
+        for field in fields(self):
+            getattr(self, field.name)[which] = getattr(others, field.name)
+
+
+# Looks around from some points, each for its own problem.
+Lookout = Callable[[Integers, Floats], Climbers]
+
+
+def leap(look: Lookout, climbers: Climbers) -> None:
+    """Move coordinates to the sides of the box, many at a time, for as long as that gains."""
+    live, failures = np.arange(len(climbers.heights)), np.zeros(len(climbers.heights), dtype=int)
+    for _ in range(_MOST_LEAPS):
+        gains = climbers.gains[live]
+        best = gains.max(axis=1)
+        is_hopeful = best > _WORTH_A_LEAP * climbers.units[live]
+        live, gains, best = live[is_hopeful], gains[is_hopeful], best[is_hopeful, None]
+        if not live.size:
+            return
+        moves = (gains > 0) & (gains >= _SELECTIVITY[failures[live], None] * best)
+        points = np.where(moves, climbers.targets[live], climbers.points[live])
+        found = look(climbers.problems[live], points)
+        is_better = found.heights > climbers.heights[live]
+        climbers.put(live[is_better], found.take(is_better))
+        # A failed move is not repeated: the next attempt leaves out at least its weakest part.
+        weakest = np.where(moves, gains, np.inf).min(axis=1) / best[:, 0]
+        stricter = np.searchsorted(_SELECTIVITY, weakest, side="right")
+        failures[live] = np.where(is_better, np.maximum(failures[live] - 1, 0), stricter)
+        live = live[failures[live] < len(_SELECTIVITY)]
+
+
+def climb(look: Lookout, climbers: Climbers) -> None:
+    """Take projected quasi-Newton steps, each within a radius that shrinks when a step fails."""
+    live, radii = np.arange(len(climbers.heights)), np.ones(len(climbers.heights))
+    history: list[tuple[Floats, Floats]] = []
+    for _ in range(_MOST_STEPS):
+        points, slopes = climbers.points[live], climbers.slopes[live]
+        is_free = np.where(slopes > 0, points < 1, points > 0)
+        steps = _direction(slopes * is_free, is_free, history, radii)
+        is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_STEP * climbers.units[live]
+        if not is_hopeful.any():
+            return
+        if not is_hopeful.all():
+            history = [(moved[is_hopeful], bent[is_hopeful]) for moved, bent in history]
+            live, radii = live[is_hopeful], radii[is_hopeful]
+            points, slopes, steps = points[is_hopeful], slopes[is_hopeful], steps[is_hopeful]
+        found = look(climbers.problems[live], np.clip(points + steps, 0, 1))
+        moved = found.points - points
+        history = [
+            *history[1 - min(_MEMORY, points.shape[1] + 1) :],
+            (moved, slopes - found.slopes),
+        ]
+        is_better = found.heights > climbers.heights[live]
+        climbers.put(live[is_better], found.take(is_better))
+        lengths = np.abs(steps).max(axis=1)
+        radii = np.where(
+            is_better, np.clip(3 * lengths, radii, 1), 0.6 * np.minimum(lengths, radii)
+        )
+
+
+def _direction(
+    slopes: Floats, is_free: Mask, history: list[tuple[Floats, Floats]], radii: Floats
+) -> Floats:
+    """Apply the two-loop recursion of L-BFGS to the free coordinates, and cut it to the radius."""
+    steps, pairs = slopes.copy(), []
+    scale = radii / (np.abs(slopes).max(axis=1) + 1e-200)
+    for moved, bent in history:
+        moved, bent = moved * is_free, bent * is_free
+        curvature, squares = np.vecdot(moved, bent), np.vecdot(bent, bent)
+        is_concave = curvature > 1e-6 * np.sqrt(squares * np.vecdot(moved, moved)) + 1e-200
+        inverse = is_concave / np.where(is_concave, curvature, 1)
+        scale = np.where(is_concave, curvature / (squares + 1e-300), scale)
+        pairs.append((moved, bent, inverse))
+    shares = []
+    for moved, bent, inverse in reversed(pairs):
+        shares.append(inverse * np.vecdot(moved, steps))
+        steps -= shares[-1][:, None] * bent
+    steps *= scale[:, None]
+    for (moved, bent, inverse), share in zip(pairs, reversed(shares), strict=True):
+        steps += (share - inverse * np.vecdot(bent, steps))[:, None] * moved
+    return steps * (radii / np.maximum(np.abs(steps).max(axis=1), radii))[:, None]
