@@ -56,6 +56,8 @@ def sigma(findings: Findings) -> str:
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
     freedom = f"{counted(inference.noise.df, 'degree')} of freedom"
+    if not findings.scales_with_sigma and findings.footing.is_ordinary:
+        return f"The standard errors rest on {freedom}."
     if not findings.scales_with_sigma:
         law = f"Student t with {freedom}" if inference.noise.df < math.inf else "the normal"
         return f"Intervals use {law}."
@@ -105,7 +107,9 @@ def prior(findings: Findings) -> str:
         "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
         "error variance.",
     }[inference.prior.kind]
-    if inference.n0[0] == 0:
+    if findings.footing.has_flat_end:
+        form += f" An sd of {findings.notation.infinity} is a flat prior."
+    elif inference.n0[0] == 0:
         form += " A strength of 0 is a flat prior, so its spread has no upper bound."
     return form
 
@@ -115,6 +119,9 @@ def flat(findings: Findings) -> str:
     count = len(findings.flat)
     if count == 0:
         return ""
+    if findings.inference.bounded_combinations:
+        names = series(quantity.label for quantity in findings.flat)
+        return f"Taken one at a time, these have a flat prior: {names}."
     if count == 1:
         return f"The prior on {findings.flat[0].label} is flat."
     return f"The other {count:,} coefficients have flat priors."

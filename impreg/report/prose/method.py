@@ -8,16 +8,13 @@ import numpy
 import scipy
 
 from impreg.data.table import FileRecord
-from impreg.priors.prior import Prior
+from impreg.priors.placement import EVERY_OTHER
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
-from impreg.report.numbers import DisplayNotation, Pair, ends, span
-from impreg.report.prose import description
+from impreg.report.numbers import DisplayNotation
+from impreg.report.prose import as_typed, description
 from impreg.report.results.findings import Findings
 from impreg.version import VERSION
-
-_MOST_LISTED = 12
-_IN_RECORD = "in the attached record"
 
 
 @dataclass(frozen=True)
@@ -49,25 +46,20 @@ REFERENCES = (
         ", 233–243. North-Holland.",
     ),
 )
-_PRIOR_COVARIANCES = {
+_CONJUGATE_COVARIANCES = {
     "design": "a covariance proportional to that of their estimates, as in the "
     "g-prior of Zellner (1986)",
-    "sd": "independent components of the stated standard deviations, which move together over "
-    "their ranges",
     "precision": "a precision proportional to the stated matrix",
 }
 
 
 def method(findings: Findings) -> list[str]:
     """Say in three paragraphs what was done, what the bounds mean and what they assume."""
-    covariance = _PRIOR_COVARIANCES[findings.inference.prior.kind]
     return [
         "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
-        "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). Each "
-        "prior gives the bounded coefficients, for a given error variance, a normal distribution "
-        f"with {covariance}. The mean may lie anywhere in the stated ranges, separately for each "
-        f"coefficient. {_variance(findings)}",
-        "Every bound is the exact infimum or supremum over the set; nothing is sampled. The "
+        "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). "
+        f"{_priors(findings)} {_variance(findings)}",
+        f"{_bounds(findings)} The "
         f"credible interval is the union of the equal-tailed {findings.percent} intervals of all "
         f"the priors, so it has at least {findings.percent} posterior probability under each. It "
         "is not a confidence interval, and priors outside the set may give other conclusions.",
@@ -77,13 +69,80 @@ def method(findings: Findings) -> list[str]:
     ]
 
 
+def _priors(findings: Findings) -> str:
+    inference, footing = findings.inference, findings.footing
+    noun = "quantity" if inference.bounded_combinations else "coefficient"
+    nouns = "quantities" if inference.bounded_combinations else "coefficients"
+    if inference.prior.kind == "sd":
+        parts = [f"Each prior gives the bounded {nouns} independent normal distributions."]
+    else:
+        parts = [
+            f"Each prior gives the bounded {nouns}, for a given error variance, a normal "
+            f"distribution with {_CONJUGATE_COVARIANCES[inference.prior.kind]}."
+        ]
+    parts.append(f"The mean may lie anywhere in the stated ranges, separately for each {noun}.")
+    if footing.sds_move_together:
+        parts.append(
+            "The standard deviations move only together, from all narrowest to all widest, so a "
+            "prior that is narrow for one and wide for another is not in the set."
+        )
+    elif footing.ranged_sds:
+        parts.append("So may each standard deviation.")
+    if footing.has_flat_end:
+        parts.append("An infinite standard deviation is a flat prior.")
+    if inference.bounded_combinations:
+        parts.append(
+            "A prior on a combination is flat in every direction that leaves it unchanged."
+        )
+    if EVERY_OTHER in inference.prior.mean and EVERY_OTHER not in inference.data.names:
+        parts.append(
+            "The key “.” stands for each coefficient not otherwise named, but the intercept."
+        )
+    return " ".join(parts)
+
+
+def _bounds(findings: Findings) -> str:
+    if findings.footing.is_proven:
+        return "Every bound is proven to be the least or greatest value over the set; nothing is sampled."
+    return (
+        "Every bound is the most extreme value that a deterministic search of the set found; "
+        "nothing is sampled. Some prior in the set reaches each, but it is not proven that none "
+        "goes further."
+    )
+
+
+def _ordinary_variance(findings: Findings) -> str:
+    if not findings.scales_with_sigma:
+        opening = (
+            "The covariance of the estimates is known up to a factor, which their degrees of "
+            "freedom describe"
+        )
+    elif isinstance(findings.inference.given_sigma, InverseGamma):
+        opening = "The error variance has its inverse-gamma prior, independent of the coefficients"
+    else:
+        opening = "The error sd σ has a prior proportional to 1/σ, independent of the coefficients"
+    return (
+        f"{opening}. It is learned with the coefficients, so conflict inflates it, and each "
+        "posterior is the ordinary one that MCMC would give: a mixture of normals."
+    )
+
+
 def _variance(findings: Findings) -> str:
     given = findings.inference.given_sigma
+    if findings.footing.is_ordinary:
+        return _ordinary_variance(findings)
+    if findings.footing.sigma_ignores_prior:
+        source = "residuals" if findings.scales_with_sigma else "estimates"
+        return (
+            f"The error variance is learned from the {source} alone, and the prior sds scale with "
+            "the error sd, taking their stated values at its estimate. So posteriors are Student’s "
+            "t, and can differ from those that MCMC would give for the stated priors."
+        )
     if not findings.scales_with_sigma:
         return "The covariance of the estimates is used as given."
     if isinstance(given, InverseGamma):
         return "The error variance is updated with the coefficients, so conflict inflates it."
-    if given is None:
+    if given in (None, "residuals"):
         return (
             "The error variance is learned from the residuals alone, so posteriors are Student’s t "
             "and a strength of 0 gives the least-squares interval."
@@ -120,7 +179,7 @@ def provenance(findings: Findings) -> dict[str, str]:
     file = origin.file
     threshold = request.threshold
     if isinstance(threshold, Mapping):
-        listed = _listed(notation, {name: (value, value) for name, value in threshold.items()})
+        listed = _listed(notation, threshold)
         thresholds = f"{listed}; otherwise 0" if threshold else "0"
     else:
         thresholds = notation.exact(threshold)
@@ -135,9 +194,10 @@ def provenance(findings: Findings) -> dict[str, str]:
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
         "Model": "; ".join(model),
-        "Prior": _as_stated(notation, findings.inference.prior),
+        "Prior": as_typed.prior(findings.inference.prior),
+        "Error sd": as_typed.sigma(findings.inference.given_sigma),
         **{
-            f"Scenario {notation.quoted(name)}": _as_stated(notation, prior)
+            f"Scenario {notation.quoted(name)}": as_typed.prior(prior)
             for name, prior in request.scenarios.items()
         },
         "Level": findings.percent,
@@ -161,24 +221,7 @@ def styling_notice(options: Sequence[str]) -> str:
     )
 
 
-def _as_stated(notation: DisplayNotation, prior: Prior) -> str:
-    """Write a prior as it was stated, without rounding."""
-    parts = [f"Mean: {_listed(notation, prior.mean)}."]
-    if prior.sd:
-        parts.append(f"Sd: {_listed(notation, prior.sd)}.")
-    if prior.n0:
-        parts.append(f"{notation.n0} = {_exact(notation, prior.n0)}.")
-    if prior.precision is not None:
-        rows = (f"({'; '.join(map(notation.exact, row))})" for row in prior.precision)
-        parts.append(f"Precision: {', '.join(rows) if len(prior.precision) < 5 else _IN_RECORD}.")
-    return " ".join(parts)
-
-
-def _listed(notation: DisplayNotation, ranges: Mapping[str, Pair]) -> str:
-    if len(ranges) > _MOST_LISTED:
-        return f"{len(ranges):,} entries, {_IN_RECORD}"
-    return "; ".join(f"{name} = {_exact(notation, pair)}" for name, pair in ranges.items())
-
-
-def _exact(notation: DisplayNotation, bounds: Pair) -> str:
-    return span(ends(*map(notation.exact, bounds)))
+def _listed(notation: DisplayNotation, values: Mapping[str, float]) -> str:
+    if len(values) > as_typed.MOST_LISTED:
+        return f"{len(values):,} entries, in the attached record"
+    return "; ".join(f"{name} = {notation.exact(value)}" for name, value in values.items())

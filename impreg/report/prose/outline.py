@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from impreg.report.prose import description, sentences
+from impreg.report.prose import assurance, description, sentences
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.tables import tabulation
@@ -17,9 +17,10 @@ _MOST_SENTENCES = 6
 
 def brief(findings: Findings) -> list[Block]:
     """Arrange the brief view. Bounded coefficients have the first claim on its rows."""
-    kept = {quantity.name for quantity in [*findings.bounded, *findings.flat][:_MOST_ROWS]}
+    candidates = [*findings.bounded, *findings.implied, *findings.flat]
+    kept = {quantity.name for quantity in candidates[:_MOST_ROWS]}
     shown = [quantity for name, quantity in findings.quantities.items() if name in kept]
-    hidden = len(findings.quantities) - len(shown)
+    hidden = len(candidates) - len(shown)
     more = [f"{hidden:,} more not shown; the summary has every coefficient."] if hidden else []
     return [
         description.alerts(findings),
@@ -27,7 +28,7 @@ def brief(findings: Findings) -> list[Block]:
         more + coding(findings, [quantity for quantity in shown if not quantity.prior]),
         tabulation.priors(findings, findings.bounded[:_MOST_ROWS]),
         prior(findings),
-        [*_verdicts(findings), sentences.conflict_statement(findings)],
+        [*_verdicts(findings), assurance.basis(findings), sentences.conflict_statement(findings)],
     ]
 
 

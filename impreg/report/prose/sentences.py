@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
+from impreg.report.prose.assurance import restriction, scope
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -66,14 +67,15 @@ def strength(findings: Findings) -> str:
 def verdict(findings: Findings, quantity: Quantity) -> str:
     """State the verdict, in words that follow the quantity's name and a colon."""
     interval, threshold = f"{findings.percent} interval", quantity.threshold_text
+    in_set = f"in the set{restriction(findings)}"
     if quantity.verdict == "prior-dependent":
         return (
             f"the conclusion depends on the prior. The {interval} excludes {threshold} under some "
-            "priors in the set and includes it under others."
+            f"priors {in_set} and includes it under others."
         )
     if quantity.verdict == "inconclusive":
-        return f"inconclusive. The {interval} includes {threshold} under every prior in the set."
-    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior in the set."
+        return f"inconclusive. The {interval} includes {threshold} under every prior {in_set}."
+    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior {in_set}."
     if _is_reversed(quantity):
         side = "above" if quantity.verdict == "below" else "below"
         finding += f" The prior reverses the data, which alone put it {side} {threshold}."
@@ -83,7 +85,7 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
 def verdict_line(findings: Findings, quantity: Quantity) -> str:
     """Condense `verdict` and `estimate`, for when there is room for only a line."""
     posterior, pair = quantity.posterior, quantity.scale.pair
-    standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text)
+    standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text) + restriction(findings)
     if _is_reversed(quantity):
         standing += ", reversing the data"
     interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
@@ -99,7 +101,7 @@ def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
         if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
             sentences.append(
                 f"For {len(names):,} of {len(quantities):,} quantities, the {findings.percent} "
-                f"interval {words.format(threshold)}: {series(names)}."
+                f"interval {words.format(threshold)}{restriction(findings)}: {series(names)}."
             )
     return sentences
 
@@ -191,34 +193,37 @@ def before_data(quantity: Quantity) -> str:
     """Give the prior's mean and interval, or nothing if the prior is flat."""
     if quantity.prior is None:
         return ""
-    return (
-        f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}, with a prior "
-        f"interval of {span(quantity.scale_of(quantity.prior).pair(quantity.prior.ci))}."
-    )
+    mean = f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}"
+    if math.isinf(quantity.prior.half_width):
+        return f"{mean}, and the prior’s spread has no upper bound."
+    interval = span(quantity.scale_of(quantity.prior).pair(quantity.prior.ci))
+    return f"{mean}, with a prior interval of {interval}."
 
 
 def scenario_changes(findings: Findings) -> list[str]:
     """Say in one sentence whether the scenarios, if there are any, would conclude otherwise."""
     quoted = findings.notation.quoted
     changes = [
-        f"{other.label} in the scenario {quoted(name)} ({other.standing})"
+        f"{other.label} in the scenario {quoted(name)} ({other.standing}){restriction(scenario)}"
         for name, scenario in findings.scenarios.items()
         for quantity in findings.compared
         if (other := scenario.quantities[quantity.name]).verdict != quantity.verdict
     ]
     if changes:
         return [f"The verdict changes for {series(changes, 150)}."]
-    names = series(map(quoted, findings.scenarios))
+    names = series(quoted(name) + restriction(each) for name, each in findings.scenarios.items())
     return [f"No verdict changes under another scenario ({names})."] if names else []
 
 
 def scenario_conflicts(findings: Findings) -> list[str]:
-    """Say for each scenario whether its prior conflicts with the data."""
+    """Say for each scenario whether its bounds are proven, and whether it is in conflict."""
     paragraphs = []
     for name, scenario in findings.scenarios.items():
         found = [sentence for sentence in conflicts(scenario) if sentence != _CAUTION]
         statement = " ".join(found) or "No prior-data conflict was detected."
-        paragraphs.append(f"Scenario {findings.notation.quoted(name)}. {statement}")
+        paragraphs.append(
+            f"Scenario {findings.notation.quoted(name)}. {scope(scenario)} {statement}"
+        )
     return paragraphs
 
 
@@ -232,11 +237,10 @@ def _is_reversed(quantity: Quantity) -> bool:
 
 def _as_sd(findings: Findings, n0: float) -> str:
     """Restate a strength as an sd if the prior was stated so, since n0 is then an average."""
-    stated_sd = findings.inference.prior.sd
-    if stated_sd is None:
+    narrowest = {each.sd.lower for each in findings.inference.placed if each.sd} - {math.inf}
+    if not narrowest:
         return ""
     factor, rough = math.sqrt(findings.inference.n0.upper / n0), findings.notation.rough
-    narrowest = {sds.lower for sds in stated_sd.values()}
     if len(narrowest) == 1:
         return f" (a prior sd of {rough(factor * narrowest.pop())})"
     return f" (each prior sd at {rough(factor)} times its least stated value)"

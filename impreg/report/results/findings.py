@@ -1,7 +1,7 @@
 """The answers of an inference to one request, gathered once for words, tables and figures."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from impreg.likelihood.meanings import column_meanings
 from impreg.posterior.student import critical_value
 from impreg.report.characters import harmless
 from impreg.report.numbers import PLAIN, DisplayNotation, percent
+from impreg.report.results.combination_keys import CombinationKeys
+from impreg.report.results.footing import Footing
 from impreg.report.results.quantity import Bounds, Quantity
 from impreg.report.results.request import ReportRequest
 
@@ -29,12 +31,20 @@ class TippingPoints(NamedTuple):
 
 
 class Findings:
-    """Findings hold all that a writer may show. Each part is computed when it is first needed."""
+    """Findings hold all that a writer may show. Each part is computed when it is first needed.
+
+    A scenario is given the `keys` of the main findings, so that the two have the same rows.
+    """
 
     def __init__(
-        self, inference: Inference, request: ReportRequest, notation: DisplayNotation = PLAIN
+        self,
+        inference: Inference,
+        request: ReportRequest,
+        notation: DisplayNotation = PLAIN,
+        keys: CombinationKeys | None = None,
     ) -> None:
         self.inference, self.request, self.notation = inference, request, notation
+        self.footing = Footing.of(inference)
         self.level = request.level
         self.percent = percent(request.level)
         self.provenance = inference.data.provenance
@@ -46,30 +56,41 @@ class Findings:
             self.baseline, self.estimate = "Least squares", "least-squares estimate"
         else:
             self.baseline, self.estimate = "Estimate", "given estimate"
-        standard_name = inference.data.coefficients.standard_name
-        self._labels = {standard_name(name): label for name, label in request.labels.items()}
+        self._scenario_fits = _scenario_fits(inference, request)
+        fits = [inference, *self._scenario_fits.values()]
+        self.keys = keys or CombinationKeys(inference.data.coefficients, fits)
+        self._labels = {
+            self.keys.standard_name(name): label for name, label in request.labels.items()
+        }
         self._check_names()
-        self._thresholds = request.threshold
-        if isinstance(request.threshold, Mapping):
-            self._thresholds = {
-                name: value
-                for name, value in request.threshold.items()
-                if name not in request.lincoms
-            }
+        self._thresholds, self._key_thresholds = self._split_thresholds()
 
     @cached_property
     def summary(self) -> Rows:
-        return self._by_coefficient(tables.summary(self.inference, self.level, self._thresholds))
+        """Give a row for each coefficient, and then for each key that is a combination."""
+        rows = self._by_coefficient(tables.summary(self.inference, self.level, self._thresholds))
+        if self.keys.names:
+            columns = self.keys.summary(self.inference, self.level, self._key_thresholds)
+            rows |= _named_rows(self.keys.names, columns)
+        return rows
 
     @cached_property
     def prior_summary(self) -> Rows:
         columns = tables.prior_summary(self.inference, self.level, self._thresholds)
-        return self._by_coefficient(columns)
+        rows = self._by_coefficient(columns)
+        if self.keys.names:
+            columns = self.keys.prior_summary(self.inference, self.level, self._key_thresholds)
+            rows |= _named_rows(self.keys.names, columns)
+        return rows
 
     @cached_property
     def sensitivity(self) -> Rows:
-        columns = tables.prior_sensitivity(self.inference, self.level, self._thresholds)
-        return self._by_coefficient(columns)
+        inference, thresholds = self.inference, self._thresholds
+        own_keys = [self.keys.standard_name(key) for key in inference.bounded_combinations]
+        if isinstance(thresholds, Mapping):
+            thresholds = {**thresholds, **{key: self._key_thresholds[key] for key in own_keys}}
+        columns = tables.prior_sensitivity(inference, self.level, thresholds)
+        return _named_rows([*inference.data.names, *own_keys], columns)
 
     @cached_property
     def joint_conflict(self) -> JointConflict:
@@ -80,7 +101,8 @@ class Findings:
         """Give Walter's y0 and y1, which need a design prior on everything and a known σ."""
         inference = self.inference
         is_sigma_known = isinstance(inference.given_sigma, float)
-        if inference.prior.kind != "design" or not is_sigma_known or self.flat:
+        is_on_coefficients = not self.flat and not inference.bounded_combinations
+        if inference.prior.kind != "design" or not is_sigma_known or not is_on_coefficients:
             return {}
         return self._by_coefficient(tables.canonical(inference))
 
@@ -96,13 +118,10 @@ class Findings:
     @cached_property
     def scenarios(self) -> dict[str, "Findings"]:
         request = replace(self.request, scenarios={})
-        found = {}
-        for name, prior in self.request.scenarios.items():
-            try:
-                found[name] = Findings(self.inference.with_prior(prior), request, self.notation)
-            except ImpregError as error:
-                raise ImpregError(f'In scenario "{name}": {error}') from None
-        return found
+        return {
+            name: Findings(fit, request, self.notation, self.keys)
+            for name, fit in self._scenario_fits.items()
+        }
 
     @cached_property
     def quantities(self) -> dict[str, Quantity]:
@@ -110,11 +129,14 @@ class Findings:
         inference, found = self.inference, {}
         meanings = column_meanings(inference.data.design, inference.data.estimates)
         thresholds = inference.data.coefficients.thresholds(self._thresholds).tolist()
+        thresholds += self._key_thresholds.values()
         for (name, row), threshold in zip(self.summary.items(), thresholds, strict=True):
             if row["verdict"]:  # An aliased column has none.
                 meaning, prior = meanings.get(name, ""), self.prior_summary[name]
                 found[name] = self._quantity(name, meaning, threshold, row, prior)
         for name, what in self.request.lincoms.items():
+            if name in self.keys.names:
+                continue
             row, threshold = self.lincom_summary[name], self._lincom_threshold(name)
             prior = _only_row(tables.prior_lincom(inference, what, self.level, threshold))
             spelled = self._spelled(what)
@@ -124,12 +146,16 @@ class Findings:
 
     @cached_property
     def bounded(self) -> list[Quantity]:
-        return [self.quantities[name] for name in self.inference.bounded]
+        return [self.quantities[name] for name in self.keys.bounded_by(self.inference)]
+
+    @cached_property
+    def implied(self) -> list[Quantity]:
+        """List the coefficients that get a prior only through the keys that are combinations."""
+        return [quantity for quantity in self._without_key if quantity.prior]
 
     @cached_property
     def flat(self) -> list[Quantity]:
-        others = {*self.inference.bounded, *self.request.lincoms}
-        return [quantity for name, quantity in self.quantities.items() if name not in others]
+        return [quantity for quantity in self._without_key if not quantity.prior]
 
     @cached_property
     def lincoms(self) -> list[Quantity]:
@@ -139,7 +165,9 @@ class Findings:
     def ever_bounded(self) -> list[Quantity]:
         """List the coefficients that the prior or any scenario bounds."""
         fits = [self, *self.scenarios.values()]
-        names = dict.fromkeys(name for each in fits for name in each.inference.bounded)
+        names = dict.fromkeys(
+            name for each in fits for name in self.keys.bounded_by(each.inference)
+        )
         return [self.quantities[name] for name in names]
 
     @cached_property
@@ -150,12 +178,12 @@ class Findings:
     @cached_property
     def compared(self) -> list[Quantity]:
         """List the quantities that are compared across the scenarios."""
-        return self.ever_bounded + self.lincoms
+        return _distinct(self.ever_bounded + self.implied + self.lincoms)
 
     @cached_property
     def featured(self) -> list[Quantity]:
         """List the quantities that get sentences and figures."""
-        return self.bounded + self.lincoms
+        return _distinct(self.bounded + self.lincoms)
 
     def tipping_points(self, quantity: Quantity) -> TippingPoints:
         rows = self.lincom_summary if quantity.name in self.request.lincoms else self.sensitivity
@@ -165,17 +193,44 @@ class Findings:
     def label(self, name: str) -> str:
         return harmless(self._labels.get(name, name))
 
+    @cached_property
+    def _without_key(self) -> list[Quantity]:
+        others = {*self.inference.bounded, *self.keys.names, *self.request.lincoms}
+        return [quantity for name, quantity in self.quantities.items() if name not in others]
+
     def _check_names(self) -> None:
         names = self.inference.data.names
-        labelled = (*names, self.inference.data.design.response)
+        labelled = (*names, *self.keys.names, self.inference.data.design.response)
         for name in self._labels:
             if name not in labelled:
                 raise unknown_name("coefficient or response", name, labelled, "The model")
-        for name in self.request.lincoms:
+        for name, what in self.request.lincoms.items():
             if name in names:
                 raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
+            if name in self.keys.names and self.keys.name_of(what) != name:
+                raise ImpregError(
+                    f'lincoms: "{name}" is a key of the prior, with other weights. Choose another '
+                    "name."
+                )
+
+    def _split_thresholds(self) -> tuple[float | Mapping[str, float], dict[str, float]]:
+        """Return the thresholds of the coefficients, and those of the combination keys."""
+        given = self.request.threshold
+        if not isinstance(given, Mapping):
+            return given, dict.fromkeys(self.keys.names, given)
+        of_coefficients, of_keys = {}, dict.fromkeys(self.keys.names, 0.0)
+        for name, value in given.items():
+            if name in self.request.lincoms and name not in of_keys:
+                continue
+            if key := self.keys.name_of(name):
+                of_keys[key] = value
+            else:
+                of_coefficients[name] = value
+        return of_coefficients, of_keys
 
     def _lincom_threshold(self, name: str) -> float:
+        if name in self._key_thresholds:
+            return self._key_thresholds[name]
         threshold = self.request.threshold
         return threshold.get(name, 0.0) if isinstance(threshold, Mapping) else threshold
 
@@ -186,7 +241,9 @@ class Findings:
             terms.append(self.notation.minus if weight < 0 else "+")
             if abs(weight) != 1:
                 terms.append(self.notation.signed(f"{abs(weight):.6g}"))
-            terms.append(self.label(name))
+            is_whole = len(weights) == 1 and weight == 1
+            is_name = self.inference.data.coefficients.has(name)
+            terms.append(self.label(name) if is_whole or is_name else f"({self.label(name)})")
         return " ".join(terms).removeprefix("+ ")
 
     def _quantity(
@@ -217,17 +274,35 @@ class Findings:
         )
 
     def _by_coefficient(self, columns: Columns) -> Rows:
-        """Turn columns into named rows, marking a name that repeats an earlier one.
+        return _named_rows(self.inference.data.names, columns)
 
-        R's names can clash, as `a1` does with level 1 of `a`.
-        """
-        found: Rows = {}
-        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-        for name, row in zip(self.inference.data.names, rows, strict=True):
-            while name in found:
-                name += "'"
-            found[name] = dict(zip(columns, row, strict=True))
-        return found
+
+def _scenario_fits(inference: Inference, request: ReportRequest) -> dict[str, Inference]:
+    fits = {}
+    for name, prior in request.scenarios.items():
+        try:
+            fits[name] = inference.with_prior(prior)
+        except ImpregError as error:
+            raise ImpregError(f'In scenario "{name}": {error}') from None
+    return fits
+
+
+def _distinct(quantities: Iterable[Quantity]) -> list[Quantity]:
+    return list({quantity.name: quantity for quantity in quantities}.values())
+
+
+def _named_rows(names: Iterable[str], columns: Columns) -> Rows:
+    """Turn columns into named rows, marking a name that repeats an earlier one.
+
+    R's names can clash, as `a1` does with level 1 of `a`.
+    """
+    found: Rows = {}
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    for name, row in zip(names, rows, strict=True):
+        while name in found:
+            name += "'"
+        found[name] = dict(zip(columns, row, strict=True))
+    return found
 
 
 def _only_row(columns: Columns) -> dict[str, Any]:

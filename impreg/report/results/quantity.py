@@ -39,7 +39,7 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A flat quantity has no `prior`, and only a bounded coefficient has a `conflict`."""
+    """A flat quantity has no `prior`, and only one that the prior names has a `conflict`."""
 
     name: str
     what: str | Mapping[str, float]

@@ -14,6 +14,8 @@ from impreg.storage.version_2 import Options, Results
 
 # A record holds these tables for the main prior alone, and all others for each scenario too.
 _MAIN_PRIOR_ONLY = ("prior_sensitivity", "canonical")
+# This table holds no results. It says which of the others are proven, and which searched.
+METHOD_TABLE = "method"
 
 
 def recorder(findings: Findings) -> attachment.Recorder:
@@ -96,5 +98,6 @@ def _results(findings: Findings) -> Results:
 def _under_one_prior(findings: Findings) -> Results:
     tables = plain_tables(findings, [name for name in TABLES if name not in _MAIN_PRIOR_ONLY])
     priors = tables["prior_summary"]
-    tables["prior_summary"] = {name: priors[name] for name in findings.inference.bounded}
+    tables["prior_summary"] = {each.name: priors[each.name] for each in findings.bounded}
+    tables[METHOD_TABLE] = {"results": dict(findings.footing.in_record())}
     return tables

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from impreg.report.characters import harmless
 from impreg.report.numbers import Scale, ends, probabilities, probability, stated
-from impreg.report.prose import description
+from impreg.report.prose import assurance, description
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Quantity
@@ -67,8 +67,8 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     interval = f"{findings.percent} interval"
     headings = ("Mean", "Sd", interval, _probability_heading(quantities), "Verdict")
     note = (
-        f"Ranges are over all priors in the set. The {findings.estimate} is shown with its "
-        "standard error and confidence interval."
+        f"Ranges are over all priors in the set{assurance.restriction(findings)}. The "
+        f"{findings.estimate} is shown with its standard error and confidence interval."
     )
     if description.sigma_is_from_prior(findings):
         note += " As the model fits exactly, both come from the prior for the error variance."
@@ -121,7 +121,10 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
         _probability_heading(quantities),
         "Verdict",
     )
-    note = "These move with the prior through their correlation with the bounded coefficients."
+    note = (
+        f"These move with the prior{assurance.restriction(findings)} through their correlation "
+        "with the bounded coefficients."
+    )
     note += _unnamed_threshold(quantities)
     return TextTable("Coefficients with a flat prior", headings, 5, tuple(rows), note)
 

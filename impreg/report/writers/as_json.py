@@ -1,6 +1,8 @@
 """The results as the strict JSON that the command line prints."""
 
 import json
+import math
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -13,7 +15,7 @@ from impreg.report.results.request import ReportRequest
 
 
 def encoded(content: object) -> str:
-    return json.dumps(content, indent=2, allow_nan=False)
+    return json.dumps(_strict(content), indent=2, allow_nan=False)
 
 
 def results_json(inference: Inference, request: ReportRequest) -> str:
@@ -26,6 +28,7 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
         "rows_zero_weight": data.provenance.rows_zero_weight,
         "df_residual": int(data.df) if float(data.df).is_integer() else plain_value(data.df),
         "sigma": inference.noise.sigma,
+        "sigma_given": msgspec.to_builtins(inference.given_sigma),
         "reference_levels": reference_levels(data.design, data.estimates),
         "level": request.level,
         "threshold": request.threshold,
@@ -46,7 +49,25 @@ def _under_one_prior(findings: Findings) -> dict[str, Any]:
     tables = plain_tables(findings, [name for name in TABLES if name != "canonical"])
     content: dict[str, Any] = {name: _listed(rows) for name, rows in tables.items()}
     content["joint_conflict"] = tables["joint_conflict"]["joint"]  # Its one row has no term.
-    return {"prior": findings.inference.prior.arguments(), "n0": findings.inference.n0, **content}
+    prior = findings.inference.prior
+    return {
+        "prior": prior.arguments(),
+        "vary": prior.vary if prior.kind == "sd" else None,
+        "proven": findings.footing.is_proven,
+        "n0": findings.inference.n0,
+        **content,
+    }
+
+
+def _strict(content: object) -> object:
+    """Write each infinity, such as the sd of a flat prior, as the tables write it."""
+    if isinstance(content, Mapping):
+        return {key: _strict(value) for key, value in content.items()}
+    if isinstance(content, list | tuple):
+        return [_strict(value) for value in content]
+    if isinstance(content, float) and not math.isfinite(content):
+        return plain_value(content)
+    return content
 
 
 def _listed(rows: Rows) -> list[dict[str, Any]]:

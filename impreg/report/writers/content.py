@@ -9,7 +9,7 @@ from impreg.report.characters import flowing
 from impreg.report.figures import figure_data
 from impreg.report.figures.drawing import Drawing
 from impreg.report.figures.svg import PageFigure, page_figure
-from impreg.report.prose import description, method, sentences
+from impreg.report.prose import assurance, description, method, sentences
 from impreg.report.prose.method import Reference
 from impreg.report.prose.page_one import Conclusion, page_one
 from impreg.report.results.findings import Findings
@@ -53,10 +53,11 @@ def content(findings: Findings) -> Content:
     model, date = description.model(findings), flowing(request.date or "")
     question = flowing(request.question or "") or sentences.question(findings)
     setting = f"{description.rows(findings)} {description.SET} {description.prior(findings)}"
-    alerts, changes = description.alerts(findings), sentences.scenario_changes(findings)
+    alerts = description.alerts(findings)
     conflict = sentences.conflict_statement(findings)
+    overall = " ".join([assurance.basis(findings), *sentences.scenario_changes(findings)])
     first_page = page_one(
-        findings, title, [model[:200], date, question, setting, *alerts, *changes, conflict]
+        findings, title, [model[:200], date, question, setting, *alerts, overall, conflict]
     )
     drawings = _drawings(findings, first_page.panels)
     source = description.source(findings)
@@ -74,7 +75,7 @@ def content(findings: Findings) -> Content:
         setting=setting,
         alerts=alerts,
         findings=first_page.findings,
-        overall=first_page.tally + changes,
+        overall=[*first_page.tally, overall],
         conflict=conflict,
         has_conflict=bool(sentences.conflicts(findings)),
         notes=[flowing(text) for text in re.split(r"\n\s*\n", request.notes or "") if text.strip()],

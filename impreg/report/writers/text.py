@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from impreg.inference import Inference
-from impreg.report.prose import description, outline, sentences
+from impreg.report.prose import assurance, description, outline, sentences
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
@@ -38,6 +38,7 @@ def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
             outline.prior(findings),
             *tables.values(),
             *(_paragraph(findings, quantity) for quantity in findings.featured),
+            [assurance.basis(findings)],
             [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
             outline.passed_cross_check(findings),
         ],
@@ -52,7 +53,7 @@ def combinations(inference: Inference, request: ReportRequest) -> str:
         [
             tabulation.comparison(findings, findings.lincoms),
             *(_paragraph(findings, quantity) for quantity in findings.lincoms),
-            [sentences.conflict_statement(findings)],
+            [assurance.basis(findings), sentences.conflict_statement(findings)],
         ]
     )
 
