@@ -1,1 +1,1 @@
-"""impreg against its peers, in one run: `./run bench [python] [r] [process] [scale]`."""
+"""impreg against its peers, in one run: `./run bench [PART ...]`."""

@@ -5,23 +5,50 @@ import os
 import sys
 import warnings
 
-from benchmarks import against_r, in_python, processes
+from threadpoolctl import threadpool_info
+
+from benchmarks import against_r, against_stan, agreement, in_python, processes
 from benchmarks.results import HEADER
 
-RACES = {"python": in_python.results, "r": against_r.results, "process": processes.results}
+RACES = {
+    "python": in_python.results,
+    "r": against_r.results,
+    "priors": against_stan.results,
+    "process": processes.results,
+}
+PARTS = [*RACES, "scale", "agreement"]
+
+
+def machine() -> str:
+    """Name the BLAS kernels too, since OPENBLAS_CORETYPE can force a slower one."""
+    kernels = {
+        f"OpenBLAS {library['version']} ({library['architecture']} kernel)"
+        for library in threadpool_info()
+        if library["internal_api"] == "openblas"
+    }
+    facts = [f"{os.cpu_count()} cores", f"Python {sys.version.split()[0]}", *sorted(kernels)]
+    if forced := os.environ.get("OPENBLAS_CORETYPE"):
+        facts.append(f"OPENBLAS_CORETYPE={forced}")
+    return ", ".join(facts)
 
 
 def main(parts: list[str]) -> None:
-    if unknown := set(parts) - {*RACES, "scale"}:
-        sys.exit(f"No part {', '.join(unknown)}. The parts are {', '.join(RACES)} and scale.")
+    if unknown := set(parts) - set(PARTS):
+        sys.exit(f"No part {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
     logging.disable(logging.INFO)  # a peer turns it on for every library
     warnings.simplefilter("ignore")  # some tables are collinear, or have gaps, on purpose
-    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}\n\n{HEADER}", flush=True)
-    for part, results in RACES.items():
-        for result in results() if part in parts else ():
+    print(machine(), flush=True)
+    races = [results for part, results in RACES.items() if part in parts]
+    if races:
+        print(f"\n{HEADER}", flush=True)
+    for results in races:
+        for result in results():
             print(result.row(), flush=True)
     if "scale" in parts:
         print("", *processes.scale(), sep="\n")
+    if "agreement" in parts:
+        print()
+        agreement.check()
 
 
-main(sys.argv[1:] or [*RACES, "scale"])
+main(sys.argv[1:] or PARTS)

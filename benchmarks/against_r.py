@@ -10,7 +10,6 @@ from benchmarks.data import MILLION, formula, numeric_table, regressors
 from benchmarks.results import FASTEST, Result, median_time, race
 
 HERE = Path(__file__).parent
-BIRTHS = HERE.parent / "reports/birthweight/birthwt.csv"
 TARGETS: dict[str, dict[tuple[str, ...], float]] = {
     "R, 10⁶ × 20": {FASTEST: 2},
     "R, predict 10⁶ × 20": {FASTEST: 2},
@@ -26,18 +25,15 @@ def results() -> Iterator[Result]:
         work, contender, seconds = line.split("\t")
         times[work][contender] = float(seconds)
     for work, peers in times.items():
-        if "impreg" in peers:
-            yield Result(work, peers.pop("impreg"), peers, TARGETS.get(work, {}))
+        ours, by_sd = peers.pop("impreg"), peers.pop("impreg by sd", None)
+        yield Result(work, ours, peers, TARGETS.get(work, {}))
+        if by_sd is not None:
+            yield Result(f"{work}, sd on 2", by_sd, peers, TARGETS.get(work, {}))
     yield from _from_python(times)
     yield _through_rpy2()
 
 
 def _from_python(times: dict[str, dict[str, float]]) -> Iterator[Result]:
-    prior = impreg.Prior({"smoke": (-250, -150)}, sd={"smoke": (50, 150)})
-    births = impreg.fit("bwt ~ smoke + lwt + factor(race)", BIRTHS, prior)
-    seconds, _ = median_time(lambda: births.with_prior(prior).summary())
-    yield Result("Python, with_prior and summary", seconds, times["birth weight"], {FASTEST: 1000})
-
     wide = numeric_table(5000, 500)
     prior = impreg.Prior(dict.fromkeys(regressors(wide), (-1, 1)), (10, 100))
     seconds, _ = median_time(lambda: impreg.fit(formula(wide), wide, prior).summary())

@@ -14,9 +14,10 @@ from sklearn.linear_model import LinearRegression
 
 import impreg
 from benchmarks.data import MILLION, factor_table, formula, numeric_table, regressors
-from benchmarks.results import FASTEST, Contender, Result, race
+from benchmarks.results import FASTEST, Contender, Result, race, rerun
 
 PRIOR = impreg.Prior({"x1": (-2, -1), "x2": (-1, 0)}, n0=(10, 100))
+BY_SD = impreg.Prior(PRIOR.mean, sd={"x1": (0.1, 0.3), "x2": (0.2, 0.6)})
 
 
 def ours(model: str, table: Any, prior: impreg.Prior = PRIOR, **options: Any) -> Contender:
@@ -64,7 +65,12 @@ def _targets() -> Iterator[Result]:
         x.T @ x
 
     targets = {tuple(peers): 2, ("X.T @ X",): 0.4}
-    yield race("Python, 10⁶ × 20", ours(formula(table), table), peers | {"X.T @ X": bare}, targets)
+    model = formula(table)
+    result = race("Python, 10⁶ × 20", ours(model, table), peers | {"X.T @ X": bare}, targets)
+    yield result
+    yield rerun(result, "sd on 2", ours(model, table, BY_SD))
+    on_all = impreg.Prior({".": (-1, 1)}, sd={".": (0.01, 0.1)})
+    yield rerun(result, "sd on all 20", ours(model, table, on_all))
 
     table = factor_table(MILLION, 10, 50)
     peers = {
@@ -72,7 +78,10 @@ def _targets() -> Iterator[Result]:
         "pyfixest absorbing": fixest(formula(table) + " | g", table),
     }
     targets = {("pyfixest",): 5, ("pyfixest absorbing",): 2}
-    yield race("Python, 10⁶ × (10 + 50 levels)", ours(formula(table, "g"), table), peers, targets)
+    model = formula(table, "g")
+    result = race("Python, 10⁶ × (10 + 50 levels)", ours(model, table), peers, targets)
+    yield result
+    yield rerun(result, "sd on 2", ours(model, table, BY_SD))
 
     table = numeric_table(50_000, 400)
     peers = numeric_peers(table) | slower_peers(table)
@@ -128,8 +137,6 @@ def _other_data() -> Iterator[Result]:
 def _other_priors() -> Iterator[Result]:
     table = numeric_table(MILLION, 20)
     names, peer = regressors(table), {"polars-ds": numeric_peers(table)["polars-ds"]}
-    by_sd = impreg.Prior(dict.fromkeys(names, (-1, 1)), sd=dict.fromkeys(names, (0.01, 0.1)))
-    yield race("Python, 10⁶ × 20, sd on all 20", ours(formula(table), table, by_sd), peer)
     six = impreg.Prior(dict.fromkeys(names[:6], (-1, 1)), n0=(10, 100))
     conjugate = ours(formula(table), table, six, sigma=impreg.InverseGamma(0, 0))
     yield race("Python, 10⁶ × 20, inverse gamma, 6 ranges", conjugate, peer)

@@ -43,12 +43,15 @@ numeric_table <- function(rows, columns) {
 
 model_of <- function(data, ...) reformulate(c(..., grep("^x", names(data), value = TRUE)), "y")
 estimates <- function(result) as.data.frame(summary(result))$ls
-bounded <- function(...) impreg(..., mean = list(x1 = c(-2, -1), x2 = c(-1, 0)), n0 = c(10, 100))
+two_means <- list(x1 = c(-2, -1), x2 = c(-1, 0))
+bounded <- function(...) impreg(..., mean = two_means, n0 = c(10, 100))
+by_sd <- function(...) impreg(..., mean = two_means, sd = list(x1 = c(0.1, 0.3), x2 = c(0.2, 0.6)))
 
 against_all <- function(work, model, data, ...) {
   race(
     work,
     impreg = function() estimates(bounded(model, data)),
+    `impreg by sd` = function() estimates(by_sd(model, data)),
     speedlm = function() coef(summary(speedlm(model, data)))[, 1],
     feols = function() coef(summary(feols(model, data, vcov = "iid"))),
     ...
@@ -62,15 +65,20 @@ against_all("R, 10⁶ × 20", model, data, lm = with_lm(model, data))
 
 ours <- impreg(model, data, mean = list(x1 = 0), n0 = 0)
 ranged <- bounded(model, data)
+ranged_by_sd <- by_sd(model, data)
 theirs <- lm(model, data)
 stopifnot(all.equal(
   predict(ours, data, interval = "prediction")$ci_upper,
   unname(predict(theirs, data, interval = "prediction")[, "upr"])
 ))
+predicting <- function(fit) {
+  function() stopifnot(nrow(predict(fit, data, interval = "prediction")) == 1e6)
+}
 race(
   "R, predict 10⁶ × 20",
-  impreg = function() stopifnot(nrow(predict(ranged, data, interval = "prediction")) == 1e6),
-  predict.lm = function() stopifnot(nrow(predict(theirs, data, interval = "prediction")) == 1e6)
+  impreg = predicting(ranged),
+  `impreg by sd` = predicting(ranged_by_sd),
+  predict.lm = predicting(theirs)
 )
 rm(theirs)
 
@@ -113,8 +121,3 @@ race(
   impreg = function() estimates(impreg(model, data, mean = means, n0 = c(10, 100))),
   lm = function() coef(lm(model, data))
 )
-
-births <- function() {
-  rstanarm::stan_glm(bwt ~ smoke + lwt + factor(race), data = MASS::birthwt, refresh = 0)
-}
-race("birth weight", rstanarm = function() stopifnot(nobs(births()) == 189))

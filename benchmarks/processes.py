@@ -15,10 +15,11 @@ import pyarrow as pa
 from pyarrow import csv, parquet
 
 from benchmarks.data import MILLION, formula, numeric_table
-from benchmarks.results import FASTEST, Contender, Result, race
+from benchmarks.results import FASTEST, Contender, Result, race, rerun
 
 BIRTHS = Path(__file__).parent.parent / "reports/birthweight"
 PRIOR = ("--mean", "x1=-2:-1", "--n0", "10:100")
+BY_SD = ("--mean", "x1=-2:-1", "--sd", "x1=0.1:0.3", "--mean", "x2=-1:0", "--sd", "x2=0.2:0.6")
 SCRIPT = """
 import sys, pandas, statsmodels.api as sm
 table = pandas.read_csv(sys.argv[1])
@@ -47,13 +48,15 @@ def results() -> Iterator[Result]:
             ("32 × 3", numeric_table(32, 3), {}),
         ):
             csv.write_csv(pa.Table.from_pandas(table), path)
-            command = ("impreg", "fit", str(path), formula(table), *PRIOR, "--json")
-            yield race(
+            command = ("impreg", "fit", str(path), formula(table), "--json")
+            result = race(
                 f"command line, a CSV of {work}",
-                lambda: [row["ls"] for row in _output(*command)["summary"]],  # noqa: B023
+                lambda: [row["ls"] for row in _output(*command, *PRIOR)["summary"]],  # noqa: B023
                 {"pandas and statsmodels": lambda: _output(sys.executable, "-c", SCRIPT, path)},
                 targets,
             )
+            yield result
+            yield rerun(result, "sd on 2", _silently(*command, *BY_SD))
         analysis = shutil.copytree(BIRTHS, Path(folder) / "births") / "analysis.toml"
         peers = {"importing its libraries": _silently(sys.executable, "-c", LIBRARIES)}
         yield race(

@@ -69,5 +69,11 @@ def race(
     return Result(work, seconds, timed, targets or {})
 
 
+def rerun(result: Result, variant: str, ours: Contender) -> Result:
+    """Time a variant of our work, against the peers' times and the targets of an earlier race."""
+    seconds, _ = median_time(ours)
+    return Result(f"{result.work}, {variant}", seconds, result.peers, result.targets)
+
+
 def _time(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"

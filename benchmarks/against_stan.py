@@ -1,0 +1,50 @@
+"""`with_prior` and `summary` over a whole set, against rstanarm's fit of one prior in it."""
+
+from collections.abc import Iterator
+
+import impreg
+from benchmarks import stan
+from benchmarks.results import FASTEST, Result, median_time
+from impreg import Fit, Prior
+from impreg.priors.sigma import Sigma
+
+SMOKE = {"smoke": (-250, -150)}
+CARS = Prior(
+    {"wt": (-4, -2), "disp": (-0.01, 0), "hp": (-0.03, 0), "qsec": (0, 0.5)},
+    sd={"wt": (0.5, 1.5), "disp": (0.005, 0.015), "hp": (0.01, 0.03), "qsec": (0.2, 1)},
+)
+
+
+def results() -> Iterator[Result]:
+    births = _fit("births", Prior(SMOKE, sd={"smoke": (50, 150)}))
+    peer = _rstanarm("births", births)
+    yield _result("1 range", births, peer, 100)
+    yield _result('1 range, `"residuals"`', _fit("births", births.prior, "residuals"), peer, 1000)
+    yield _result("1 range, `n0`", births.with_prior(Prior(SMOKE, (100, 900))), peer, 1000)
+
+    cars = _fit("cars4", CARS)
+    yield _result("4 ranges", cars, _rstanarm("cars4", cars), 10)
+
+    for work, table, sd, target in (
+        ("12 ranges", "crime", {".": (0.1, 0.5)}, 2),
+        ("41 ranges", "growth", {".": (0.05, 0.15)}, 1),
+    ):
+        fit = _fit(table, Prior({".": (-0.05, 0.05)}, sd=sd))
+        peer = _rstanarm(table, fit)
+        yield _result(work, fit, peer, target)
+        yield _result(f"{work}, means of 0", fit.with_prior(Prior({".": 0}, sd=sd)), peer, target)
+
+
+def _fit(table: str, prior: Prior, sigma: Sigma = None) -> Fit:
+    return impreg.fit("y ~ .", stan.table(table), prior, sigma=sigma)
+
+
+def _rstanarm(table: str, fit: Fit) -> dict[str, float]:
+    member = fit.extreme_prior(fit.bounded[0], "ci_upper")
+    seconds, _ = median_time(lambda: stan.weighted_draws(table, member))
+    return {"rstanarm": seconds}
+
+
+def _result(work: str, fit: Fit, peer: dict[str, float], target: float) -> Result:
+    seconds, _ = median_time(lambda: fit.with_prior(fit.prior).summary())
+    return Result(f"with_prior and summary, {work}", seconds, peer, {FASTEST: target})
