@@ -37,6 +37,13 @@ CALLS = {
     "impreg.fit_matrix(np.broadcast_to(2.0, (9000, 9000)), np.ones(9000), prior)": "5,000",
     "fit.write_report('a.html', notes='a' * 10**6)": "100,000",
     "fit.write_report('a.html', scenarios=dict.fromkeys(map(str, range(999)), prior))": "200",
+    "impreg.fit('y ~ factor(a) + factor(b)', table, impreg.Prior({'.': 0}, sd={'.': (1, 2)}))": (
+        "100 sd ranges"
+    ),
+    "impreg.fit('y ~ x + factor(id %% 400)', table, "
+    "impreg.Prior({'.': 0}, sd={'x': (1, 2), '.': 1}))": "300 coefficients",
+    "fit.lincom('x + ' * 60_000 + 'x')": "200,000",
+    "fit.lincom('(' * 9000 + 'x' + ')' * 9000)": "50",
     "impreg.load('huge.json')": "1,000 MB",
 }
 
