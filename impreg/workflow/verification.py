@@ -22,7 +22,7 @@ from impreg.storage import fit_file
 from impreg.storage.record_file import OpenedRecord
 from impreg.storage.version_2 import Results
 from impreg.workflow.column_types import with_labelled_factors, with_recorded_types
-from impreg.workflow.comparison import differing_cells, same_residuals
+from impreg.workflow.comparison import differing_cells, result_tables_of, same_residuals
 
 _MOST_SHOWN = 12
 
@@ -45,7 +45,8 @@ class Verification:
         cells = list(differing_cells(recorded, found))
         if len(cells) > _MOST_SHOWN:
             cells[_MOST_SHOWN:] = [f"and {len(cells) - _MOST_SHOWN:,} more"]
-        count = sum(len(row) for table in recorded.values() for row in table.values())
+        tables = result_tables_of(recorded).values()
+        count = sum(len(row) for table in tables for row in table.values())
         if not count:
             cells = ["the record holds none"]
         self.note(

@@ -56,16 +56,19 @@ class Problem:
 
     @functools.cached_property
     def prior(self):
-        """The only place where these tests state a prior by its sd."""
         if self.sd:
-            return impreg.Prior(self.mean, sd=self.sd)
+            return impreg.Prior(self.mean, sd=self.sd, vary="together")
         return impreg.Prior(self.mean, self.n0, precision=self.precision)
 
     @functools.cached_property
     def fit(self):
         """The sds move together, and an unknown sigma is learnt from the residuals alone."""
-        data = dict(zip("abc", self.X.T[1:], strict=True), y=self.y, w=self.weights)
-        return impreg.fit("y ~ a + b + c", data, self.prior, weights="w", sigma=self.sigma)
+        sigma = self.sigma or ("residuals" if self.sd else None)
+        return impreg.fit("y ~ a + b + c", self.table, self.prior, weights="w", sigma=sigma)
+
+    @property
+    def table(self):
+        return dict(zip("abc", self.X.T[1:], strict=True), y=self.y, w=self.weights)
 
     @property
     def options(self):

@@ -59,6 +59,14 @@ def crime():
     return impreg.fit(formula, data("crime/uscrime.csv"), prior), {"paper": "Letter"}
 
 
+def contrast():
+    fit, key = made(anorexia)[0], "TreatFT - TreatCBT"
+    prior = Prior({key: (0, 2), "Prewt": 0.5}, sd={key: (2, np.inf), "Prewt": (0.1, 0.3)})
+    scenarios = {"shrunk": Prior({".": 0}, sd={".": (2, 4)}, vary="together")}
+    options = {"labels": {key: "FT over CBT"}, "threshold": {key: 1}, "scenarios": scenarios}
+    return fit.with_prior(prior), options
+
+
 def walter():
     return synthetic(["x1", "x2"], Prior({"x1": (-1, 1), "x2": (0, 2)}, 46), sigma=1), {}
 
@@ -130,7 +138,18 @@ def many_bounded():
     return synthetic(names, Prior(dict.fromkeys(names, (0, 1)), (10, 90))), {}
 
 
-USUAL = [birthweight, anorexia, crime, walter, estimates, inverse_gamma, aliased, one, saturated]
+USUAL = [
+    birthweight,
+    anorexia,
+    crime,
+    contrast,
+    walter,
+    estimates,
+    inverse_gamma,
+    aliased,
+    one,
+    saturated,
+]
 EXTREME = [odd_names, three_long, two_long, twelve, far_from_zero, many_flat, many_bounded]
 
 

@@ -18,6 +18,6 @@ def test_rows_with_a_complete_covariance_are_counted_but_have_no_residual_sd():
 
     assert description.rows(findings).startswith("189 rows used")
     assert description.alerts(findings) == []
-    assert description.sigma(findings).startswith("Intervals use Student t")
-    assert "is used as given" in method.method(findings)[0]
+    assert description.sigma(findings).startswith("The standard errors rest on 184 degrees")
+    assert "is known up to a factor" in method.method(findings)[0]
     assert "independent normal errors" not in method.method(findings)[2]

@@ -28,7 +28,7 @@ def texts(figure):
 def test_bars_are_the_bounds():
     found = marks(fits.birthweight, "bounds")
     assert found[drawing.PRIOR_MEAN].x == pytest.approx((-250, -150))
-    assert found[drawing.POSTERIOR_MEAN].x == pytest.approx((-348.3, -193.7), abs=0.05)
+    assert found[drawing.POSTERIOR_MEAN].x == pytest.approx((-348.1, -193.1), abs=0.05)
     assert found[drawing.POSTERIOR_INTERVAL].x == pytest.approx((-521.8, -104.1), abs=0.05)
     least_squares = fits.made(fits.aliased)[0].with_prior(fits.Prior({"smoke": 0}, 0))
     expected = least_squares.summary().loc["smoke", ["ci_lower", "ci_upper"]]

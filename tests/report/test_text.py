@@ -109,7 +109,7 @@ def test_combinations_and_scenarios():
     )
     assert "FT against CBT (TreatFT - TreatCBT)" in text
     assert "-3.34 to 9.20" in text
-    assert 'Scenario "sceptic". Prior and data' in text
+    assert 'Scenario "sceptic". The bounds are proven. Prior and data' in text
     assert "-3.34 to 9.20" in combinations(fit, ReportRequest(lincoms=options["lincoms"]))
 
 

@@ -1,9 +1,15 @@
+import copy
+
 import numpy as np
 import pandas as pd
 import pypdf
 import pytest
 
 import impreg
+from impreg.fitted import inference_of
+from impreg.report.results.record import result_tables
+from impreg.report.results.request import ReportRequest
+from impreg.workflow.comparison import differing_cells
 from impreg.workflow.verification import verify
 from tests.support import require_pdf
 
@@ -207,3 +213,24 @@ def test_a_float32_column_hides_no_change(command):
     data.loc[3, "lwt"] = np.nextafter(data.lwt[3], np.float32(0))
     data.to_csv("changed.csv", index=False)
     assert command("verify a.json --data changed.csv").status == 1
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "allowed"),
+    [
+        ("summary", "ci_lower", 5e-4),
+        ("summary", "prob_upper", 5e-6),
+        ("prior_sensitivity", "tipping_n0", 0.05),
+    ],
+)
+@pytest.mark.parametrize("sigma", [None, "residuals"])
+def test_only_searched_results_get_the_wider_tolerance(folder, sigma, table, column, allowed):
+    prior = impreg.Prior({"smoke": (-250, 50)}, sd={"smoke": (50, 150)})
+    fit = impreg.fit("bwt ~ smoke", folder / "birthwt.csv", prior, sigma=sigma)
+    request = ReportRequest.of(scenarios={"a: b": prior})
+    found = result_tables(inference_of(fit), request)
+    for name in found.keys() & {table, f"scenario a: b: {table}"}:
+        for shift, differs in [(allowed, sigma == "residuals"), (100 * allowed, True)]:
+            recorded = copy.deepcopy(found)
+            recorded[name]["smoke"][column] += shift
+            assert bool(list(differing_cells(recorded, found))) == differs

@@ -74,8 +74,8 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
         axes.tick_params(axis="y", length=0, pad=5)
 
 
-def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int) -> None:
-    """Draw the legend, centred at the foot of the figure."""
+def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int, foot: float) -> None:
+    """Draw the legend, centred, with the share `foot` of the figure's height left under it."""
     handles = [
         Patch(**_area(key.style))
         if key.style.shape == "polygon"
@@ -87,6 +87,7 @@ def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int) -> None
         [key.label for key in keys],
         prop=FigureText.of("").style["fontproperties"],
         loc="lower center",
+        bbox_to_anchor=(0.5, foot),
         ncols=columns,
         frameon=False,
         borderaxespad=0,

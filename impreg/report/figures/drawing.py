@@ -48,7 +48,10 @@ class LegendKey:
 
 @dataclass(frozen=True)
 class Drawing:
-    """`size` is each panel's width and height in inches, and `columns` how many fit in a row."""
+    """`size` is each panel's width and height in inches, and `columns` how many fit in a row.
+
+    `note` says what the bounds rest on, for a figure that is shown outside a report.
+    """
 
     kind: str
     caption: str
@@ -56,6 +59,7 @@ class Drawing:
     columns: int
     panels: tuple[Panel, ...]
     legend: tuple[LegendKey, ...]
+    note: str = ""
 
 
 def mark(style: Style, x: Iterable[float], y: Iterable[float]) -> Mark:
@@ -81,6 +85,7 @@ POSTERIOR_AREA = Style("polygon", _POSTERIOR, 0.9, fill="#1b4a7a8c")
 POSTERIOR_SOLID = Style("polygon", "#5c80a5", 0.9, fill="#5c80a5")
 INTERVAL_AREA = Style("polygon", "#8fa9c4", 0.5, fill="#1b4a7a24")
 CHOSEN_AREA = Style("polygon", _PRIOR, 0.7, "dashed", "#e2a33f38")
+STATED_LINE = Style("line", _PRIOR, 1.4)
 LS_INTERVAL = Style("line", _INK, 0.9)
 LS_POINT = Style("points", _INK, 4.5)
 THRESHOLD = Style("line", _GREY, 0.8, "dashed")

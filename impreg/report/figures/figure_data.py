@@ -1,7 +1,7 @@
 """What each kind of figure shows, as plain data and without Matplotlib."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from scipy.special import ndtri
@@ -10,9 +10,10 @@ from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
 from impreg.inference.questions import mean_region
 from impreg.limits import MAX_FIGURE_PANELS
-from impreg.report.figures import axis, drawing, panels
+from impreg.report.figures import axis, curves, drawing, panels
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
 from impreg.report.numbers import PLAIN, DisplayNotation
+from impreg.report.prose import assurance
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
@@ -47,10 +48,13 @@ def drawing_of(
             raise unknown_name("option", name, known, "A plot")
     findings = Findings(inference, ReportRequest.of(**options), notation)
     if coefficients is not None:
-        return KINDS[kind](findings, _chosen(findings, coefficients))
-    if kind == "region":
-        return region(findings, findings.bounded[:2])
-    return KINDS[kind](findings, findings.bounded[:_USUAL_PANELS] + findings.lincoms)
+        quantities = _chosen(findings, coefficients)
+    elif kind == "region":
+        quantities = findings.bounded[:2]
+    else:
+        quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
+    figure = KINDS[kind](findings, quantities)
+    return figure if kind == "residuals" else replace(figure, note=assurance.scope(findings))
 
 
 def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -77,8 +81,16 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         "prior means held to their stated ranges. The data dominate on the left, and the prior on "
         "the right."
     )
-    if findings.inference.n0.lower == 0:
+    if not findings.footing.is_conjugate:
+        caption += (
+            " Each strength multiplies all the stated sds by one factor, and counts what the "
+            "narrowest prior is then worth. At the line of the stated set, the bounds are those "
+            "of the tables."
+        )
+    elif findings.inference.n0.lower == 0:
         caption += " A chosen strength of 0 is drawn at the left edge."
+    if curves.are_dear(findings):
+        caption += " The curves join about a dozen computed strengths."
     parts = tuple(panels.strength(findings, quantity) for quantity in quantities)
     legend = _legend(
         parts,
@@ -86,6 +98,7 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
             "Posterior means": drawing.POSTERIOR_AREA,
             f"{findings.percent} interval": drawing.INTERVAL_AREA,
             "Chosen strength": drawing.CHOSEN_AREA,
+            "Stated set": drawing.STATED_LINE,
             "Threshold": drawing.THRESHOLD,
             "Tipping point": drawing.TIPPING,
         },
@@ -99,6 +112,10 @@ def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         "quantity is at most that value, over the whole set. A steeper band is more certain, and a "
         "thinner one depends less on the choice of prior."
     )
+    if findings.footing.has_flat_end:
+        caption += " A flat prior counts as 0.5 at every value."
+    if curves.are_dear(findings):
+        caption += " The posterior band is interpolated between computed values."
     parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
     keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
     legend = _legend(parts, {**keys, "Threshold": drawing.THRESHOLD})
@@ -116,15 +133,16 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     marks = [drawing.band(drawing.PRIOR_AREA, means[0], [means[1][0]] * 2, [means[1][1]] * 2)]
     marks += [
         mark(drawing.POSTERIOR_SOLID, *polygon.T)
-        for polygon in mean_region(findings.inference, first.name, second.name)
+        for polygon in mean_region(findings.inference, first.what, second.what)
     ]
     marks.append(mark(drawing.PRIOR_OUTLINE, marks[0].x, marks[0].y))
     marks.append(mark(drawing.LS_POINT, [first.ls], [second.ls]))
     x = axis.linear(findings.notation, (v for each in marks for v in each.x), first.label)
     y = axis.linear(findings.notation, (v for each in marks for v in each.y), second.label)
+    shape = "the set of" if findings.footing.is_conjugate else "a convex outline round the"
     caption = (
-        "The box of prior means, and the exact set of posterior means that it leads to. These are "
-        "sets of means, not credible regions."
+        f"The box of prior means, and {shape} posterior means that it leads to. These are sets of "
+        "means, not credible regions."
     )
     legend = (
         LegendKey("Prior means", drawing.PRIOR_AREA),
@@ -179,7 +197,7 @@ def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
         raise ImpregError(
             f"coefficients must be 1 to {MAX_FIGURE_PANELS} names; got {shown(coefficients)}."
         )
-    standard_name = findings.inference.data.coefficients.standard_name
+    standard_name = findings.keys.standard_name
     names = [standard_name(name) if isinstance(name, str) else name for name in names]
     for name in names:
         if not isinstance(name, str) or name not in findings.quantities:

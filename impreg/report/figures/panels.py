@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from impreg.inference import questions
-from impreg.report.figures import axis, drawing
+from impreg.report.figures import axis, curves, drawing
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, Style, band, mark
 from impreg.report.numbers import Pair
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
-_POINTS = 61
 # A prior this many times wider than the evidence runs off the axis instead of flattening it.
 _WIDEST = 12
 
@@ -37,20 +36,23 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
 
 def strength(findings: Findings, quantity: Quantity) -> Panel:
     inference, tipping = findings.inference, findings.tipping_points(quantity).tipping_n0
-    landmarks, label = [*inference.n0, tipping], "Prior strength"
+    stated = inference.n0 if findings.footing.is_conjugate else [inference.n0.upper]
+    landmarks, label = [*stated, tipping], "Prior strength"
     if inference.prior.kind != "precision":
         landmarks.append(inference.data.nobs)
         label += " (observations)"
     powers = [math.log10(n0) for n0 in landmarks if 0 < n0 < math.inf] or [0.0]
     x = axis.logarithmic(findings.notation, min(powers) - 1.4, max(powers) + 1.4, label)
-    grid = np.union1d(np.linspace(*x.limits, _POINTS), powers)
+    grid = np.union1d(np.linspace(*x.limits, curves.strength_points(findings)), powers)
     curve = questions.strength_curve(inference, quantity.what, 10**grid, findings.level)
+    if findings.footing.is_conjugate and inference.n0.lower == 0:
+        # The left edge stands for a strength of 0, which the table includes.
+        at_zero = questions.strength_curve(inference, quantity.what, [0], findings.level)
+        curve = {name: np.append(at_zero[name], column[1:]) for name, column in curve.items()}
     values = [*curve["ci_lower"], *curve["ci_upper"]]
     y = axis.linear(findings.notation, _with_threshold(values, quantity), "Value")
-    left, right = (math.log10(n0) if n0 else x.limits[0] for n0 in inference.n0)
-    beyond = (2 * y.limits[0] - y.limits[1], 2 * y.limits[1] - y.limits[0])
     marks = [
-        band(drawing.CHOSEN_AREA, (left, right), [beyond[0]] * 2, [beyond[1]] * 2),
+        _stated_strength(findings, x, y),
         band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),
         band(drawing.POSTERIOR_AREA, grid, curve["mean_lower"], curve["mean_upper"]),
         mark(drawing.THRESHOLD, x.limits, [quantity.threshold] * 2),
@@ -65,16 +67,27 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
     y = PlotAxis("Cumulative probability", (-0.03, 1.03), (0.0, 0.5, 1.0), ("0", "0.5", "1"))
     # A narrow posterior needs points of its own beside a wide prior.
     spread = quantity.posterior.half_width
-    near = np.linspace(
-        quantity.posterior.ci[0] - spread, quantity.posterior.ci[1] + spread, _POINTS
-    )
-    grid = np.union1d(np.linspace(*x.limits, _POINTS), near.clip(*x.limits))
-    asked, marks = (findings.inference, quantity.what, grid), []
+    lower, upper = quantity.posterior.ci
+    near = np.linspace(lower - spread, upper + spread, curves.POINTS)
+    near = np.append(near, [lower, upper, quantity.threshold])  # There the band meets the table.
+    grid = np.union1d(np.linspace(*x.limits, curves.POINTS), near.clip(*x.limits))
+    marks = []
     if quantity.prior:
-        marks.append(band(drawing.PRIOR_AREA, grid, *questions.prior_band(*asked)))
-    marks.append(band(drawing.POSTERIOR_AREA, grid, *questions.posterior_band(*asked)))
+        before = questions.prior_band(findings.inference, quantity.what, grid)
+        marks.append(band(drawing.PRIOR_AREA, grid, *before))
+    after = curves.posterior_band(findings, quantity, grid)
+    marks.append(band(drawing.POSTERIOR_AREA, grid, *after))
     marks.append(mark(drawing.THRESHOLD, [quantity.threshold] * 2, y.limits))
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
+
+
+def _stated_strength(findings: Findings, x: PlotAxis, y: PlotAxis) -> Mark:
+    """Mark where the curves give the table's bounds: over a range of strengths, or at one."""
+    left, right = (math.log10(n0) if n0 else x.limits[0] for n0 in findings.inference.n0)
+    if not findings.footing.is_conjugate:
+        return mark(drawing.STATED_LINE, (right, right), y.limits)
+    beyond = (2 * y.limits[0] - y.limits[1], 2 * y.limits[1] - y.limits[0])
+    return band(drawing.CHOSEN_AREA, (left, right), [beyond[0]] * 2, [beyond[1]] * 2)
 
 
 def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> PlotAxis:

@@ -30,7 +30,8 @@ def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
         titles = [_titles(panel, width - _MARGIN) for panel in panels]
         heading = max(sum(line.height for line in lines) for lines in titles) + _MARGIN
         across = columns * width + 2 * _MARGIN
-        up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2
+        note = FigureText.of(drawing.note, columns * width)
+        up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2 + note.height
         up += canvas.legend_height(drawing.legend, legend_columns)
         figure = canvas.ShownFigure(figsize=(across, up), dpi=130)
         for index, (panel, lines) in enumerate(zip(panels, titles, strict=True)):
@@ -41,7 +42,9 @@ def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
                 figure.text(left / across, top / up, line.text, va="bottom", **line.style)
                 top += line.height
         if drawing.legend:
-            canvas.draw_legend(figure, drawing.legend, legend_columns)
+            canvas.draw_legend(figure, drawing.legend, legend_columns, foot=note.height / up)
+        if note.text:
+            figure.text(0.5, _MARGIN / 3 / up, note.text, ha="center", va="bottom", **note.style)
     texts = [text for p in panels for text in (p.title, p.subtitle, p.x.label, p.y.label)]
     missing = frozenset().union(*(fonts.lacking(FigureText.of(text).font, text) for text in texts))
     fonts.warn_of(missing, "The figure shows a box for each; give other names with labels=.")

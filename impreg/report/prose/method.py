@@ -103,7 +103,10 @@ def _priors(findings: Findings) -> str:
 
 def _bounds(findings: Findings) -> str:
     if findings.footing.is_proven:
-        return "Every bound is proven to be the least or greatest value over the set; nothing is sampled."
+        return (
+            "Every bound is proven to be the least or greatest value over the set; nothing is "
+            "sampled."
+        )
     return (
         "Every bound is the most extreme value that a deterministic search of the set found; "
         "nothing is sampled. Some prior in the set reaches each, but it is not proven that none "
