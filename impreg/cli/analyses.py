@@ -5,11 +5,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from impreg import api
-from impreg.cli import flags
+from impreg.cli import flags, prior_flags
 from impreg.cli.streams import show, tell
-from impreg.fitted import inference_of
 from impreg.inference import Inference
+from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.loading import load_inference
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import as_json, text
@@ -21,13 +20,15 @@ def fit(options: Namespace) -> int:
     analysis = Analysis(
         data=options.data,
         model=flags.model(options),
-        prior=flags.prior(options),
+        prior=prior_flags.prior(options),
         request=flags.request(options),
-        sigma=flags.sigma(options),
+        sigma=prior_flags.sigma(options),
         cross_check=options.cross_check,
         outputs=flags.outputs(options),
     )
-    return _finish(analysis.fit(), analysis.request, analysis.outputs, (), options.json)
+    made = analysis.fit()
+    request = flags.with_lincoms(analysis.request, options, made)
+    return _finish(made, request, analysis.outputs, (), options.json)
 
 
 def init(options: Namespace) -> int:
@@ -77,26 +78,21 @@ def from_estimates(options: Namespace) -> int:
     from impreg.workflow.estimates_file import read_estimates
 
     estimates, cov = read_estimates(options.table)
-    made = api.from_estimates(
-        estimates, cov, flags.prior(options), nobs=options.nobs, df=options.df
-    )
-    return _finish(
-        inference_of(made),
-        flags.request(options),
-        flags.outputs(options),
-        [options.table],
-        options.json,
-    )
+    data = summarise_estimates(estimates, cov, options.nobs, options.df)
+    made = Inference(data, prior_flags.prior(options), prior_flags.sigma(options))
+    request = flags.with_lincoms(flags.request(options), options, made)
+    return _finish(made, request, flags.outputs(options), [options.table], options.json)
 
 
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
     loaded, recorded = load_inference(options.fit)
-    if flags.has_prior(options):
-        loaded = loaded.with_prior(flags.prior(options))
-    return _finish(
-        loaded, flags.request(options, recorded), flags.outputs(options), (), options.json
-    )
+    prior = prior_flags.prior(options, loaded.prior)
+    sigma = prior_flags.sigma(options, loaded.given_sigma)
+    is_unchanged = (prior, sigma) == (loaded.prior, loaded.given_sigma)
+    made = loaded if is_unchanged else Inference(loaded.data, prior, sigma)
+    request = flags.with_lincoms(flags.request(options, recorded), options, made)
+    return _finish(made, request, flags.outputs(options), (), options.json)
 
 
 def doctor(options: Namespace) -> int:

@@ -7,56 +7,16 @@ from typing import Any
 
 from impreg.cli import values
 from impreg.data import ReadOptions
-from impreg.errors import ImpregError
+from impreg.inference import Inference
 from impreg.likelihood.specification import ModelSpecification
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
-from impreg.priors import InverseGamma, Prior
-from impreg.priors.sigma import Sigma
 from impreg.report.results.request import ReportRequest
-from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
-_NAMED: dict[str, Any] = {"action": "append", "type": values.named_range, "metavar": "NAME=RANGE"}
-_RANGE: dict[str, Any] = {"type": values.read_range, "metavar": "RANGE"}
 _NUMBER: dict[str, Any] = {"type": values.read_number, "metavar": "NUMBER"}
-
-
-def add_prior(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the prior", "A RANGE is a number or LOWER:UPPER.")
-    add = group.add_argument
-    add("--mean", **_NAMED, help="where a coefficient is expected; repeat it for each")
-    add("--sd", **_NAMED, help="give or take how much, for each coefficient with a mean")
-    add("--n0", **_RANGE, help="instead of --sd: how many observations the prior is worth")
-    add("--precision", type=values.matrix, metavar="A,B;B,C", help="with --n0: of one observation")
-    add("--interval", **_NAMED, help="instead of --mean: an earlier study's confidence interval")
-    add("--interval-level", **_NUMBER, help="that interval's level (0.95)")
-    add("--interval-weight", **_RANGE, help="how far that study is trusted (1)")
-    add("--source", metavar="TEXT", help="where the prior comes from, for the report")
-
-
-def has_prior(options: Namespace) -> bool:
-    return any(getattr(options, key) is not None for key in PRIOR_KEYS)
-
-
-def prior(options: Namespace) -> Prior:
-    if not has_prior(options):
-        raise ImpregError("State a prior, such as: --mean smoke=-250:-150 --sd smoke=50:150")
-    stated = {key: getattr(options, key) for key in PRIOR_KEYS}
-    for key in ("mean", "sd", "interval"):
-        stated[key] = values.mapping(stated[key], f"--{key}")
-    return stated_prior(**stated)
 
 
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the model")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--sigma", **_NUMBER, help="the error sd, if it is known")
-    add(
-        "--inverse-gamma",
-        nargs=2,
-        type=values.read_number,
-        metavar=("SHAPE", "SCALE"),
-        help="a prior on the error variance",
-    )
     group.add_argument("--weights", metavar="COLUMN", help="precisions, as in lm")
     group.add_argument("--tol", **_NUMBER, default=1e-7, help="for collinear columns, as in lm")
     add_cross_check(group)
@@ -69,10 +29,6 @@ def model(options: Namespace) -> ModelSpecification:
 
 def add_cross_check(group: Any) -> None:
     group.add_argument("--cross-check", action="store_true", help="compare with R's lm")
-
-
-def sigma(options: Namespace) -> Sigma:
-    return InverseGamma(*options.inverse_gamma) if options.inverse_gamma else options.sigma
 
 
 def add_level(group: Any, default: float | None = 0.95) -> None:
@@ -90,14 +46,9 @@ def add_threshold(group: Any) -> None:
 
 
 def threshold(options: Namespace) -> float | dict[str, float]:
-    named = values.mapping(options.threshold, "--threshold")
-    if named is None:
+    if options.threshold is None:
         return 0.0
-    if "" not in named:
-        return named
-    if len(named) > 1:
-        raise ImpregError("Give --threshold once as a number, or only as NAME=NUMBER.")
-    return named[""]
+    return values.one_or_by_name(options.threshold, "--threshold")
 
 
 def add_json(group: Any) -> None:
@@ -114,8 +65,8 @@ def add_results(parser: ArgumentParser) -> None:
         "--lincom",
         action="append",
         type=values.quantity,
-        metavar="A=1,B=-1",
-        help="also show a linear combination",
+        metavar="WHAT",
+        help='also show a linear combination, such as "A - B"',
     )
     add("--report", action="append", metavar="FILE", help="write a .pdf or .html report")
     add("--save", metavar="FILE", help="write the fit as .json")
@@ -128,10 +79,16 @@ def request(options: Namespace, recorded: ReportRequest | None = None) -> Report
     given = {"level": options.level, "title": options.title, "paper": options.paper}
     if options.threshold:
         given["threshold"] = threshold(options)
-    if options.lincom:
-        given["lincoms"] = {values.label(what): what for what in options.lincom}
     changes = {name: value for name, value in given.items() if value is not None}
     return dataclasses.replace(recorded or ReportRequest(), **changes)
+
+
+def with_lincoms(asked: ReportRequest, options: Namespace, made: Inference) -> ReportRequest:
+    """Add the combinations, which can be named only once the coefficients are known."""
+    if not options.lincom:
+        return asked
+    lincoms = {values.label(what, made.data.coefficients): what for what in options.lincom}
+    return dataclasses.replace(asked, lincoms=lincoms)
 
 
 def outputs(options: Namespace) -> tuple[Path, ...]:

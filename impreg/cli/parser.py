@@ -3,11 +3,10 @@
 import argparse
 import functools
 import math
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from impreg.cli import analyses, flags, questions, values
+from impreg.cli import analyses, flags, prior_flags, questions, values
 from impreg.cli.streams import show
 from impreg.errors import ImpregError
 from impreg.output import as_path
@@ -26,6 +25,14 @@ class _Parser(argparse.ArgumentParser):
         """Print the help or the version. argparse's own method ignores a failure to write."""
         show(message, end="")
 
+    def _parse_optional(self, arg_string: str) -> Any:
+        """Take -5:2 or "-hp + wt" for a value. argparse's own method takes them for flags."""
+        short = self._option_string_actions.get(arg_string[:2])
+        is_short_flag = short is not None and (len(arg_string) == 2 or short.nargs != 0)
+        if is_short_flag or arg_string.startswith("--"):
+            return super()._parse_optional(arg_string)
+        return None
+
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
@@ -40,7 +47,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     add = functools.partial(_add_command, commands)
     _add_analyses(add)
     _add_questions(add)
-    return parser.parse_args(_with_negatives_attached(arguments) or ["--help"])
+    return parser.parse_args(arguments or ["--help"])
 
 
 def _add_command(
@@ -63,7 +70,7 @@ _POSITIONALS: dict[str, dict[str, Any]] = {
     "FILE": {"type": as_path, "help": "an analysis file in TOML"},
     "FIT": {"type": as_path, "help": "a saved fit (.json) or a report (.pdf, .html)"},
     "TABLE": {"type": as_path, "help": "columns term and estimate, then the covariance by term"},
-    "WHAT": {"type": values.quantity, "help": "a coefficient, or a combination A=1,B=-1"},
+    "WHAT": {"type": values.quantity, "help": 'a coefficient, or a combination such as "A - B"'},
     "Q": {"type": values.read_number, "help": "a probability"},
     "BOUND": {"help": "a column of the summary, such as ci_upper"},
 }
@@ -73,7 +80,9 @@ AddCommand = Callable[..., argparse.ArgumentParser]
 
 def _add_analyses(add: AddCommand) -> None:
     fit = add(analyses.fit, _FIT_EXAMPLE, "DATA", "FORMULA")
-    for add_flags in (flags.add_prior, flags.add_model, flags.add_results, flags.add_reading):
+    prior_flags.add_prior(fit)
+    prior_flags.add_sigma(fit)
+    for add_flags in (flags.add_model, flags.add_results, flags.add_reading):
         add_flags(fit)
 
     init = add(analyses.init, "impreg init birthwt.csv", "DATA")
@@ -102,13 +111,14 @@ def _add_analyses(add: AddCommand) -> None:
     )
     summary = add(analyses.summary, "impreg summary out.pdf --mean smoke=0 --sd smoke=100", "FIT")
     for command in (estimates, summary):
-        flags.add_prior(command)
+        prior_flags.add_prior(command)
+        prior_flags.add_sigma(command)
         flags.add_results(command)
     add(analyses.doctor, "impreg doctor")
 
 
 def _add_questions(add: AddCommand) -> None:
-    lincom = add(questions.lincom, "impreg lincom out.pdf TreatFT=1,TreatCBT=-1", "FIT", "WHAT")
+    lincom = add(questions.lincom, 'impreg lincom out.pdf "TreatFT - TreatCBT"', "FIT", "WHAT")
     probability = add(
         questions.probability, "impreg probability out.pdf smoke --below -200", "FIT", "WHAT"
     )
@@ -151,16 +161,3 @@ def _help_settings(description: str, example: str) -> dict[str, Any]:
         "formatter_class": argparse.RawDescriptionHelpFormatter,
         "allow_abbrev": False,
     }
-
-
-def _with_negatives_attached(arguments: Sequence[str]) -> list[str]:
-    """Join a value such as -1e-3 or -5:2 to its flag, or argparse would take it for a flag."""
-    joined: list[str] = []
-    for argument in arguments:
-        previous = joined[-1] if joined else ""
-        takes_one_value = re.fullmatch(r"--[a-z][\w-]*", previous) and previous != "--inverse-gamma"
-        if takes_one_value and re.match(r"-([\d.]|inf)", argument):
-            joined[-1] += f"={argument}"
-        else:
-            joined.append(argument)
-    return joined

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from impreg.api import load
 from impreg.arguments import Range
-from impreg.cli import flags, values
+from impreg.cli import flags, prior_flags, values
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
 from impreg.fitted import inference_of
@@ -17,7 +17,7 @@ def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
     fit = load(options.fit)
     threshold = inference_of(fit).threshold_of(options.what, flags.threshold(options))
-    name = values.label(options.what)
+    name = values.label(options.what, inference_of(fit).data.coefficients)
     if options.json:
         bounds = dict(fit.lincom(options.what, options.level, threshold))
         show(as_json.row_json(name, bounds))
@@ -43,10 +43,10 @@ def quantile(options: Namespace) -> int:
 
 
 def extreme_prior(options: Namespace) -> int:
-    """Find the single prior that attains a bound."""
+    """Find the single prior that attains a bound, as flags for summary."""
     threshold = flags.threshold(options)
     prior = load(options.fit).extreme_prior(options.what, options.bound, options.level, threshold)
-    show(as_json.encoded(prior.arguments()) if options.json else prior)
+    show(as_json.encoded(prior.arguments()) if options.json else prior_flags.as_flags(prior))
     return 0
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from impreg.errors import ImpregError
+from impreg.likelihood.coefficients import Coefficients
 from impreg.priors.prior import Stated
 
 T = TypeVar("T")
@@ -37,10 +38,25 @@ def named_range(text: str) -> tuple[str, Stated]:
     return name.strip(), read_range(value)
 
 
+def optionally_named_range(text: str) -> tuple[str, Stated]:
+    """Read NAME=RANGE, or a bare range, whose name is then empty."""
+    name, _, value = text.rpartition("=")
+    return name.strip(), read_range(value)
+
+
 def named_number(text: str) -> tuple[str, float]:
     """Read NAME=NUMBER, or a bare number, whose name is then empty."""
     name, _, value = text.rpartition("=")
     return name.strip(), read_number(value)
+
+
+def sigma(text: str) -> float | str:
+    if text in ("residuals", "default"):
+        return text
+    try:
+        return read_number(text)
+    except ArgumentTypeError:
+        raise ArgumentTypeError(f'"{text}" is not a number, "residuals" or "default"') from None
 
 
 def matrix(text: str) -> list[list[float]]:
@@ -53,7 +69,7 @@ def sheet(text: str) -> str | int:
 
 
 def quantity(text: str) -> str | dict[str, float]:
-    """Read a coefficient's name, or NAME=WEIGHT,NAME=WEIGHT."""
+    """Read a coefficient's name, a combination as text, or NAME=WEIGHT,NAME=WEIGHT."""
     pieces = _WEIGHT.split(text)  # Names and weights alternate, and then comes what is left.
     if len(pieces) == 1:
         return text
@@ -66,13 +82,16 @@ def quantity(text: str) -> str | dict[str, float]:
         raise ArgumentTypeError(str(error).rstrip(".")) from None
 
 
-def label(what: str | dict[str, float]) -> str:
+def label(what: str | dict[str, float], coefficients: Coefficients) -> str:
     """Name a combination, such as "a - 0.5 b". The name is never that of a coefficient."""
+    if isinstance(what, str) and not coefficients.has(what.strip()):
+        return what.strip()
     weights = {what: 1.0} if isinstance(what, str) else what
     terms = []
     for name, weight in weights.items():
         size = "" if abs(weight) == 1 and len(weights) > 1 else f"{abs(weight):g} "
-        terms.append(f"{'-' if weight < 0 else '+'} {size}{name}")
+        part = name if coefficients.has(name) else f"({name})"
+        terms.append(f"{'-' if weight < 0 else '+'} {size}{part}")
     return " ".join(terms).removeprefix("+ ")
 
 
@@ -84,3 +103,13 @@ def mapping(pairs: Iterable[tuple[str, T]] | None, flag: str) -> dict[str, T] | 
             raise ImpregError(f'{flag} names "{name}" twice.' if name else f"{flag} is repeated.")
         named[name] = value
     return named or None
+
+
+def one_or_by_name(pairs: Iterable[tuple[str, T]], flag: str) -> T | dict[str, T]:
+    """Gather a flag that is given either once without a name, or once for each name."""
+    named = mapping(pairs, flag) or {}
+    if "" not in named:
+        return named
+    if len(named) > 1:
+        raise ImpregError(f"Give {flag} once without a name, or else always as NAME=VALUE.")
+    return named[""]

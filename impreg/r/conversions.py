@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from impreg.priors import InverseGamma, Prior
+from impreg.priors import InverseGamma, Prior, Sigma
 
 
 def prior_for_r(prior: Prior) -> dict[str, Any]:
@@ -18,10 +18,12 @@ def prior_for_r(prior: Prior) -> dict[str, Any]:
         "sd": ranges(prior.sd) if prior.sd else None,
         "precision": None if prior.precision is None else np.array(prior.precision),
         "source": prior.source,
+        "vary": prior.vary,
+        "study_weight": prior.study_weight,
     }
 
 
-def sigma_from_r(sigma: float | Mapping[str, float] | None) -> float | InverseGamma | None:
+def sigma_from_r(sigma: Sigma | Mapping[str, float]) -> Sigma:
     return InverseGamma(**sigma) if isinstance(sigma, Mapping) else sigma
 
 

@@ -75,10 +75,16 @@ def fit(
 
 @_offered
 def from_estimates(
-    estimates: Fields, cov: Reals, prior: Fields, nobs: int, df: float | None, model: Fields | None
+    estimates: Fields,
+    cov: Reals,
+    prior: Fields,
+    sigma: Any,
+    nobs: int,
+    df: float | None,
+    model: Fields | None,
 ) -> Fields:
-    stated = Prior(**prior)
-    return _made(Inference(summarise_estimates(estimates, cov, nobs, df, **model or {}), stated))
+    stated = Prior(**prior), sigma_from_r(sigma)
+    return _made(Inference(summarise_estimates(estimates, cov, nobs, df, **model or {}), *stated))
 
 
 @_offered
@@ -117,8 +123,11 @@ def check_prior(prior: Fields) -> None:
 
 
 @_offered
-def prior_from_interval(intervals: Fields, level: float, weight: Any, source: str | None) -> Fields:
-    return prior_for_r(Prior.from_interval(intervals, level=level, weight=weight, source=source))
+def prior_from_interval(
+    intervals: Fields, level: float, weight: Any, ratio: bool, source: str | None
+) -> Fields:
+    made = Prior.from_interval(intervals, level=level, weight=weight, ratio=ratio, source=source)
+    return prior_for_r(made)
 
 
 @_offered
@@ -132,27 +141,42 @@ def attribute(fit: Fit, name: str) -> Any:
 
 
 @_offered
+def prior_of(fit: Fit) -> Fields:
+    return prior_for_r(fit.prior)
+
+
+@_offered
+def is_proven(fit: Fit) -> bool:
+    return bool(inference_of(fit).priors.is_proven)
+
+
+@_offered
 def given_sigma(fit: Fit) -> Any:
     return msgspec.to_builtins(inference_of(fit).given_sigma)
 
 
 @_offered
 def spelled_out(fit: Fit, keys: Sequence[str]) -> list[str]:
-    return [
-        fit.names[place]
-        for key in keys
-        for place in inference_of(fit).data.coefficients.places(key)
-    ]
+    """Give R's name for each coefficient that the keys stand for. Other keys are kept."""
+    coefficients, names = inference_of(fit).data.coefficients, []
+    for key in keys:
+        if coefficients.has(key):
+            names += [fit.names[place] for place in coefficients.places(key)]
+        else:
+            names.append(key)
+    return names
 
 
 @_offered
 def table(fit: Fit, name: str, level: float, threshold: Any) -> Fields:
-    return table_for_r(getattr(tables, name)(inference_of(fit), level, threshold), fit.names)
+    inference = inference_of(fit)
+    index = tables.sensitivity_names(inference) if name == "prior_sensitivity" else fit.names
+    return table_for_r(getattr(tables, name)(inference, level, threshold), index)
 
 
 @_offered
-def lincom(fit: Fit, *arguments: Any) -> Fields:
-    return table_for_r(tables.lincom(inference_of(fit), *arguments))
+def row(fit: Fit, name: str, *arguments: Any) -> Fields:
+    return table_for_r(getattr(tables, name)(inference_of(fit), *arguments))
 
 
 @_offered

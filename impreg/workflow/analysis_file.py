@@ -19,7 +19,8 @@ from impreg.storage.formats import check_version
 from impreg.workflow.analysis import Analysis
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
-FORMAT_VERSION = 1
+# Version 2 only added keys and values, so a file of version 1 is read as it stands.
+FORMAT_VERSION = 2
 
 # These options of a report change its numbers, so they stand outside [report].
 _QUESTIONS = ("level", "threshold", "lincoms", "scenarios")
@@ -41,6 +42,7 @@ _TYPES = {
     "version": int,
 }
 _TYPE_NAMES = {str: "text in quotes", bool: "true or false", list: "a list", int: "a whole number"}
+_TOML_ADVICE = """Text needs quotes, as do names such as "a - b" and ".". Infinity is inf."""
 
 
 def read_analysis(path: Path) -> Analysis:
@@ -52,7 +54,7 @@ def read_analysis(path: Path) -> Analysis:
     except UnicodeDecodeError:
         raise ImpregError(f"{path}: an analysis file must be saved as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise ImpregError(f"{path} is not valid TOML: {error}.") from None
+        raise ImpregError(f"{path} is not valid TOML: {error}. {_TOML_ADVICE}") from None
 
 
 def _analysis(top: dict[str, Any], path: Path) -> Analysis:
@@ -123,6 +125,8 @@ def _section(
         if keys is not None and key not in keys:
             if key in _TOP_KEYS:
                 raise ImpregError(f'"{key}" is in {name}, but belongs above the first [section].')
+            if key in PRIOR_KEYS:
+                raise ImpregError(f'{name} has "{key}", which belongs under [prior].')
             raise unknown_name("key", key, list(keys), name)
     for key in required:
         if key not in value:
@@ -144,11 +148,12 @@ def _with_dotted_names(value: Any) -> Any:
         return value
     flat: dict[str, Any] = {}
     for key, entry in value.items():
+        named = {key: entry}
         if _holds_names(entry):
-            for rest, inner in _with_dotted_names(entry).items():
-                flat[f"{key}.{rest}"] = inner
-        else:
-            flat[key] = entry
+            named = {f"{key}.{rest}": inner for rest, inner in _with_dotted_names(entry).items()}
+        if twice := sorted(named.keys() & flat.keys()):
+            raise ImpregError(f'"{twice[0]}" is given twice, with quotes and without. Keep one.')
+        flat |= named
     return flat
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from impreg.errors import ImpregError, listing
 from impreg.priors import Prior
 
-_DIRECT = ("mean", "sd", "n0", "precision")
-_FROM_STUDY = ("interval", "interval_level", "interval_weight")
+_DIRECT = ("mean", "sd", "vary", "n0", "precision")
+_FROM_STUDY = ("interval", "interval_level", "interval_weight", "interval_ratio")
 PRIOR_KEYS = (*_DIRECT, *_FROM_STUDY, "source")
 
 

@@ -9,23 +9,26 @@
 #' @inheritParams impreg
 #' @param nobs The number of observations behind the estimates.
 #' @param df The degrees of freedom of Student's t. The default is the normal.
+#' @param sigma With `df` and `sd`, `"residuals"` keeps the prior from changing the errors' scale.
 #' @return An object of class `impreg`.
 #' @seealso `impreg(model, vcov = )` takes all three from a model.
 #' @examples
 #' from_estimates(c(dose = 1.8), cov = 0.7^2, nobs = 120, mean = list(dose = c(0, 1)), n0 = 30)
 #' @export
 from_estimates <- function(estimates, cov, mean = NULL, n0 = NULL, sd = NULL, source = NULL,
-                           prior = NULL, nobs, df = NULL) {
+                           prior = NULL, nobs, df = NULL, vary = "separately", sigma = NULL) {
   if (missing(estimates) || missing(cov) || missing(nobs)) {
     refuse("from_estimates() needs estimates, cov and nobs.")
   }
-  prior <- chosen_prior(prior, list(mean = mean, n0 = n0, sd = sd, source = source))
+  prior <- chosen_prior(
+    prior, list(mean = mean, n0 = n0, sd = sd, source = source, vary = if (!missing(vary)) vary)
+  )
   call <- match.call()
   call[[1L]] <- quote(from_estimates)
-  fit_estimates(estimates, cov, "cov", nobs, df, prior, call)
+  fit_estimates(estimates, cov, "cov", nobs, df, prior, sigma, call)
 }
 
-fit_model_estimates <- function(model, vcov, df, prior, call) {
+fit_model_estimates <- function(model, vcov, df, prior, sigma, call) {
   if (is.language(model) || is.atomic(model)) {
     refuse("vcov goes with a fitted model, such as lm(y ~ x, data); got ", shown(model), ".")
   }
@@ -37,7 +40,7 @@ fit_model_estimates <- function(model, vcov, df, prior, call) {
   if (!is.numeric(estimates) || is.matrix(estimates)) {
     refuse("coef() of the model is not a vector. Give its estimates to from_estimates().")
   }
-  fit_estimates(estimates, vcov, "vcov", rows, df, prior, call, list(
+  fit_estimates(estimates, vcov, "vcov", rows, df, prior, sigma, call, list(
     dependencies = if (anyNA(estimates) && inherits(model, "lm")) collinear_mixes(model),
     origin = model_origin(model)
   ))
@@ -68,7 +71,7 @@ collinear_mixes <- function(model) {
   mixes * (abs(mixes) * lengths[kept] > 1e-7 * rep(lengths[-kept], each = model$rank))
 }
 
-fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call, model = NULL) {
+fit_estimates <- function(estimates, cov, argument, nobs, df, prior, sigma, call, model = NULL) {
   estimates <- as_mapping(estimates, "estimates", as_number, "c(x = 1.8)")
   estimated <- names(estimates)[!is.na(estimates)]
   # A model's covariance may also cover aliased columns, cut points or a scale.
@@ -77,7 +80,7 @@ fit_estimates <- function(estimates, cov, argument, nobs, df, prior, call, model
   }
   answer <- ask_python(
     "from_estimates", estimates, as_square(cov, argument, estimated), unclass(prior),
-    as_number(nobs, "nobs"), as_optional(df, as_number, "df"), model
+    as_sigma(sigma), as_number(nobs, "nobs"), as_optional(df, as_number, "df"), model
   )
   new_fit(answer, call)
 }

@@ -1,10 +1,12 @@
 #' Linear regression with a prior known only within bounds
 #'
 #' Fits the model that [lm()] would fit, under every normal prior whose means and strength lie in
-#' the ranges given. Each result is the exact lower and upper bound over that set of priors.
+#' the ranges given. Each result is the lower and upper bound over that set of priors. The printed
+#' fit says whether the bounds are proven, or the best that a search found.
 #'
 #' The ranges bound each coefficient's prior *mean*, not the coefficient. Coefficients that `mean`
-#' does not name get a flat prior, and `n0 = 0` is least squares.
+#' does not name get a flat prior, and `n0 = 0` is least squares. A name may also be a factor's
+#' term, a combination such as `"a - b"`, or `"."` for every other coefficient but the intercept.
 #'
 #' Columns labelled by haven count as their codes, and those declared missing as missing, just as
 #' in [lm()] with haven loaded. For a mixed model, pass the `lmer` fit with `vcov = vcov`.
@@ -19,9 +21,11 @@
 #'   [coef()] and [nobs()].
 #' @param data,weights,subset,na.action,contrasts,offset As in [lm()], with a formula.
 #' @inheritParams impreg_prior
-#' @param sigma The errors' standard deviation: `NULL` to estimate it from the residuals, a known
-#'   number, or [inverse_gamma()].
-#' @param prior An [impreg_prior()], in place of `mean`, `n0`, `sd`, `precision` and `source`.
+#' @param sigma The errors' standard deviation: a known number, [inverse_gamma()], or `"residuals"`
+#'   to take it from the residuals alone, which is the default with `n0`. With `sd` the default is
+#'   the ordinary posterior, with a flat prior on its logarithm. With `vcov`, only `"residuals"` can
+#'   be given.
+#' @param prior An [impreg_prior()], in place of `mean` and the other parts of a prior.
 #' @param vcov The covariance matrix of the model's estimates, or a function that returns it from
 #'   the model, such as `sandwich::vcovHC`.
 #' @param df With `vcov`, the degrees of freedom of Student's t. The default is the normal.
@@ -42,17 +46,18 @@
 impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision = NULL,
                    source = NULL, sigma = NULL, weights, subset,
                    na.action, # nolint: object_name_linter.
-                   contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7) {
+                   contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7,
+                   vary = "separately") {
   call <- match.call()
   if (missing(formula)) refuse("formula is missing. Give one such as y ~ x, or a fitted lm.")
   is_formula <- is.language(formula) || is.character(formula)
   if (!is_formula) check_absent(call, c(row_arguments, "tol"), "unless a formula comes first")
-  prior <- chosen_prior(
-    prior, list(mean = mean, n0 = n0, sd = sd, precision = precision, source = source)
-  )
+  prior <- chosen_prior(prior, list(
+    mean = mean, n0 = n0, sd = sd, precision = precision, source = source,
+    vary = if (!missing(vary)) vary
+  ))
   if (!is.null(vcov)) {
-    if (!is.null(sigma)) check_absent(call, "sigma", "with vcov")
-    return(fit_model_estimates(formula, vcov, df, prior, call))
+    return(fit_model_estimates(formula, vcov, df, prior, sigma, call))
   }
   if (!is.null(df)) check_absent(call, "df", "without vcov")
   if (!is_formula) {

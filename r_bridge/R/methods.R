@@ -9,7 +9,8 @@
 #' it evaluates the fit's call again, and refuses if that finds other data.
 #'
 #' @param object,x,formula A fit made by [impreg()].
-#' @param parm The coefficients, by name, term or position. The default is all of them.
+#' @param parm The coefficients, by name, term or position, or combinations such as `"a - b"`. The
+#'   default is every coefficient.
 #' @param level The credible intervals' level.
 #' @param ... Not used.
 #' @return `coef()` returns the bounds on the posterior means, as a matrix with the columns `lower`
@@ -38,7 +39,14 @@ confint.impreg <- function(object, parm, level = 0.95, ...) {
   if (missing(parm)) {
     return(bounds)
   }
-  if (is.character(parm)) parm <- as.character(ask_fit(object, "spelled_out", as.list(parm)))
+  if (is.character(parm)) {
+    parm <- as.character(ask_fit(object, "spelled_out", lapply(unname(parm), as_text, "parm")))
+    for (combination in setdiff(parm, rownames(bounds))) {
+      row <- lincom(object, combination, level)
+      rownames(row) <- combination
+      bounds <- rbind(bounds, as_bounds(row[c("ci_lower", "ci_upper")], colnames(bounds)))
+    }
+  }
   refusing(paste("parm is", shown(parm)), bounds[parm, , drop = FALSE])
 }
 

@@ -1,6 +1,6 @@
 # The impreg object: plain data that saveRDS() keeps, and a session that it does not.
 
-format_version <- 1L
+format_version <- 2L
 
 # `answer` is Python's. `model` is what R knows of the model, and `live` what it knows only for now.
 new_fit <- function(answer, call, model = list(), live = list()) {

@@ -1,39 +1,54 @@
 #' State a set of priors
 #'
-#' [impreg()] takes `mean`, `n0`, `sd`, `precision` and `source` directly. Make a prior an object to
-#' reuse it, to name it as a scenario in [write_report()], or to take it from an earlier study.
+#' [impreg()] takes `mean`, `n0`, `sd`, `vary`, `precision` and `source` directly. Make a prior an
+#' object to reuse it, to name it as a scenario in [write_report()], or to take it from an earlier
+#' study.
 #'
 #' The ranges bound each coefficient's prior *mean*, not the coefficient. Coefficients that are not
-#' named get a flat prior. A name may also be a factor's term, for all its columns.
+#' named get a flat prior. A name may also be a factor's term, for all its columns; a combination
+#' such as `"a - b"`; or `"."`, for every coefficient but the intercept that no other name covers.
 #'
 #' @param mean A named list. Each element is a number or a range `c(lower, upper)`.
 #' @param n0 The prior's strength, in observations like those in the data: a number or a range.
 #'   Give exactly one of `n0` and `sd`.
 #' @param sd A named list like `mean`, of prior standard deviations in the coefficients' own units.
-#'   Ranges must share one ratio of upper to lower.
+#'   A range may end at `Inf`, which is a flat prior.
+#' @param vary With `"separately"`, each sd takes any value in its own range. With `"together"`
+#'   they run from all narrowest to all widest, so the ranges must share one ratio.
 #' @param precision With `n0`: the precision of one prior observation, as a matrix in the order of
 #'   `mean`. A matrix with names is matched by name.
 #' @param source Where the prior comes from, as free text for the report.
+#' @param study_weight The weight of an earlier study that gives the narrowest sds.
+#'   `prior_from_interval()` sets it, and it changes no bound.
 #' @param intervals An earlier study's confidence intervals: a named list of ranges, or a matrix
 #'   such as [confint()] returns.
 #' @param level The confidence level of `intervals`.
-#' @param weight How far the earlier study is trusted, where 1 is fully: a number or a range.
-#' @return An `impreg_prior`: a list of `mean`, `n0`, `sd`, `precision` and `source`.
+#' @param weight How far the earlier study is trusted, where 1 is fully: a number, or a range
+#'   that may start at 0. One weight moves all the sds together. A list with a weight for each name
+#'   in `intervals` moves each alone.
+#' @param ratio Whether the intervals are of odds, hazard or rate ratios. The prior is then on their
+#'   logarithms, which is the scale of the coefficients.
+#' @return An `impreg_prior`: a list of the arguments of `impreg_prior()`. It prints as the call
+#'   that makes it.
 #' @examples
 #' impreg_prior(mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
+#' impreg_prior(mean = list("a - b" = 0, . = 0), sd = list("a - b" = c(2, Inf), . = 10))
+#' prior_from_interval(list(smoke = c(1.2, 3.1)), weight = c(0, 1), ratio = TRUE)
 #'
 #' earlier <- prior_from_interval(list(wt = c(-5.5, -1.5)), weight = c(0.25, 1))
 #' impreg(mpg ~ wt + hp, mtcars, prior = earlier)
 #' @export
-impreg_prior <- function(mean, n0 = NULL, sd = NULL, precision = NULL, source = NULL) {
-  prior <- new_prior(if (!missing(mean)) mean, n0, sd, precision, source)
+impreg_prior <- function(mean, n0 = NULL, sd = NULL, precision = NULL, source = NULL,
+                         vary = "separately", study_weight = NULL) {
+  prior <- new_prior(if (!missing(mean)) mean, n0, sd, precision, source, vary, study_weight)
   ask_python("check_prior", unclass(prior))
   prior
 }
 
 #' @rdname impreg_prior
 #' @export
-prior_from_interval <- function(intervals, level = 0.95, weight = 1, source = NULL) {
+prior_from_interval <- function(intervals, level = 0.95, weight = 1, source = NULL, ratio = FALSE) {
+  if (!rlang::is_bool(ratio)) refuse("ratio must be TRUE or FALSE; got ", shown(ratio), ".")
   if (is.matrix(intervals)) intervals <- lapply(asplit(intervals, 1L), as.vector)
   # The ends of a row of confint() are named by their percentages.
   as_interval <- function(ends, argument) {
@@ -42,26 +57,44 @@ prior_from_interval <- function(intervals, level = 0.95, weight = 1, source = NU
   import_prior(ask_python(
     "prior_from_interval",
     as_mapping(intervals, "intervals", as_interval, "list(x = c(1, 3))"),
-    as_number(level, "level"), as_range(weight, "weight"), as_optional(source, as_text, "source")
+    as_number(level, "level"), as_study_weight(weight), ratio,
+    as_optional(source, as_text, "source")
   ))
+}
+
+as_study_weight <- function(weight) {
+  if (!is.list(weight) && all(names(weight) %in% c("lower", "upper"))) {
+    return(as_range(weight, "weight"))
+  }
+  as_mapping(weight, "weight", as_range, "list(x = c(0, 1))")
 }
 
 #' @export
 print.impreg_prior <- function(x, ...) {
-  print(as.call(c(quote(impreg_prior), Filter(Negate(is.null), unclass(x)))))
+  print(as.call(c(quote(impreg_prior), stated_fields(x))))
   invisible(x)
 }
 
-prior_fields <- c("mean", "n0", "sd", "precision", "source")
+prior_fields <- c("mean", "n0", "sd", "precision", "source", "vary", "study_weight")
 
-new_prior <- function(mean = NULL, n0 = NULL, sd = NULL, precision = NULL, source = NULL) {
+# The fields that differ from their defaults.
+stated_fields <- function(prior) {
+  fields <- Filter(Negate(is.null), unclass(prior))
+  if (identical(fields$vary, "separately")) fields$vary <- NULL
+  fields
+}
+
+new_prior <- function(mean = NULL, n0 = NULL, sd = NULL, precision = NULL, source = NULL,
+                      vary = NULL, study_weight = NULL) {
   mean <- as_mapping(mean, "mean", as_range, "list(x = c(1, 3))")
   structure(class = "impreg_prior", list(
     mean = mean,
     n0 = as_optional(n0, as_range, "n0"),
     sd = as_optional(sd, as_mapping, "sd", as_range, "list(x = c(1, 3))"),
     precision = as_optional(precision, as_square, "precision", names(mean)),
-    source = as_optional(source, as_text, "source")
+    source = as_optional(source, as_text, "source"),
+    vary = if (is.null(vary)) "separately" else as_text(vary, "vary"),
+    study_weight = as_optional(study_weight, as_number, "study_weight")
   ))
 }
 
@@ -83,36 +116,15 @@ chosen_prior <- function(prior, fields) {
   if (is.null(prior) && !length(fields)) {
     refuse("State a prior, such as mean = list(x = c(1, 3)), sd = list(x = c(0.5, 1)).")
   }
+  if (is.null(prior) && inherits(fields$mean, "impreg_prior")) {
+    prior <- fields$mean
+    fields$mean <- NULL
+  }
   if (is.null(prior)) {
-    given_as_mean <- inherits(fields$mean, "impreg_prior") && length(fields) == 1L
-    return(if (given_as_mean) as_prior(fields$mean) else import_prior(fields))
+    return(import_prior(fields))
   }
   if (length(fields)) {
     refuse("Give either prior or ", quoted(names(fields)), ", not both.")
   }
   as_prior(prior)
-}
-
-#' A conjugate prior on the error variance
-#'
-#' Give it as `sigma` for the fully conjugate model, in which conflict between prior and data also
-#' inflates the error variance. It needs `n0` above zero, and does not combine with `sd`.
-#'
-#' @param shape,scale The inverse gamma's parameters. Both 0 is Jeffreys' prior.
-#' @return An `impreg_inverse_gamma`: a list of `shape` and `scale`.
-#' @examples
-#' impreg(mpg ~ wt, mtcars, mean = list(wt = c(-6, -2)), n0 = 4, sigma = inverse_gamma(2, 10))
-#' @export
-inverse_gamma <- function(shape, scale) {
-  structure(
-    list(shape = as_number(shape, "shape"), scale = as_number(scale, "scale")),
-    class = "impreg_inverse_gamma"
-  )
-}
-
-as_sigma <- function(sigma) {
-  if (inherits(sigma, "impreg_inverse_gamma")) {
-    return(unclass(sigma))
-  }
-  as_optional(sigma, as_number, "sigma")
 }

@@ -1,30 +1,42 @@
 #' Questions about one coefficient or a combination
 #'
 #' `lincom()` is a row of [summary.impreg()] for a linear combination, with the two strengths of
-#' [prior_sensitivity()]. `probability()` bounds the posterior probability of a range, and
-#' `quantile()` a posterior quantile. `extreme_prior()` finds the single prior that attains a bound.
+#' [prior_sensitivity()], and `prior_lincom()` is its row of [prior_summary()]. `probability()`
+#' bounds the posterior probability of a range, and `quantile()` a posterior quantile.
+#' `extreme_prior()` finds the single prior that attains a bound, which [with_prior()] can fit.
 #'
 #' @param fit,x A fit made by [impreg()].
-#' @param what A coefficient's name, or a combination such as `c(a = 1, b = -1)`.
+#' @param what A coefficient's name, or a combination such as `"a - b"`, `"(a + b) / 2"` or
+#'   `c(a = 1, b = -1)`. The text is parsed, never run.
 #' @param level The credible interval's level.
 #' @param threshold The value that the verdict and the probabilities refer to.
 #' @param above,below The ends of the range.
 #' @param probs,q Probabilities. The two names mean the same.
 #' @param bound A column of the summary, such as `"ci_upper"`.
 #' @param ... Not used.
-#' @return `lincom()` returns a data frame of one row, and `extreme_prior()` an [impreg_prior()].
+#' @return `lincom()` and `prior_lincom()` return a data frame of one row, and `extreme_prior()` an
+#'   [impreg_prior()].
 #'   `probability()` and `quantile()` return `c(lower = , upper = )`; for several `probs`, a matrix
 #'   with a row for each.
 #' @examples
 #' fit <- impreg(weight ~ group, PlantGrowth, mean = list(group = c(-0.5, 0.5)), n0 = c(2, 10))
-#' lincom(fit, c(grouptrt2 = 1, grouptrt1 = -1))
+#' lincom(fit, "grouptrt2 - grouptrt1")
 #' probability(fit, "grouptrt2", above = 0)
 #' quantile(fit, "grouptrt2", c(0.1, 0.9))
 #' extreme_prior(fit, "grouptrt2", "ci_lower")
 #' @export
 lincom <- function(fit, what, level = 0.95, threshold = 0) {
   import_table(ask_fit(
-    fit, "lincom", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
+    fit, "row", "lincom", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
+  ))
+}
+
+#' @rdname lincom
+#' @export
+prior_lincom <- function(fit, what, level = 0.95, threshold = 0) {
+  import_table(ask_fit(
+    fit, "row", "prior_lincom", as_quantity(what), as_number(level, "level"),
+    as_threshold(threshold)
   ))
 }
 

@@ -9,7 +9,7 @@
 #' @param title,notes Text. Each element of `notes` is a paragraph.
 #' @inheritParams summary.impreg
 #' @param labels Display names for coefficients, as in `c(wt = "Weight")`.
-#' @param lincoms A named list of combinations, as in `list("B minus A" = c(gB = 1, gA = -1))`.
+#' @param lincoms A named list of combinations, as in `list("B minus A" = "gB - gA")`.
 #' @param scenarios A named list of other priors, each an [impreg_prior()].
 #' @param ... More options, by name: `question` (text), `paper` (`"A4"` or `"Letter"`), the paths
 #'   `template`, `css` and `font`, and `date` (`TRUE` for today, a date or text).
@@ -55,7 +55,7 @@ view_options <- function(level, threshold, labels, lincoms) {
     threshold = as_threshold(threshold),
     labels = if (length(labels)) as_mapping(labels, "labels", as_text, 'c(x = "Dose")'),
     lincoms = if (length(lincoms)) {
-      as_mapping(lincoms, "lincoms", as_quantity, "list(gap = c(a = 1, b = -1))")
+      as_mapping(lincoms, "lincoms", as_quantity, 'list(gap = "a - b")')
     }
   )
 }

@@ -4,12 +4,12 @@
 #' the data. Other objects go to rstantools' generic of the same name, so the two packages can be
 #' loaded in either order.
 #'
-#' `prior_sensitivity()` has, for each coefficient:
+#' `prior_sensitivity()` has, for each coefficient and then each combination with a prior:
 #'
 #' | column | meaning |
 #' |---|---|
 #' | `conflict_distance` | from the least-squares estimate to the range of prior means |
-#' | `conflict_p_weakest`, `conflict_p_strongest` | its tail probability, at each end of `n0` |
+#' | `conflict_p_weakest`, `conflict_p_strongest` | its tail probability, at each end of strength |
 #' | `conflict` | `full` if both are below `1 - level`, `partial` if one is, else `none` |
 #' | `sceptic_n0` | the strength at which a prior centred on `threshold` overturns the finding |
 #' | `tipping_n0` | the least strength at which your own means put `threshold` in the interval |
@@ -21,7 +21,7 @@
 #' @param object,fit A fit made by [impreg()].
 #' @inheritParams summary.impreg
 #' @param ... For `prior_summary()` of a fit, `level` and `threshold`.
-#' @return A data frame with a row for each coefficient. That of `joint_conflict()` has one row.
+#' @return A data frame with a named row for each quantity. That of `joint_conflict()` has one row.
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-1, 0)), sd = list(wt = c(0.5, 1)))
 #' prior_summary(fit)

@@ -1,6 +1,7 @@
 #' Bounds on every coefficient
 #'
-#' Each `_lower` and `_upper` pair is the exact range over the set of priors. Only printing rounds.
+#' Each `_lower` and `_upper` pair is the range over the set of priors. Only printing rounds. For a
+#' combination, even one that has a prior, see [lincom()].
 #'
 #' | column | meaning |
 #' |---|---|

@@ -20,7 +20,8 @@ generics::glance
 #' @param ... Not used.
 #' @return A tibble, or a data frame if tibble is not installed. `tidy()` has `term` and the columns
 #'   of [summary.impreg()], with the interval as `conf.low` and `conf.high`. `glance()` has one row:
-#'   `sigma`, `n0_lower`, `n0_upper`, the results of [joint_conflict()], `df.residual` and `nobs`.
+#'   `sigma`, `n0_lower`, `n0_upper`, the results of [joint_conflict()], `df.residual`, `nobs`,
+#'   and `proven`, which is `FALSE` if the bounds are the best that a search found.
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 #' tidy(fit)
@@ -42,7 +43,8 @@ glance.impreg <- function(x, conf.level = 0.95, ...) {
   as_tidy(data.frame(
     sigma = sigma(x), n0_lower = x$n0[[1L]], n0_upper = x$n0[[2L]],
     conflict_p_weakest = joint$p_weakest, conflict_p_strongest = joint$p_strongest,
-    conflict = joint$conflict, df.residual = df.residual(x), nobs = nobs(x)
+    conflict = joint$conflict, df.residual = df.residual(x), nobs = nobs(x),
+    proven = ask_fit(x, "is_proven")
   ))
 }
 

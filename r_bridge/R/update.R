@@ -4,7 +4,10 @@
 #' again, as [update()] does for an `lm`.
 #'
 #' The prior keeps whatever is not changed, except that `n0` replaces `sd`, and `sd` replaces `n0`
-#' and `precision`.
+#' and `precision`. `sigma` is kept too, and `sigma = NULL` returns to the default.
+#'
+#' A fit that impreg 0.1 saved has `vary = "together"` and `sigma = "residuals"`, as its `call`
+#' shows. `update(fit, vary = "separately", sigma = NULL)` gives it today's defaults.
 #'
 #' @param object,fit A fit made by [impreg()].
 #' @param formula. Changes to the formula, as in [update.formula()].
@@ -49,22 +52,21 @@ revised_prior <- function(fit, stated) {
     return(chosen_prior(stated[["prior"]], stated[names(stated) != "prior"]))
   }
   fields <- unclass(fit$prior)
-  if (!is.null(stated$n0)) fields$sd <- NULL
-  if (!is.null(stated$sd)) fields[c("n0", "precision")] <- NULL
+  if (!is.null(stated$n0)) fields[c("sd", "vary", "study_weight")] <- NULL
+  if (!is.null(stated$sd)) fields[c("n0", "precision", "study_weight")] <- NULL
   # A kept matrix must follow its coefficients if the new means come in another order.
   if (!is.null(fields$precision)) dimnames(fields$precision) <- rep(list(names(fields$mean)), 2L)
   fields[names(stated)] <- stated
   import_prior(Filter(Negate(is.null), fields))
 }
 
-given_sigma <- function(fit) {
-  sigma <- ask_fit(fit, "given_sigma")
-  if (is.list(sigma)) inverse_gamma(sigma$shape, sigma$scale) else sigma
-}
-
 call_with_prior <- function(call, prior, sigma) {
   kept <- as.list(call)[!rlang::names2(call) %in% c(prior_fields, "prior", "sigma")]
-  as.call(c(kept, Filter(Negate(is.null), c(unclass(prior), list(sigma = sigma)))))
+  stated <- stated_fields(prior)
+  # A study's weight is no argument of impreg(), so such a prior is passed whole.
+  if (!is.null(prior$study_weight)) stated <- list(prior = stated)
+  stated$sigma <- sigma
+  as.call(c(kept, stated))
 }
 
 call_with_model <- function(fit, call, formula, changes) {

@@ -13,7 +13,9 @@ from_estimates(
   source = NULL,
   prior = NULL,
   nobs,
-  df = NULL
+  df = NULL,
+  vary = "separately",
+  sigma = NULL
 )
 }
 \arguments{
@@ -27,15 +29,20 @@ from_estimates(
 Give exactly one of \code{n0} and \code{sd}.}
 
 \item{sd}{A named list like \code{mean}, of prior standard deviations in the coefficients' own units.
-Ranges must share one ratio of upper to lower.}
+A range may end at \code{Inf}, which is a flat prior.}
 
 \item{source}{Where the prior comes from, as free text for the report.}
 
-\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, in place of \code{mean}, \code{n0}, \code{sd}, \code{precision} and \code{source}.}
+\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, in place of \code{mean} and the other parts of a prior.}
 
 \item{nobs}{The number of observations behind the estimates.}
 
 \item{df}{The degrees of freedom of Student's t. The default is the normal.}
+
+\item{vary}{With \code{"separately"}, each sd takes any value in its own range. With \code{"together"}
+they run from all narrowest to all widest, so the ranges must share one ratio.}
+
+\item{sigma}{With \code{df} and \code{sd}, \code{"residuals"} keeps the prior from changing the errors' scale.}
 }
 \value{
 An object of class \code{impreg}.

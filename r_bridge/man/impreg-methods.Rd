@@ -51,7 +51,8 @@
 
 \item{...}{Not used.}
 
-\item{parm}{The coefficients, by name, term or position. The default is all of them.}
+\item{parm}{The coefficients, by name, term or position, or combinations such as \code{"a - b"}. The
+default is every coefficient.}
 
 \item{level}{The credible intervals' level.}
 }

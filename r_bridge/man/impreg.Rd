@@ -21,7 +21,8 @@ impreg(
   prior = NULL,
   vcov = NULL,
   df = NULL,
-  tol = 1e-07
+  tol = 1e-07,
+  vary = "separately"
 )
 }
 \arguments{
@@ -36,17 +37,19 @@ impreg(
 Give exactly one of \code{n0} and \code{sd}.}
 
 \item{sd}{A named list like \code{mean}, of prior standard deviations in the coefficients' own units.
-Ranges must share one ratio of upper to lower.}
+A range may end at \code{Inf}, which is a flat prior.}
 
 \item{precision}{With \code{n0}: the precision of one prior observation, as a matrix in the order of
 \code{mean}. A matrix with names is matched by name.}
 
 \item{source}{Where the prior comes from, as free text for the report.}
 
-\item{sigma}{The errors' standard deviation: \code{NULL} to estimate it from the residuals, a known
-number, or \code{\link[=inverse_gamma]{inverse_gamma()}}.}
+\item{sigma}{The errors' standard deviation: a known number, \code{\link[=inverse_gamma]{inverse_gamma()}}, or \code{"residuals"}
+to take it from the residuals alone, which is the default with \code{n0}. With \code{sd} the default is
+the ordinary posterior, with a flat prior on its logarithm. With \code{vcov}, only \code{"residuals"} can
+be given.}
 
-\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, in place of \code{mean}, \code{n0}, \code{sd}, \code{precision} and \code{source}.}
+\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, in place of \code{mean} and the other parts of a prior.}
 
 \item{vcov}{The covariance matrix of the model's estimates, or a function that returns it from
 the model, such as \code{sandwich::vcovHC}.}
@@ -54,6 +57,9 @@ the model, such as \code{sandwich::vcovHC}.}
 \item{df}{With \code{vcov}, the degrees of freedom of Student's t. The default is the normal.}
 
 \item{tol}{The tolerance for finding collinear columns, as in \code{\link[=lm.fit]{lm.fit()}}. An \code{lm} brings its own.}
+
+\item{vary}{With \code{"separately"}, each sd takes any value in its own range. With \code{"together"}
+they run from all narrowest to all widest, so the ranges must share one ratio.}
 }
 \value{
 An object of class \code{impreg}, whose \code{prior} is the \code{\link[=impreg_prior]{impreg_prior()}} and whose \code{n0} is the
@@ -61,11 +67,13 @@ range of strengths in force, also when \code{sd} was given.
 }
 \description{
 Fits the model that \code{\link[=lm]{lm()}} would fit, under every normal prior whose means and strength lie in
-the ranges given. Each result is the exact lower and upper bound over that set of priors.
+the ranges given. Each result is the lower and upper bound over that set of priors. The printed
+fit says whether the bounds are proven, or the best that a search found.
 }
 \details{
 The ranges bound each coefficient's prior \emph{mean}, not the coefficient. Coefficients that \code{mean}
-does not name get a flat prior, and \code{n0 = 0} is least squares.
+does not name get a flat prior, and \code{n0 = 0} is least squares. A name may also be a factor's
+term, a combination such as \code{"a - b"}, or \code{"."} for every other coefficient but the intercept.
 
 Columns labelled by haven count as their codes, and those declared missing as missing, just as
 in \code{\link[=lm]{lm()}} with haven loaded. For a mixed model, pass the \code{lmer} fit with \code{vcov = vcov}.

@@ -5,9 +5,23 @@
 \alias{prior_from_interval}
 \title{State a set of priors}
 \usage{
-impreg_prior(mean, n0 = NULL, sd = NULL, precision = NULL, source = NULL)
+impreg_prior(
+  mean,
+  n0 = NULL,
+  sd = NULL,
+  precision = NULL,
+  source = NULL,
+  vary = "separately",
+  study_weight = NULL
+)
 
-prior_from_interval(intervals, level = 0.95, weight = 1, source = NULL)
+prior_from_interval(
+  intervals,
+  level = 0.95,
+  weight = 1,
+  source = NULL,
+  ratio = FALSE
+)
 }
 \arguments{
 \item{mean}{A named list. Each element is a number or a range \code{c(lower, upper)}.}
@@ -16,33 +30,49 @@ prior_from_interval(intervals, level = 0.95, weight = 1, source = NULL)
 Give exactly one of \code{n0} and \code{sd}.}
 
 \item{sd}{A named list like \code{mean}, of prior standard deviations in the coefficients' own units.
-Ranges must share one ratio of upper to lower.}
+A range may end at \code{Inf}, which is a flat prior.}
 
 \item{precision}{With \code{n0}: the precision of one prior observation, as a matrix in the order of
 \code{mean}. A matrix with names is matched by name.}
 
 \item{source}{Where the prior comes from, as free text for the report.}
 
+\item{vary}{With \code{"separately"}, each sd takes any value in its own range. With \code{"together"}
+they run from all narrowest to all widest, so the ranges must share one ratio.}
+
+\item{study_weight}{The weight of an earlier study that gives the narrowest sds.
+\code{prior_from_interval()} sets it, and it changes no bound.}
+
 \item{intervals}{An earlier study's confidence intervals: a named list of ranges, or a matrix
 such as \code{\link[=confint]{confint()}} returns.}
 
 \item{level}{The confidence level of \code{intervals}.}
 
-\item{weight}{How far the earlier study is trusted, where 1 is fully: a number or a range.}
+\item{weight}{How far the earlier study is trusted, where 1 is fully: a number, or a range
+that may start at 0. One weight moves all the sds together. A list with a weight for each name
+in \code{intervals} moves each alone.}
+
+\item{ratio}{Whether the intervals are of odds, hazard or rate ratios. The prior is then on their
+logarithms, which is the scale of the coefficients.}
 }
 \value{
-An \code{impreg_prior}: a list of \code{mean}, \code{n0}, \code{sd}, \code{precision} and \code{source}.
+An \code{impreg_prior}: a list of the arguments of \code{impreg_prior()}. It prints as the call
+that makes it.
 }
 \description{
-\code{\link[=impreg]{impreg()}} takes \code{mean}, \code{n0}, \code{sd}, \code{precision} and \code{source} directly. Make a prior an object to
-reuse it, to name it as a scenario in \code{\link[=write_report]{write_report()}}, or to take it from an earlier study.
+\code{\link[=impreg]{impreg()}} takes \code{mean}, \code{n0}, \code{sd}, \code{vary}, \code{precision} and \code{source} directly. Make a prior an
+object to reuse it, to name it as a scenario in \code{\link[=write_report]{write_report()}}, or to take it from an earlier
+study.
 }
 \details{
 The ranges bound each coefficient's prior \emph{mean}, not the coefficient. Coefficients that are not
-named get a flat prior. A name may also be a factor's term, for all its columns.
+named get a flat prior. A name may also be a factor's term, for all its columns; a combination
+such as \code{"a - b"}; or \code{"."}, for every coefficient but the intercept that no other name covers.
 }
 \examples{
 impreg_prior(mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
+impreg_prior(mean = list("a - b" = 0, . = 0), sd = list("a - b" = c(2, Inf), . = 10))
+prior_from_interval(list(smoke = c(1.2, 3.1)), weight = c(0, 1), ratio = TRUE)
 
 earlier <- prior_from_interval(list(wt = c(-5.5, -1.5)), weight = c(0.25, 1))
 impreg(mpg ~ wt + hp, mtcars, prior = earlier)

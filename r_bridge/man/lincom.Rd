@@ -2,12 +2,15 @@
 % Please edit documentation in R/questions.R
 \name{lincom}
 \alias{lincom}
+\alias{prior_lincom}
 \alias{probability}
 \alias{quantile.impreg}
 \alias{extreme_prior}
 \title{Questions about one coefficient or a combination}
 \usage{
 lincom(fit, what, level = 0.95, threshold = 0)
+
+prior_lincom(fit, what, level = 0.95, threshold = 0)
 
 probability(fit, what, above = -Inf, below = Inf)
 
@@ -18,7 +21,8 @@ extreme_prior(fit, what, bound, level = 0.95, threshold = 0)
 \arguments{
 \item{fit, x}{A fit made by \code{\link[=impreg]{impreg()}}.}
 
-\item{what}{A coefficient's name, or a combination such as \code{c(a = 1, b = -1)}.}
+\item{what}{A coefficient's name, or a combination such as \code{"a - b"}, \code{"(a + b) / 2"} or
+\code{c(a = 1, b = -1)}. The text is parsed, never run.}
 
 \item{level}{The credible interval's level.}
 
@@ -33,18 +37,20 @@ extreme_prior(fit, what, bound, level = 0.95, threshold = 0)
 \item{bound}{A column of the summary, such as \code{"ci_upper"}.}
 }
 \value{
-\code{lincom()} returns a data frame of one row, and \code{extreme_prior()} an \code{\link[=impreg_prior]{impreg_prior()}}.
+\code{lincom()} and \code{prior_lincom()} return a data frame of one row, and \code{extreme_prior()} an
+\code{\link[=impreg_prior]{impreg_prior()}}.
 \code{probability()} and \code{quantile()} return \code{c(lower = , upper = )}; for several \code{probs}, a matrix
 with a row for each.
 }
 \description{
 \code{lincom()} is a row of \code{\link[=summary.impreg]{summary.impreg()}} for a linear combination, with the two strengths of
-\code{\link[=prior_sensitivity]{prior_sensitivity()}}. \code{probability()} bounds the posterior probability of a range, and
-\code{quantile()} a posterior quantile. \code{extreme_prior()} finds the single prior that attains a bound.
+\code{\link[=prior_sensitivity]{prior_sensitivity()}}, and \code{prior_lincom()} is its row of \code{\link[=prior_summary]{prior_summary()}}. \code{probability()}
+bounds the posterior probability of a range, and \code{quantile()} a posterior quantile.
+\code{extreme_prior()} finds the single prior that attains a bound, which \code{\link[=with_prior]{with_prior()}} can fit.
 }
 \examples{
 fit <- impreg(weight ~ group, PlantGrowth, mean = list(group = c(-0.5, 0.5)), n0 = c(2, 10))
-lincom(fit, c(grouptrt2 = 1, grouptrt1 = -1))
+lincom(fit, "grouptrt2 - grouptrt1")
 probability(fit, "grouptrt2", above = 0)
 quantile(fit, "grouptrt2", c(0.1, 0.9))
 extreme_prior(fit, "grouptrt2", "ci_lower")

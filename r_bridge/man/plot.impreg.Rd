@@ -28,7 +28,7 @@
 
 \item{labels}{Display names for coefficients, as in \code{c(wt = "Weight")}.}
 
-\item{lincoms}{A named list of combinations, as in \code{list("B minus A" = c(gB = 1, gA = -1))}.}
+\item{lincoms}{A named list of combinations, as in \code{list("B minus A" = "gB - gA")}.}
 
 \item{...}{Not used.}
 }

@@ -25,7 +25,7 @@ canonical(fit)
 \item{...}{For \code{prior_summary()} of a fit, \code{level} and \code{threshold}.}
 }
 \value{
-A data frame with a row for each coefficient. That of \code{joint_conflict()} has one row.
+A data frame with a named row for each quantity. That of \code{joint_conflict()} has one row.
 }
 \description{
 \code{prior_summary()} has the columns of \code{\link[=summary.impreg]{summary.impreg()}} from \code{mean_lower} to \code{prob_upper}, before
@@ -33,10 +33,10 @@ the data. Other objects go to rstantools' generic of the same name, so the two p
 loaded in either order.
 }
 \details{
-\code{prior_sensitivity()} has, for each coefficient:\tabular{ll}{
+\code{prior_sensitivity()} has, for each coefficient and then each combination with a prior:\tabular{ll}{
    column \tab meaning \cr
    \code{conflict_distance} \tab from the least-squares estimate to the range of prior means \cr
-   \code{conflict_p_weakest}, \code{conflict_p_strongest} \tab its tail probability, at each end of \code{n0} \cr
+   \code{conflict_p_weakest}, \code{conflict_p_strongest} \tab its tail probability, at each end of strength \cr
    \code{conflict} \tab \code{full} if both are below \code{1 - level}, \code{partial} if one is, else \code{none} \cr
    \code{sceptic_n0} \tab the strength at which a prior centred on \code{threshold} overturns the finding \cr
    \code{tipping_n0} \tab the least strength at which your own means put \code{threshold} in the interval \cr

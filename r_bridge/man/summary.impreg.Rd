@@ -30,7 +30,8 @@
 with a row name for each coefficient. \code{as.data.frame()} returns it with a \code{term} column first.
 }
 \description{
-Each \verb{_lower} and \verb{_upper} pair is the exact range over the set of priors. Only printing rounds.
+Each \verb{_lower} and \verb{_upper} pair is the range over the set of priors. Only printing rounds. For a
+combination, even one that has a prior, see \code{\link[=lincom]{lincom()}}.
 }
 \details{
 \tabular{ll}{

@@ -23,7 +23,8 @@
 \value{
 A tibble, or a data frame if tibble is not installed. \code{tidy()} has \code{term} and the columns
 of \code{\link[=summary.impreg]{summary.impreg()}}, with the interval as \code{conf.low} and \code{conf.high}. \code{glance()} has one row:
-\code{sigma}, \code{n0_lower}, \code{n0_upper}, the results of \code{\link[=joint_conflict]{joint_conflict()}}, \code{df.residual} and \code{nobs}.
+\code{sigma}, \code{n0_lower}, \code{n0_upper}, the results of \code{\link[=joint_conflict]{joint_conflict()}}, \code{df.residual}, \code{nobs},
+and \code{proven}, which is \code{FALSE} if the bounds are the best that a search found.
 }
 \description{
 There is no \code{estimate} column, since the posterior mean is a range: see \code{mean_lower} and

@@ -29,7 +29,10 @@ again, as \code{\link[=update]{update()}} does for an \code{lm}.
 }
 \details{
 The prior keeps whatever is not changed, except that \code{n0} replaces \code{sd}, and \code{sd} replaces \code{n0}
-and \code{precision}.
+and \code{precision}. \code{sigma} is kept too, and \code{sigma = NULL} returns to the default.
+
+A fit that impreg 0.1 saved has \code{vary = "together"} and \code{sigma = "residuals"}, as its \code{call}
+shows. \code{update(fit, vary = "separately", sigma = NULL)} gives it today's defaults.
 }
 \examples{
 fit <- impreg(mpg ~ wt, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))

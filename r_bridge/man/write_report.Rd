@@ -30,7 +30,7 @@ write_report(
 
 \item{labels}{Display names for coefficients, as in \code{c(wt = "Weight")}.}
 
-\item{lincoms}{A named list of combinations, as in \code{list("B minus A" = c(gB = 1, gA = -1))}.}
+\item{lincoms}{A named list of combinations, as in \code{list("B minus A" = "gB - gA")}.}
 
 \item{scenarios}{A named list of other priors, each an \code{\link[=impreg_prior]{impreg_prior()}}.}
 

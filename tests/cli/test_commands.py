@@ -82,7 +82,7 @@ def test_questions_to_a_saved_fit(command, saved):
     assert list(table(asked("summary fit.json --mean lwt=0 --n0 9")["summary"]).ci_lower) == list(
         other.ci_lower
     )
-    assert "-521.8" in command("lincom fit.json smoke").out
+    assert "-520.7" in command("lincom fit.json smoke").out
     assert "lies above -900" in command("lincom fit.json smoke --threshold smoke=-900").out
     assert "smoke - 10 lwt" in command("summary fit.json --lincom smoke=1,lwt=-10").out
     predicted = pd.read_csv(

@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import tomllib
 from pathlib import Path
@@ -10,15 +11,55 @@ from hypothesis import strategies as st
 import impreg
 from impreg.workflow import analysis_file
 from tests.fuzzing import damage, seeded
-from tests.support import ROOT, require_pdf
+from tests.support import ROOT, require_pdf, run_r
 
 SAVED = Path(__file__).parent / "saved"
 PLAIN = 'data = "birthwt.csv"\nformula = "bwt ~ smoke"\n[prior]\nmean = { smoke = 0 }\nn0 = 1\n'
 
 
-@pytest.mark.parametrize("version", range(1, analysis_file.FORMAT_VERSION + 1))
-def test_each_released_version_runs_from_another_folder(version, command, folder, monkeypatch):
-    shutil.copy(SAVED / f"analysis-{version}.toml", "a.toml")
+def test_each_version_has_a_saved_example():
+    for version in range(1, analysis_file.FORMAT_VERSION + 1):
+        assert tomllib.loads((SAVED / f"analysis-{version}.toml").read_text())["version"] == version
+
+
+def test_version_2_states_sd_priors_in_full(command, folder):
+    shutil.copy(SAVED / "analysis-2.toml", "a.toml")
+    gap = "factor(race)2 - factor(race)3"
+    prior = impreg.Prior({gap: 0, ".": (-5, 5)}, sd={gap: (50, math.inf), ".": (100, 300)})
+    expected = impreg.fit(
+        "bwt ~ smoke + lwt + factor(race)", "birthwt.csv", prior, sigma="residuals"
+    )
+    found = json.loads(command("run a.toml --json").out)
+    assert impreg.load("out.json").prior == prior
+    assert found["summary"][1]["ci_lower"] == expected.summary().ci_lower["smoke"]
+    assert found["lincoms"][0]["ci_upper"] == expected.lincom("-smoke + 10*lwt").ci_upper
+    assert analysis_file.read_analysis(folder / "a.toml").request.scenarios == {
+        "in step": impreg.Prior({".": 0}, sd={".": (100, 200)}, vary="together"),
+        "study": impreg.Prior.from_interval(
+            {"smoke": (0.5, 2), "lwt": (1, 3)}, weight={"smoke": (0, 1), "lwt": 0.5}, ratio=True
+        ),
+    }
+
+
+@pytest.mark.parametrize(
+    ("top", "more", "interval"),
+    [
+        ("", "", [-5.23450, 0.23727]),
+        ('sigma = "residuals"', 'vary = "together"', [-4.38286, -0.72259]),
+    ],
+)
+def test_version_1_takes_todays_defaults(command, folder, top, more, interval):
+    run_r('write.csv(mtcars, "cars.csv", row.names = FALSE)')
+    (folder / "a.toml").write_text(
+        f'version = 1\ndata = "cars.csv"\nformula = "mpg ~ wt + disp"\n{top}\n[prior]\n{more}\n'
+        "mean = { wt = 0, disp = 0 }\nsd = { wt = [0.5, 1.5], disp = [0.005, 0.015] }"
+    )
+    row = json.loads(command("run a.toml --json").out)["summary"][1]
+    assert [row["ci_lower"], row["ci_upper"]] == pytest.approx(interval, abs=2e-5)
+
+
+def test_version_1_runs_from_another_folder(command, folder, monkeypatch):
+    shutil.copy(SAVED / "analysis-1.toml", "a.toml")
     prior = impreg.Prior(
         {"smoke": (-250, -150), "lwt": (0, 5)}, (5, 50), precision=[[5, 0], [0, 20000]]
     )
@@ -46,8 +87,15 @@ def test_each_released_version_runs_from_another_folder(version, command, folder
         (PLAIN + "[report]\ncss = 'birthwt.csv'", "css must end in .css"),
         (PLAIN + "level = 0.9", '"level" is in [prior], but belongs above'),
         (PLAIN + "[scenarios.a]\nn0 = 1", "in [scenarios.a]"),
-        ("version = 2\nnew = 1\n" + PLAIN, "Upgrade impreg"),
-        ("version = 2\nweights = [1]\n" + PLAIN, "Upgrade impreg"),
+        ("version = 3\nnew = 1\n" + PLAIN, "Upgrade impreg"),
+        ("version = 3\nweights = [1]\n" + PLAIN, "Upgrade impreg"),
+        ('vary = "together"\n' + PLAIN, "belongs under [prior]"),
+        (PLAIN + 'sigma = "residuals"', '"sigma" is in [prior], but belongs above'),
+        ('sigma = "residual"\n' + PLAIN, '"residuals"'),
+        (PLAIN + 'vary = "togther"', 'Did you mean "together"?'),
+        (PLAIN.replace("smoke = 0", ". = 0"), "needs quotes"),
+        (PLAIN.replace("smoke = 0", 'a.b = 0, "a.b" = 1'), '"a.b" is given twice'),
+        (PLAIN + "interval_ratio = true", 'cannot also have "interval_ratio"'),
         ("version = 0\n" + PLAIN, "versions start at 1"),
         ('outputs = ["birthwt.csv"]\n' + PLAIN, "over the input"),
         ('outputs = ["a.docx"]\n' + PLAIN, "must end in"),
@@ -76,8 +124,9 @@ def test_dotted_names_a_bom_and_windows_line_ends(folder):
 @seeded
 @given(st.data())
 def test_any_change_gives_a_fit_or_an_impreg_error(data):
-    content = tomllib.loads((SAVED / "analysis-1.toml").read_text())
-    del content["cross_check"]
+    version = data.draw(st.integers(1, analysis_file.FORMAT_VERSION))
+    content = tomllib.loads((SAVED / f"analysis-{version}.toml").read_text())
+    content.pop("cross_check", None)
     damage(data.draw, content)
     try:
         analysis = analysis_file._analysis(content, ROOT / "reports/birthweight/a.toml")

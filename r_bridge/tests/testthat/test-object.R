@@ -47,6 +47,30 @@ test_that("a fit saved in format 1 still answers", {
   expect_refusal(coef(fit), "format 99")
 })
 
+test_that("sd fits saved in format 1 keep their numbers, and show the settings that give them", {
+  saved <- readRDS(test_path("fixtures", "format-1-sd.rds"))
+  for (name in names(saved$fits)) {
+    fit <- saved$fits[[name]]
+    expect_identical(fit$prior$vary, "together")
+    expect_identical(fit[["prior"]], fit$prior)
+    settings <- list(vary = "together", sigma = "residuals")
+    expect_identical(as.list(getCall(fit))[names(settings)], settings)
+    expect_identical(update(fit, evaluate = FALSE)$vary, "together")
+    for (same in list(fit, update(fit), with_prior(fit, fit$prior), eval(fit$call))) {
+      expect_equal(as.data.frame(same)[names(saved$tables[[name]])], saved$tables[[name]])
+    }
+  }
+  today <- update(saved$fits$rows, vary = "separately", sigma = NULL)
+  expect_close(confint(today, "wt"), c(-5.23450, 0.23727), 1e-4)
+})
+
+test_that("a fit saved in format 2 still answers", {
+  fit <- readRDS(test_path("fixtures", "format-2.rds"))
+  prior <- prior_from_interval(list("wt - hp" = c(-6, -2)), weight = c(0, 0.5), source = "A study")
+  expect_equal(fit$prior, prior)
+  expect_close(confint(fit), confint(impreg(mpg ~ wt + hp, mtcars, prior = prior)), 1e-6)
+})
+
 test_that("JSON reloads to the same answers, and Python predicts from R's recipe", {
   formula <- mpg ~ poly(hp, 2) + splines::ns(disp, 3) + scale(qsec) + wt + cyl + manual + engine +
     offset(drat)
