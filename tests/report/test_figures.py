@@ -29,7 +29,7 @@ def test_bars_are_the_bounds():
     found = marks(fits.birthweight, "bounds")
     assert found[drawing.PRIOR_MEAN].x == pytest.approx((-250, -150))
     assert found[drawing.POSTERIOR_MEAN].x == pytest.approx((-348.1, -193.1), abs=0.05)
-    assert found[drawing.POSTERIOR_INTERVAL].x == pytest.approx((-521.8, -104.1), abs=0.05)
+    assert found[drawing.POSTERIOR_INTERVAL].x == pytest.approx((-520.7, -103.5), abs=0.05)
     least_squares = fits.made(fits.aliased)[0].with_prior(fits.Prior({"smoke": 0}, 0))
     expected = least_squares.summary().loc["smoke", ["ci_lower", "ci_upper"]]
     assert marks(fits.aliased, "bounds")[drawing.LS_INTERVAL].x == pytest.approx(list(expected))

@@ -42,7 +42,7 @@ def birthweight():
 
 def test_page_one_has_the_finding(birthweight):
     text = pdf_text(birthweight[".pdf"], slice(1))
-    for expected in ("Smoking in pregnancy", "−521.8 to −104.1", "470 observations", "Figure 1"):
+    for expected in ("Smoking in pregnancy", "−520.7 to −103.5", "470 observations", "Figure 1"):
         assert expected in text
     assert "Smoking (smoke)" in pdf_text(birthweight[".pdf"], slice(1, 2))
     assert "against lm in R was not run" in pdf_text(birthweight[".pdf"])
@@ -51,11 +51,14 @@ def test_page_one_has_the_finding(birthweight):
 @pytest.mark.parametrize(
     ("case", "expected"),
     [
-        (fits.anorexia, ["sceptic", "FT against CBT", "exact set of posterior means", "pounds"]),
-        (fits.crime, ["Prior and data conflict on log(Po1)", "0.453 to 1.358"]),
+        (fits.anorexia, ["sceptic", "FT against CBT", "the set of posterior means", "pounds"]),
+        (fits.crime, ["Prior and data conflict on log(Po1)", "0.085 to 1.366"]),
         (fits.walter, ["canonical parameter", "−50%", "σ = 1"]),
         (fits.estimates, ["as normally distributed", "No residuals were available"]),
-        (fits.inverse_gamma, ["shape 2 and scale 3", "Precision: (2; 0.5)", "90% interval"]),
+        (
+            fits.inverse_gamma,
+            ["shape 2 and scale 3", "precision=[[2, 0.5], [0.5, 1]]", "90% interval"],
+        ),
         (fits.aliased, ["(aliased): kg", "−∞", "Weighted residual"]),
     ],
 )

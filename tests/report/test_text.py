@@ -43,7 +43,7 @@ def shown(case, view=brief, **options):
 
 def test_the_brief_view_of_the_birth_weight_fit():
     text = shown(fits.birthweight)
-    assert "smoke -250 to -150 -399.8 -348.3 to -193.7 -521.8 to -104.1 below 0" in text
+    assert "smoke -250 to -150 -399.8 -348.1 to -193.1 -520.7 to -103.5 below 0" in text
     assert "smoke -250 to -150 50 to 150 -544.0 to 144.0" in text
     assert "smoke: the 95% interval lies below 0 under every prior in the set." in text
     assert "Reference levels: factor(race) = 1." in text

@@ -234,3 +234,13 @@ def test_only_searched_results_get_the_wider_tolerance(folder, sigma, table, col
             recorded = copy.deepcopy(found)
             recorded[name]["smoke"][column] += shift
             assert bool(list(differing_cells(recorded, found))) == differs
+
+
+def test_a_report_on_a_combination_with_a_flat_end_verifies(folder):
+    prior = impreg.Prior({"smoke - ui": 0}, sd={"smoke - ui": (50, np.inf)})
+    fit = impreg.fit("bwt ~ smoke + ui", folder / "birthwt.csv", prior)
+    scenarios = {"all": impreg.Prior({".": 0}, sd={".": (50, 100)}, vary="together")}
+    fit.write_report(folder / "gap.html", threshold={"smoke-ui": 10}, scenarios=scenarios)
+    assert verify(folder / "gap.html").differences == []
+    edit(folder / "birthwt.csv", ",2523\n", ",2623\n")
+    assert "do not follow from the data" in " ".join(verify(folder / "gap.html").differences)

@@ -78,8 +78,8 @@ def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     caption = (
         "Posterior bounds against the strength of the prior, on a logarithmic scale, with the "
-        "prior means held to their stated ranges. The data dominate on the left, and the prior on "
-        "the right."
+        "prior means held to their stated ranges. The prior counts for least on the left, and for "
+        "most on the right."
     )
     if not findings.footing.is_conjugate:
         caption += (
@@ -87,6 +87,8 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
             "narrowest prior is then worth. At the line of the stated set, the bounds are those "
             "of the tables."
         )
+        if findings.footing.has_flat_end:
+            caption += " A range that ends in a flat prior includes it at every strength."
     elif findings.inference.n0.lower == 0:
         caption += " A chosen strength of 0 is drawn at the left edge."
     if curves.are_dear(findings):

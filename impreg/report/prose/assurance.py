@@ -4,7 +4,13 @@ from impreg.report.results.findings import Findings
 
 
 def restriction(findings: Findings) -> str:
-    """Name the settings that narrow "every prior", in brackets that follow those words."""
+    """Put the restricting settings, if there are any, in brackets that follow "every prior"."""
+    settings = restricting_settings(findings)
+    return f" ({'; '.join(settings)})" if settings else ""
+
+
+def restricting_settings(findings: Findings) -> list[str]:
+    """Name the settings under which a stated prior, fitted by MCMC, may leave the bounds."""
     settings = []
     if findings.footing.sds_move_together:
         settings.append("sds varying only together")
@@ -12,7 +18,7 @@ def restriction(findings: Findings) -> str:
         settings.append(f"{findings.notation.sigma} from the residuals alone")
     elif findings.footing.sigma_ignores_prior:
         settings.append("error variance from the estimates alone")
-    return f" ({'; '.join(settings)})" if settings else ""
+    return settings
 
 
 def basis(findings: Findings) -> str:

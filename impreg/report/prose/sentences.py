@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
-from impreg.report.prose.assurance import restriction, scope
+from impreg.report.prose.assurance import restricting_settings, restriction, scope
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -47,12 +47,12 @@ def question(findings: Findings) -> str:
     """Pose a question for a report whose author asked none."""
     names = series(quantity.label for quantity in findings.bounded)
     noun = "coefficients" if len(findings.bounded) > 1 else "coefficient"
-    subject = f"{noun} of {names}"
+    subject = names if findings.inference.bounded_combinations else f"the {noun} of {names}"
     if findings.provenance.formula:
         response = findings.label(findings.inference.data.design.response)
         subject += f" in the regression for {response}"
     return (
-        f"What can be concluded about the {subject}, and does the conclusion hold for every prior "
+        f"What can be concluded about {subject}, and does the conclusion hold for every prior "
         "within the stated bounds?"
     )
 
@@ -204,7 +204,8 @@ def scenario_changes(findings: Findings) -> list[str]:
     """Say in one sentence whether the scenarios, if there are any, would conclude otherwise."""
     quoted = findings.notation.quoted
     changes = [
-        f"{other.label} in the scenario {quoted(name)} ({other.standing}){restriction(scenario)}"
+        f"{other.label} in the scenario {quoted(name)} "
+        f"({'; '.join([other.standing, *restricting_settings(scenario)])})"
         for name, scenario in findings.scenarios.items()
         for quantity in findings.compared
         if (other := scenario.quantities[quantity.name]).verdict != quantity.verdict

@@ -49,7 +49,7 @@ class CombinationKeys:
         weights = np.vstack([self._coefficients.combination(name) for name in self.names])
         quantities = fit.priors.box.quantities(weights)
         p_values = zip(*conflict.conflict_p(fit.priors, fit.noise), strict=True)
-        labels = [conflict.conflict_label(*pair, level) for pair in p_values]
+        labels = [conflict.conflict_label(weak, strong, level) for weak, strong in p_values]
         conflicts = dict(zip(self.bounded_by(fit), labels, strict=True))
         values = np.array([thresholds[name] for name in self.names])
         return {
