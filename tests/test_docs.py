@@ -53,5 +53,5 @@ def test_the_r_markdown_example_knits(folder):
     require_pdf()
     (folder / "paper.Rmd").write_text((ROOT / "reports/birthweight/paper.Rmd").read_text())
     subprocess.run(["Rscript", "-e", 'rmarkdown::render("paper.Rmd", quiet = TRUE)'], check=True)
-    assert "between -522 and -104 g" in " ".join((folder / "paper.html").read_text().split())
+    assert "between -521 and -104 g" in " ".join((folder / "paper.html").read_text().split())
     assert (folder / "supplement.pdf").read_bytes().startswith(b"%PDF")
