@@ -43,6 +43,7 @@ test_that("a fit saved in format 1 still answers", {
   fresh <- impreg(mpg ~ poly(hp, 2) + wt + factor(cyl), mtcars, list(wt = c(-6, -2)), c(2, 10))
   expect_close(confint(fit), confint(fresh))
   expect_close(predict(fit, mtcars[1:3, ]), predict(fresh, mtcars[1:3, ]))
+  expect_identical(update(fit, evaluate = FALSE)$sigma, "residuals")
   fit$format <- 99L
   expect_refusal(coef(fit), "format 99")
 })
