@@ -14,6 +14,7 @@ from impreg.errors import ImpregError, shown, warn
 from impreg.inference.core import Inference
 from impreg.parallel import in_parallel, split
 from impreg.posterior.measures import Interval, Mean
+from impreg.posterior.prior_box import Quantities
 from impreg.posterior.summaries import INTERVAL_COLUMNS
 
 _BLOCK_CELLS = 200_000
@@ -72,12 +73,22 @@ class _Predictor:
         if not estimates.estimable.all():
             unestimable = estimates.unestimable(columns)
             columns = columns[:, estimates.estimable]
-        quantities = self._priors.box.quantities(columns)
-        quantities = quantities._replace(flat_variance=quantities.flat_variance + noise)
-        found = self._priors.posteriors(quantities).bounds(Mean(), Interval(self._level))
-        np.add(found.reshape(len(results), -1), offset, out=results[:, rows])
+        np.add(self._bounds(columns, noise), offset, out=results[:, rows])
         results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan
         return int(unestimable.sum())
+
+    def _bounds(self, columns: Floats, noise: Floats | float) -> Floats:
+        """Return the `INTERVAL_COLUMNS` of some rows, whose variance gains `noise` times σ²."""
+        estimate, flat_variance, loading = self._priors.box.quantities(columns)
+        flat_variance += noise
+        # A row of zeros has a prediction of exactly zero, and no posterior to search.
+        suspects = np.flatnonzero(flat_variance == 0)
+        zeros = suspects[~loading[suspects].any(axis=1)]
+        flat_variance[zeros] = 1
+        posteriors = self._priors.posteriors(Quantities(estimate, flat_variance, loading))
+        found = posteriors.bounds(Mean(), Interval(self._level)).reshape(len(INTERVAL_COLUMNS), -1)
+        found[:, zeros] = 0
+        return found
 
     def _noise_variance(self, frame: ModelFrame, rows: slice) -> Floats | float:
         if not self._adds_noise or frame.weights is None:

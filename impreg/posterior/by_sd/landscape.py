@@ -1,12 +1,14 @@
 """What climbers see in a space of priors: scores, slopes, and the worth of a leap."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from impreg.arrays import Floats, Integers
 from impreg.parallel import split
 from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
+from impreg.posterior.by_sd.replacement import replacement
 from impreg.posterior.by_sd.scoring import Scorer
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
 from impreg.posterior.search.climbing import Climbers
@@ -22,11 +24,14 @@ class Landscape:
         self.space, self.scorers, self._quantities = space, scorers, rows
         self.shape = len(scorers), 2, len(rows)
         self._kinds, sides, positions = np.indices(self.shape).reshape(3, -1)
-        self.signs, self._rows = _SIGNS[sides], rows[positions]
+        self.signs, self.rows = _SIGNS[sides], rows[positions]
         self._size, self._means = len(space.box.bounded), len(space.radius)
 
-    def heights(self, points: Floats) -> Floats:
-        """Score every problem at the same points, with shape (problems, points)."""
+    def heights(self, points: Floats, is_rough: bool) -> Floats:
+        """Score every problem at the same points, with shape (problems, points).
+
+        A rough score treats each posterior as normal, and costs far less.
+        """
         space, count, signs = self.space, self.shape[2], _SIGNS[:, None, None]
         heights = np.empty((*self.shape, len(points)))
         cells = count * max(len(space.grid.variances), self._size)
@@ -38,10 +43,38 @@ class Landscape:
             if has_own_strengths:
                 rows, some = np.tile(rows.T, (len(some), 1)), some.repeat(count, axis=0)
             updates = space.updates(rows, some[:, None, : self._means], some[:, self._means :])
+            mixtures = updates.mixtures
+            means, sds = mixtures.moments()
             for kind, scorer in enumerate(self.scorers):
-                found = signs * scorer.score(updates.mixtures, rows, signs)
+                if is_rough:
+                    found = signs * scorer.rough(means, sds, rows, signs)
+                else:
+                    found = signs * scorer.score(mixtures, rows, signs)
                 heights[kind, :, :, piece] = found.reshape(2, -1, count).swapaxes(1, 2)
         return heights.reshape(-1, len(points))
+
+    def rough_heights(self, problems: Integers, means: Floats, sds: Floats) -> Floats:
+        """Score posteriors as if they were normal. The problems run along the second-last axis."""
+        heights = np.empty_like(means)
+        for scorer, which in self._by_scorer(problems):
+            rows, signs = self.rows[problems[which], None], self.signs[problems[which], None]
+            found = scorer.rough(means[..., which, :], sds[..., which, :], rows, signs)
+            heights[..., which, :] = signs * found
+        return heights
+
+    @cached_property
+    def typical_log_sigmas(self) -> Floats:
+        """The `log_sigmas` of the weakest priors, of the strongest, and of some in between."""
+        corners = np.random.default_rng(2).integers(0, 2, (8, len(self.space.varies))) * 1.0
+        corners[:2, self._means :], corners[2:5, self._means :] = 0, 1
+        return self.log_sigmas(corners)
+
+    def log_sigmas(self, points: Floats) -> Floats:
+        """Return the posterior mean of log σ at each point, less that of log σ̂."""
+        found = np.empty(len(points))
+        for piece, updates in self._pieces(np.zeros(len(points), dtype=int), points):
+            found[piece] = updates.mixtures.average(np.log(self.space.grid.variances) / 2).ravel()
+        return found
 
     def look(self, problems: Integers, points: Floats) -> Climbers:
         """Judge each leap by the slope alone."""
@@ -54,14 +87,16 @@ class Landscape:
     def _look(self, problems: Integers, points: Floats, is_thorough: bool) -> Climbers:
         heights, units = np.empty((2, len(problems)))
         slopes, targets, gains = np.empty((3, *points.shape))
+        points = points.copy()
         for piece, updates in self._pieces(problems, points):
             some = problems[piece]
             scores, units[piece], in_mixtures = self._score(some, updates)
             in_means, in_strengths = self.space.slopes(updates, in_mixtures)
             in_coordinates = 2 * self.space.radius * in_means, updates.rates[:, None] * in_strengths
             heights[piece] = self.signs[some] * scores
-            joined = np.concatenate(in_coordinates, axis=2).reshape(len(some), -1)
-            slopes[piece] = self.signs[some, None] * joined
+            slopes[piece] = np.concatenate(in_coordinates, axis=2).reshape(len(some), -1)
+            offsets = updates.offsets.reshape(len(some), -1)
+            points[piece, : self._means] = (1 + offsets / self.space.radius) / 2
             if is_thorough:
                 targets[piece], gains[piece] = self._leaps(some, points[piece], updates, scores)
         if not is_thorough:
@@ -78,7 +113,7 @@ class Landscape:
         self, problems: Integers, points: Floats
     ) -> Iterator[tuple[Integers | slice, Updates]]:
         """Update the priors a piece at a time. Those with the same strengths share work."""
-        rows, size = self._rows[problems], max(32, _PIECE_CELLS // self._cells())
+        rows, size = self.rows[problems], max(32, _PIECE_CELLS // self._cells())
         means, strengths = points[:, : self._means], points[:, self._means :]
         if len(problems) <= size:
             yield slice(None), self.space.updates(rows[:, None], means[:, None], strengths)
@@ -101,15 +136,16 @@ class Landscape:
                 yield scorer, which
 
     def _score(self, problems: Integers, updates: Updates) -> tuple[Floats, Floats, Slopes]:
+        """Return the scores, their units, and the slopes of the heights."""
         shape = updates.mixtures.means.shape
         mixtures = Mixtures(*(field.reshape(-1, shape[2]) for field in updates.mixtures))
-        rows, signs = self._rows[problems], self.signs[problems]
+        rows, signs = self.rows[problems], self.signs[problems]
         scores, units = np.empty((2, len(problems)))
         slopes = np.empty((3, len(problems), shape[2]))
         for scorer, which in self._by_scorer(problems):
             found = scorer.slopes(mixtures.take(which), rows[which], signs[which])
             scores[which], units[which], slopes[:, which] = found
-        return scores, units, Slopes(*slopes.reshape(3, *shape))
+        return scores, units, Slopes(*(signs[:, None] * slopes).reshape(3, *shape))
 
     def _leaps(
         self, problems: Integers, points: Floats, updates: Updates, scores: Floats
@@ -125,7 +161,7 @@ class Landscape:
         precisions = space.precisions(updates.strengths)[:, None]
         options = {(True, False): (other_gaps, precisions)} if self._means else {}
         if isinstance(space, SeparateSpace):
-            others, _ = space.strengths(self._rows[problems, None], targets[:, self._means :])
+            others, _ = space.strengths(self.rows[problems, None], targets[:, self._means :])
             others = others.reshape(groups, members, -1)
             options[False, True] = gaps, others
             if self._means:
@@ -135,7 +171,7 @@ class Landscape:
             mixtures = _replaced(updates, (gaps, precisions), option)
             found = np.empty_like(best)
             for scorer, which in self._by_scorer(problems):
-                rows, signs = self._rows[problems[which], None], self.signs[problems[which], None]
+                rows, signs = self.rows[problems[which], None], self.signs[problems[which], None]
                 now = scores[which, None]
                 found[which] = signs * (scorer.proxy(mixtures.take(which), rows, signs, now) - now)
             is_best = found > best * (1 + 1e-9)
@@ -151,23 +187,16 @@ class Landscape:
 def _replaced(updates: Updates, old: tuple[Floats, Floats], new: tuple[Floats, Floats]) -> Mixtures:
     """Replace one coefficient's prior at a time, giving mixtures of shape (problems, s, nodes).
 
-    `old` and `new` each hold the prior means less the estimates, and the precisions. Each
-    replacement is an update of rank one.
+    `old` and `new` each hold the prior means less the estimates, and the precisions.
     """
     means, variances, covariances = updates.by_coefficient
-    old_gap, old_precision, new_gap, new_precision = (each[..., None] for each in (*old, *new))
-    old_away, new_away = old_gap - means, new_gap - means
-    old_force, new_force = old_precision * old_away, new_precision * new_away
-    added = new_precision - old_precision
-    stiffness = np.maximum(1 + added * variances, 1e-14)
-    force = new_force - old_force
-    shift = force / stiffness
-    fit = variances * force * shift + old_force * old_away - new_force * new_away
+    priors = [(gaps[..., None], precisions[..., None]) for gaps, precisions in (old, new)]
+    change = replacement(means, variances, *priors)
     now = Mixtures(*(field[:, :, None] for field in updates.mixtures))
     shape = -1, *means.shape[2:]
-    variance = now.variances - covariances**2 * (added / stiffness)
+    variance = now.variances - covariances**2 * change.shrinkage
     return Mixtures.of(
-        (now.log_weights + (fit - np.log(stiffness)) / 2).reshape(shape),
-        (now.means + covariances * shift).reshape(shape),
+        (now.log_weights + change.log_weight).reshape(shape),
+        (now.means + covariances * change.shift).reshape(shape),
         np.maximum(variance, 1e-14 * now.variances).reshape(shape),
     )

@@ -29,6 +29,11 @@ class Mixtures(NamedTuple):
     def average(self, values: Floats) -> Floats:
         return np.vecdot(self.weights, values)
 
+    def moments(self) -> tuple[Floats, Floats]:
+        """Return each mixture's mean and sd."""
+        mean = self.average(self.means)
+        return mean, np.sqrt(self.average(self.variances + (self.means - mean[..., None]) ** 2))
+
     def typical_scale(self) -> Floats:
         """Return a unit for tolerances. Unlike the sd, it stays small under heavy tails."""
         return self.average(1 / self.variances) ** -0.5

@@ -11,6 +11,7 @@ from impreg.posterior.by_sd.corners import Corners, CornerSet
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.by_sd.searched import MixtureSet, SearchedSet
 from impreg.posterior.by_sd.sigma_grid import mixture_movement
+from impreg.posterior.by_sd.tabulated import AngleTable, TabulatedSet
 from impreg.posterior.by_sd.tipping import tipping_factors
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.priors import ConjugatePriors
@@ -24,6 +25,8 @@ _NEGLIGIBLE_MOVEMENT = 1e-5  # of a posterior sd
 _MOST_ENUMERATED = 12
 _MOST_CORNER_CELLS = 20_000_000
 _MOST_SHARE = 1e18  # a prior's precision over the data's, past which corners would lose digits
+_MOST_UNTABULATED = 2000
+_MOST_SEARCHED_AT_ONCE = 50_000
 _BATCH_CELLS = 500_000
 
 
@@ -45,9 +48,10 @@ class SdPriors:
         return self.ranges.is_one_prior or not self._needs_search(1.0)
 
     def posteriors(self, quantities: Quantities) -> PosteriorSet:
-        if self._needs_search(1.0):
-            return self._searched(quantities, np.ones(len(quantities.estimate)))
-        return self._proven(quantities, 1.0)
+        is_long = len(quantities.estimate) > _MOST_UNTABULATED
+        if is_long and len(self.box.bounded) == 1 and self._needs_search(1.0):
+            return TabulatedSet(self._angle_table, quantities)
+        return self._at(quantities)
 
     def strength_curve(self, quantity: Quantities, level: float, n0: Floats) -> Floats:
         return self.bounds_at(quantity.repeated(len(n0)), n0 / self.n0[1], Mean(), Interval(level))
@@ -86,13 +90,20 @@ class SdPriors:
 
     def bounds_at(self, quantities: Quantities, factors: Floats, *measures: Measure) -> Floats:
         """Bound each quantity, with the precisions multiplied by its own factor."""
-        if self._needs_search(factors.max()):
-            return self._searched(quantities, factors).bounds(*measures)
         found = np.empty((len(measures), 2, len(factors)))
-        for factor in np.unique(factors):
+        is_large = len(factors) * len(self.box.bounded) > _MOST_SEARCHED_AT_ONCE
+        distinct = np.unique(factors)
+        if self._needs_search(distinct[-1]) and not (is_large and len(distinct) < len(factors) / 4):
+            return self._searched(quantities, factors).bounds(*measures)
+        for factor in distinct:  # the quantities that share a factor also share most of the work
             rows = np.flatnonzero(factors == factor)
-            found[:, :, rows] = self._proven(quantities.take(rows), factor).bounds(*measures)
+            found[:, :, rows] = self._at(quantities.take(rows), factor).bounds(*measures)
         return found
+
+    def _at(self, quantities: Quantities, factor: float = 1.0) -> PosteriorSet:
+        if self._needs_search(factor):
+            return self._searched(quantities, np.full(len(quantities.estimate), factor))
+        return self._proven(quantities, factor)
 
     def _needs_search(self, factor: float) -> bool:
         ranges, count = self.ranges, len(self.ranges.ranged)
@@ -115,6 +126,10 @@ class SdPriors:
     def _scanned_tipping(self, quantities: Quantities, level: float, threshold: Floats) -> Floats:
         asked = quantities, level, threshold
         return self.n0[1] * tipping_factors(self.bounds_at, self.ranges, self._df, *asked)
+
+    @cached_property
+    def _angle_table(self) -> AngleTable:
+        return AngleTable(self._at, self.box)
 
     @cached_property
     def _corners(self) -> Corners:

@@ -66,5 +66,6 @@ class SdRanges:
     @cached_property
     def _squared_errors(self) -> float:
         box = self.box
-        whitened = np.abs(box.factor @ box.disagreement) + np.abs(box.factor) @ box.radius
-        return float(whitened @ whitened) / self.sigma**2
+        sides = (box.factor * box.radius)[:, box.radius > 0]
+        centre = np.linalg.norm(box.factor @ box.disagreement)
+        return float((centre + np.sqrt(np.abs(sides.T @ sides).sum())) / self.sigma) ** 2

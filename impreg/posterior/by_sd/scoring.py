@@ -31,6 +31,9 @@ class Scorer(Protocol):
     def proxy(self, mixtures: Mixtures, rows: Integers, signs: Floats, score: Floats) -> Floats:
         """Return a cheap stand-in, which orders mixtures correctly against one with `score`."""
 
+    def rough(self, means: Floats, sds: Floats, rows: Integers, signs: Floats) -> Floats:
+        """Return something that rises with the score of a normal posterior."""
+
     def measure(self, score: Floats) -> Floats:
         """Convert the (2, q) best scores to the bounds themselves."""
 
@@ -69,6 +72,9 @@ class MeanScorer:
     def proxy(self, mixtures: Mixtures, rows: Integers, signs: Floats, score: Floats) -> Floats:
         return self.score(mixtures, rows, signs)
 
+    def rough(self, means: Floats, sds: Floats, rows: Integers, signs: Floats) -> Floats:
+        return means
+
     def measure(self, score: Floats) -> Floats:
         return self._estimates + score
 
@@ -80,8 +86,7 @@ class SdScorer:
         self._df = df
 
     def score(self, mixtures: Mixtures, rows: Integers, signs: Floats) -> Floats:
-        away = mixtures.means - mixtures.average(mixtures.means)[..., None]
-        return np.log(mixtures.average(mixtures.variances + away**2))
+        return 2 * np.log(mixtures.moments()[1])
 
     def slopes(
         self, mixtures: Mixtures, rows: Integers, signs: Floats
@@ -95,6 +100,9 @@ class SdScorer:
 
     def proxy(self, mixtures: Mixtures, rows: Integers, signs: Floats, score: Floats) -> Floats:
         return self.score(mixtures, rows, signs)
+
+    def rough(self, means: Floats, sds: Floats, rows: Integers, signs: Floats) -> Floats:
+        return sds
 
     def measure(self, score: Floats) -> Floats:
         return student.standard_deviation(self._df, np.exp(score / 2))
@@ -133,6 +141,9 @@ class QuantileScorer:
         z = ends[..., None] * (mixtures.means - score[..., None]) / np.sqrt(mixtures.variances)
         beyond = mixtures.average(student.cdf(self._df, z))
         return score + ends * (beyond / self._tail - 1) * mixtures.typical_scale()
+
+    def rough(self, means: Floats, sds: Floats, rows: Integers, signs: Floats) -> Floats:
+        return means + self._ends(signs) * self._critical * sds
 
     def measure(self, score: Floats) -> Floats:
         return self._estimates + score
@@ -205,6 +216,10 @@ class ProbabilityScorer:
         """Compare the probabilities themselves. A change that they cannot show does not matter."""
         outside = sum(student.cdf(self._df, -depth) for depth in self._depths(mixtures, rows))
         return score + self.measure(-score) - mixtures.average(np.asarray(outside))
+
+    def rough(self, means: Floats, sds: Floats, rows: Integers, signs: Floats) -> Floats:
+        depths = [direction * (means - places[rows]) / sds for places, direction in self._edges]
+        return depths[0] if len(depths) == 1 else special.ndtr(depths[0]) - special.ndtr(-depths[1])
 
     def measure(self, score: Floats) -> Floats:
         return special.expit(np.sinh(score))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impreg.arrays import Floats, Mask
-from impreg.parallel import in_parallel, split
+from impreg.arrays import Floats, Integers, Mask
+from impreg.parallel import in_parallel, serial_blas, split
+from impreg.posterior.by_sd.effort import FIXED_SIGMA, Effort, mixture_effort
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.by_sd.scoring import Scorer, scorer_for
@@ -36,20 +37,31 @@ class SearchedSet:
     def bounds(self, *measures: Measure) -> Floats:
         space, scorers = self._space(measures), self._scorers(measures)
 
-        def search(batch: slice) -> Floats:
-            landscape = Landscape(space, scorers, np.arange(batch.start, batch.stop))
-            return (landscape.signs * summits(landscape).heights).reshape(landscape.shape)
+        def search(rows: Integers) -> Floats:
+            landscape = Landscape(space, scorers, rows)
+            if space.varies.any():
+                heights = summits(landscape, self._effort()).heights
+            else:
+                heights = landscape.heights(np.zeros((1, len(space.varies))), is_rough=False)[:, 0]
+            return (landscape.signs * heights).reshape(landscape.shape)
 
-        cells = len(space.varies) * len(space.grid.variances)
-        batches = split(len(self._factors), max(4, _BATCH_CELLS // cells))
-        parts = [search(batches[0])] if len(batches) == 1 else list(in_parallel(search, batches))
+        cells = len(space.varies) * len(space.grid.variances) + len(space.box.bounded) // 32
+        if np.ptp(self._factors):
+            cells = max(cells, len(space.box.bounded) * len(space.grid.variances) // 16)
+        rows = np.arange(len(self._factors))
+        batches = [rows[each] for each in split(len(rows), max(4, _BATCH_CELLS // cells))]
+        parts = list(in_parallel(search, batches))
         pairs = zip(scorers, np.concatenate(parts, axis=2), strict=True)
         return np.array([scorer.measure(scores) for scorer, scores in pairs])
 
     def attaining_prior(self, measure: Measure, side: int) -> OnePrior:
         space = self._space([measure])
         landscape = Landscape(space, self._scorers([measure]), np.zeros(1, dtype=int))
-        return space.prior_at(summits(landscape).points[side])
+        with serial_blas():
+            return space.prior_at(summits(landscape, self._effort()).points[side])
+
+    def _effort(self) -> Effort:
+        return FIXED_SIGMA
 
     def _grid(self, measures: Sequence[Measure]) -> SigmaGrid:
         return single_node()
@@ -78,6 +90,9 @@ class MixtureSet(SearchedSet):
         scales_with_sigma = self._quantities.flat_variance + is_flat @ self._quantities.loading.T**2
         df = self._df + np.sum(1 - is_flat, axis=1, keepdims=True)
         return (df <= 2) & (scales_with_sigma > 0)
+
+    def _effort(self) -> Effort:
+        return mixture_effort(self._df, self._ranges, self._factors.max())
 
     def _grid(self, measures: Sequence[Measure]) -> SigmaGrid:
         tails = [(1 - each.level) / 2 for each in measures if isinstance(each, Interval)]

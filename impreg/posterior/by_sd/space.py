@@ -100,7 +100,10 @@ class PriorSpace(ABC):
 
     @abstractmethod
     def slopes(self, updates: Updates, slopes: Slopes) -> tuple[Floats, Floats]:
-        """Return a score's derivatives in the ranged means, and in the strengths."""
+        """Return a score's derivatives in the ranged means, and in the strengths.
+
+        The mean of each flat prior in `updates` is moved, as `_turn_flat_means` explains.
+        """
 
     @property
     def varies(self) -> Mask:
@@ -132,6 +135,17 @@ class PriorSpace(ABC):
         strengths, _ = self.strengths(np.zeros((1, 1), dtype=int), strength_point[None])
         sds = self.ranges.sds_at(self.precisions(strengths)[0])
         return OnePrior(self.box.means_at(offsets), sds=sds)
+
+    def _turn_flat_means(self, updates: Updates, leverage: Floats, is_flat: Mask) -> Floats:
+        """A flat prior's mean has no effect, but it decides whether a little precision would help.
+
+        So move it to the side where that would help most, and return what the slope then gains.
+        """
+        if not is_flat.any():
+            return np.zeros_like(leverage)
+        before = updates.offsets
+        updates.offsets = np.where(is_flat, np.copysign(self.radius, leverage), before)
+        return leverage * (updates.offsets - before)
 
     def _flat_variance(self, rows: Integers) -> Floats:
         return self.ranges.sigma**2 * self.quantities.flat_variance[rows]
@@ -174,7 +188,7 @@ class TogetherSpace(PriorSpace):
 
     def slopes(self, updates: Updates, slopes: Slopes) -> tuple[Floats, Floats]:
         in_pulls, variances = updates.pull_slopes(slopes), updates.variances.swapaxes(1, 2)
-        in_means = updates.strengths[:, None] * _times(in_pulls, self._to_pulls.T)
+        leverage = _times(in_pulls, self._to_pulls.T)
         loadings, pulls, squares = updates.loadings, updates.pulls, variances**2
         at_estimate = 1 / (1 + updates.eigenvalues[:, None])
         by_fit = slopes.log_weights * (1 - 1 / self.grid.variances)
@@ -184,7 +198,9 @@ class TogetherSpace(PriorSpace):
             + slopes.log_weights @ variances / 2
         )
         in_strength = np.vecdot(in_pulls, self._unit_pulls(updates.offsets))
-        return in_means, (in_strength - in_eigenvalues @ self._eigenvalues)[..., None]
+        strengths = updates.strengths[:, None]
+        in_strength += self._turn_flat_means(updates, leverage, strengths == 0).sum(axis=2)
+        return strengths * leverage, (in_strength - in_eigenvalues @ self._eigenvalues)[..., None]
 
     def _unit_pulls(self, offsets: Floats) -> Floats:
         return self._central_pulls + _times(offsets, self._to_pulls)
@@ -230,10 +246,10 @@ class SeparateSpace(PriorSpace):
             np.vecdot(in_means * away + in_variances * covariances, covariances)
             + np.vecdot(in_weights, away**2 + variances) / 2
         )
-        # A flat prior's mean has no effect, but it decides whether a little precision would help.
-        # The slight floor lets a climber move such a mean to the side where it would.
-        precisions = np.maximum(updates.strengths, 1e-6 / self.sensitivity)[:, None]
-        return (precisions * per_precision)[..., self.ranged_means], in_precisions
+        ranged = self.ranged_means
+        leverage, precisions = per_precision[..., ranged], updates.strengths[:, None, ranged]
+        in_precisions[..., ranged] += self._turn_flat_means(updates, leverage, precisions == 0)
+        return precisions * leverage, in_precisions
 
 
 def _times(vectors: Floats, matrix: Floats) -> Floats:

@@ -5,73 +5,165 @@ from functools import lru_cache
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
+from impreg.posterior.by_sd.corner_walk import walked
+from impreg.posterior.by_sd.effort import Effort
 from impreg.posterior.by_sd.landscape import Landscape
+from impreg.posterior.by_sd.space import SeparateSpace
 from impreg.posterior.search.climbing import Climbers, climb, leap
 
 # The levels of each coordinate in a lattice, by the number of coordinates.
 _LEVELS = (1, 9, 5, 4, 3, 3, 2, 2, 2)
-_FROM_LATTICE = 3
-_SEEDED_STARTS = 4
-_FOLLOWED = 2
-# Past this many bounded coefficients, a leap is judged by the slope alone.
-_MOST_FOR_CLOSE_LOOKS = 150
+# Past this many bounded coefficients, there are no walks, and a leap is judged by its slope.
+_MOST_FOR_CLOSE_LOOKS = 120
+_MOST_SCORED_CLOSELY = 25
 _MOST_ROUNDS = 5
+_ROUNDS_OF_KICKS = 2
+_TRIES_A_KICK = 2
+_HALVINGS = 16
 
 
-def summits(landscape: Landscape) -> Climbers:
+def summits(landscape: Landscape, effort: Effort) -> Climbers:
     """Return the highest point found for each problem."""
     varies = tuple(landscape.space.varies.tolist())
     if sum(varies) < len(_LEVELS):
-        climbers = _from_lattice(landscape, _lattice(varies))
-        climb(landscape.look, climbers)
-        climbers = _highest(landscape, climbers, 1)
+        climbers = _from_lattice(landscape, varies, effort)
         if sum(varies) <= 2:
-            return climbers
+            return _highest(climbers, 1)
     else:
-        climbers = _from_corners(landscape)
+        climbers = _from_corners(landscape, varies, effort)
+    climbers = _followed(landscape, _highest(climbers, effort.followed))
+    rng = np.random.default_rng(1)
+    for _ in range(_ROUNDS_OF_KICKS if effort.kicks else 0):
+        kicked = _kicked(landscape, climbers, effort.kicks, rng)
+        climbers = _highest(Climbers.joined(climbers, _followed(landscape, kicked)), 1)
+    return climbers
+
+
+def _followed(landscape: Landscape, live: Climbers) -> Climbers:
+    """Leap and climb in turn, until the best climber of each problem gains no more."""
+    best = live
     for _ in range(_MOST_ROUNDS):
-        before = climbers.heights.copy()
-        _leap_closely(landscape, climbers)
-        climb(landscape.look, climbers)
-        if np.all(climbers.heights - before < 1e-7 * climbers.units):
+        before = live.heights.copy()
+        _leap_closely(landscape, live)
+        climb(landscape.look, live)
+        best = _highest(Climbers.joined(best, live), 1)
+        has_gained = live.heights > before + 1e-7 * live.units
+        live = live.take(has_gained & (live.heights >= best.heights[live.problems]))
+        if not live.problems.size:
             break
-        climbers = _highest(landscape, climbers, 1)
-    return _highest(landscape, climbers, 1)
+    return best
 
 
-def _from_lattice(landscape: Landscape, lattice: Floats) -> Climbers:
-    """Start from the best few points of a lattice that holds every corner."""
-    best = np.argsort(-landscape.heights(lattice), axis=1, kind="stable")[:, :_FROM_LATTICE]
-    return landscape.look(np.arange(len(best)).repeat(best.shape[1]), lattice[best.ravel()])
+def _kicked(landscape: Landscape, best: Climbers, count: int, rng: np.random.Generator) -> Climbers:
+    """Start afresh near each summit. A higher one is often a few coordinates away."""
+    varies = landscape.space.varies
+    moves = (rng.random((_TRIES_A_KICK * count, len(varies))) < 3 / varies.sum()) & varies
+    points = best.points[:, None]
+    points = np.where(moves, np.heaviside(0.5 - points, 1), points).reshape(-1, len(varies))
+    kicked = landscape.look(best.problems.repeat(len(moves)), points)
+    leap(landscape.look, kicked)
+    is_elsewhere = np.abs(kicked.points - best.points[kicked.problems]).max(axis=1) > 0.5
+    is_first = np.diff(kicked.problems, prepend=-1) > 0  # which keeps every problem in play
+    return _highest(kicked.take(is_elsewhere | is_first), count)
 
 
-def _from_corners(landscape: Landscape) -> Climbers:
-    """Leap from the weakest priors, from the strongest, and from some seeded corners."""
-    space, count = landscape.space, len(landscape.signs)
-    starts = np.random.default_rng(0).integers(0, 2, (2 + _SEEDED_STARTS, len(space.varies))) * 1.0
-    starts[:2, : len(space.radius)] = 0.5
-    starts[:2, len(space.radius) :] = [[0], [1]]
-    climbers = landscape.look(np.arange(count).repeat(len(starts)), np.tile(starts, (count, 1)))
+def _from_lattice(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
+    """Climb from the best few points of a lattice that holds every corner."""
+    scattered = _scattered(varies, effort.scattered if sum(varies) > 1 else 0)
+    climbers = _from_best(landscape, np.vstack([_lattice(varies), scattered]), effort)
+    if not effort.is_rugged:  # then a start that is far behind stays so
+        hopes = climbers.heights + 2 * climbers.gains.sum(axis=1)
+        climbers = climbers.take(hopes >= _highest(climbers, 1).heights[climbers.problems])
+    climb(landscape.look, climbers)
+    return climbers
+
+
+def _from_corners(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
+    """Go from the weakest priors, from the strongest, and from some seeded ones."""
+    count, means = len(landscape.signs), len(landscape.space.radius)
+    corners = _scattered(varies, effort.walks).round()
+    corners[:2, means:] = np.outer([0, 1], varies[means:])
+    problems, points = np.arange(count).repeat(len(corners)), np.tile(corners, (count, 1))
+    if isinstance(landscape.space, SeparateSpace) and _is_small(landscape):
+        points = walked(landscape, problems, points, effort.nodes)
+    climbers = landscape.look(problems, points)
+    if effort.scattered:
+        others = _from_best(landscape, _scattered(varies, effort.scattered), effort)
+        climbers = Climbers.joined(climbers, others)
     leap(landscape.look, climbers)
-    return _highest(landscape, climbers, _FOLLOWED)
+    return climbers
+
+
+def _from_best(landscape: Landscape, points: Floats, effort: Effort) -> Climbers:
+    if effort.scattered:
+        points = np.vstack([points, _ridges(landscape, points, 2 * effort.starts)])
+    is_rough = not effort.is_rugged and len(points) > _MOST_SCORED_CLOSELY
+    best = _best_apart(landscape.heights(points, is_rough), points, effort.starts)
+    problems, choices = np.nonzero(best >= 0)
+    return landscape.look(problems, points[best[problems, choices]])
+
+
+def _best_apart(heights: Floats, points: Floats, count: int) -> Integers:
+    """Choose each problem's highest points, or -1 when they run out.
+
+    A point is passed over if it is near a higher choice, or ties with it as flat priors do.
+    """
+    rows, chosen = np.arange(len(heights)), []
+    squares = np.vecdot(points, points)
+    is_near = squares + squares[:, None] - 2 * points @ points.T < points.shape[1] / 14
+    for _ in range(min(count, len(points))):
+        best = heights.argmax(axis=1)
+        top = heights[rows, best, None]
+        chosen.append(np.where(top[:, 0] > -np.inf, best, -1))
+        heights = np.where(is_near[best] | (heights >= top), -np.inf, heights)
+    return np.column_stack(chosen)
+
+
+def _ridges(landscape: Landscape, points: Floats, count: int) -> Floats:
+    """Find priors at which σ jumps from one mode to another. The sd peaks sharply on them.
+
+    Each is found by halving the way from a prior with a low σ to one with a high σ.
+    """
+    sigmas = landscape.log_sigmas(points)
+    order, half = np.argsort(sigmas), len(points) // 2
+    steps = np.unique(np.linspace(0, 1, count) ** 2 * half // 1).astype(int)
+    first, last = order[steps], order[-1 - steps]
+    low, high, at_low, at_high = points[first], points[last], sigmas[first], sigmas[last]
+    for halving in range(_HALVINGS):
+        middle = (low + high) / 2
+        at_middle = landscape.log_sigmas(middle)
+        if halving < 4:  # by then the ends stand on the two sides of any jump
+            level = (at_low + at_high) / 2
+        is_past = at_middle > level
+        low, high = (
+            np.where(is_past[:, None], low, middle),
+            np.where(is_past[:, None], middle, high),
+        )
+        at_low, at_high = (
+            np.where(is_past, at_low, at_middle),
+            np.where(is_past, at_middle, at_high),
+        )
+    return low
 
 
 def _leap_closely(landscape: Landscape, climbers: Climbers) -> None:
-    look = landscape.look_closely
-    if len(landscape.space.box.bounded) > _MOST_FOR_CLOSE_LOOKS:
-        look = landscape.look
+    look = landscape.look_closely if _is_small(landscape) else landscape.look
     climbers.put(np.arange(len(climbers.heights)), look(climbers.problems, climbers.points))
     leap(look, climbers)
 
 
-def _highest(landscape: Landscape, climbers: Climbers, most: int) -> Climbers:
+def _is_small(landscape: Landscape) -> bool:
+    return len(landscape.space.box.bounded) <= _MOST_FOR_CLOSE_LOOKS
+
+
+def _highest(climbers: Climbers, most: int) -> Climbers:
     """Keep each problem's highest climbers, counting those at one height as one."""
     ranked = climbers.take(np.lexsort((-climbers.heights, climbers.problems)))
     is_new = np.diff(ranked.problems, prepend=-1) > 0
     if most == 1:
         return ranked.take(is_new)
-    ranked = ranked.take(is_new | (np.diff(ranked.heights, prepend=0) < -1e-9 * ranked.units))
+    ranked = ranked.take(is_new | (np.diff(ranked.heights, prepend=0) < -1e-7 * ranked.units))
     places = np.arange(len(ranked.problems)) - np.searchsorted(ranked.problems, ranked.problems)
     return ranked.take(places < most)
 
@@ -80,3 +172,9 @@ def _highest(landscape: Landscape, climbers: Climbers, most: int) -> Climbers:
 def _lattice(varies: tuple[bool, ...]) -> Floats:
     levels = np.linspace(0, 1, _LEVELS[sum(varies)])
     return np.array(list(itertools.product(*(levels if each else [0.0] for each in varies))))
+
+
+@lru_cache(maxsize=16)
+def _scattered(varies: tuple[bool, ...], count: int) -> Floats:
+    """Draw the same points every time. Half of their coordinates lie at a side of the box."""
+    return np.clip(np.random.default_rng(0).uniform(-0.5, 1.5, (count, len(varies))), 0, 1) * varies

@@ -30,6 +30,13 @@ class Climbers:
     targets: Floats  # (n, d) a side of the box to which each coordinate could move
     gains: Floats  # (n, d) what that move is expected to add to the height
 
+    @classmethod
+    def joined(cls, first: Self, second: Self) -> Self:
+        names = [field.name for field in fields(cls)]
+        return cls(
+            *(np.concatenate([getattr(first, name), getattr(second, name)]) for name in names)
+        )
+
     def take(self, which: Integers | Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
 
@@ -79,7 +86,7 @@ def climb(look: Lookout, climbers: Climbers) -> None:
             history = [(moved[is_hopeful], bent[is_hopeful]) for moved, bent in history]
             live, radii = live[is_hopeful], radii[is_hopeful]
             points, slopes, steps = points[is_hopeful], slopes[is_hopeful], steps[is_hopeful]
-        found = look(climbers.problems[live], np.clip(points + steps, 0, 1))
+        found = look(climbers.problems[live], _within_box(points + steps))
         moved = found.points - points
         history = [
             *history[1 - min(_MEMORY, points.shape[1] + 1) :],
@@ -93,24 +100,32 @@ def climb(look: Lookout, climbers: Climbers) -> None:
         )
 
 
+def _within_box(points: Floats) -> Floats:
+    """A point that stopped a rounding short of a side would seem free to go on towards it."""
+    return np.where(np.abs(points - 0.5) < 0.5 - 1e-10, points, points > 0.5)
+
+
 def _direction(
     slopes: Floats, is_free: Mask, history: list[tuple[Floats, Floats]], radii: Floats
 ) -> Floats:
     """Apply the two-loop recursion of L-BFGS to the free coordinates, and cut it to the radius."""
     steps, pairs = slopes.copy(), []
     scale = radii / (np.abs(slopes).max(axis=1) + 1e-200)
-    for moved, bent in history:
+    # Curvature from before a step that found none is stale, and would make the climber creep.
+    is_fresh = np.ones(len(slopes), dtype=bool)
+    for moved, bent in reversed(history):
         moved, bent = moved * is_free, bent * is_free
         curvature, squares = np.vecdot(moved, bent), np.vecdot(bent, bent)
-        is_concave = curvature > 1e-6 * np.sqrt(squares * np.vecdot(moved, moved)) + 1e-200
-        inverse = is_concave / np.where(is_concave, curvature, 1)
-        scale = np.where(is_concave, curvature / (squares + 1e-300), scale)
-        pairs.append((moved, bent, inverse))
-    shares = []
-    for moved, bent, inverse in reversed(pairs):
-        shares.append(inverse * np.vecdot(moved, steps))
-        steps -= shares[-1][:, None] * bent
+        is_fresh &= curvature > 1e-6 * np.sqrt(squares * np.vecdot(moved, moved)) + 1e-200
+        if not is_fresh.any():
+            break
+        if not pairs:
+            scale = np.where(is_fresh, curvature / (squares + 1e-300), scale)
+        inverse = is_fresh / np.where(is_fresh, curvature, 1)
+        share = inverse * np.vecdot(moved, steps)
+        steps -= share[:, None] * bent
+        pairs.append((moved, bent, inverse, share))
     steps *= scale[:, None]
-    for (moved, bent, inverse), share in zip(pairs, reversed(shares), strict=True):
+    for moved, bent, inverse, share in reversed(pairs):
         steps += (share - inverse * np.vecdot(bent, steps))[:, None] * moved
     return steps * (radii / np.maximum(np.abs(steps).max(axis=1), radii))[:, None]

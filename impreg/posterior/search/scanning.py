@@ -7,6 +7,7 @@ from impreg.parallel import split
 from impreg.posterior.search.roots import Functions, bracketed_roots, peaks
 
 _POINTS_AT_ONCE = 6
+_MANY = 200  # functions, which fill a call by themselves
 _PEAK_ROUNDS = 20
 
 
@@ -19,7 +20,8 @@ def first_roots(function: Functions, start: Floats, grid: Floats) -> Floats:
     values = np.full((len(start), len(grid)), np.nan)
     values[:, 0] = start
     live = np.flatnonzero(start < 0)
-    for part in split(len(grid), _POINTS_AT_ONCE, start=1):
+    at_once = _POINTS_AT_ONCE if len(live) < _MANY else 1
+    for part in split(len(grid), at_once, start=1):
         if live.size:
             points = np.tile(grid[part], len(live))
             found = function(live.repeat(part.stop - part.start), points)
