@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from impreg.errors import ImpregError, shown
-from impreg.limits import MAX_FORMULA_LENGTH, MAX_NESTING
+from impreg.limits import MAX_FORMULA_LENGTH, MAX_MAGNITUDE, MAX_NESTING
 
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(?=\s*([-+−*/)]|$))")
 _END_OF_NAME = re.compile(r"\s*([-+−*/)]|$)")
@@ -90,6 +90,8 @@ class _Reader:
             return self._factor(depth + 1).times(_SIGNS[character])
         if number := _NUMBER.match(self._text, self._at):
             self._at = number.end()
+            if float(number[0]) > MAX_MAGNITUDE:
+                raise self.error(f"a weight must be at most {MAX_MAGNITUDE:g}")
             return _Linear(float(number[0]), {})
         if character != "(":
             return _Linear(0.0, {self._resolve(self._other_name()): 1.0})

@@ -79,6 +79,7 @@ def diagonalise_each(
     distinct = np.empty((len(places), len(root)))
     distinct[back] = precisions
     eigenvalues, vectors = np.linalg.eigh(root.T @ (distinct[:, :, None] * root))
+    eigenvalues = np.maximum(eigenvalues, 1e-16 * eigenvalues[:, -1:])  # below that is rounding
     from_modes = root @ vectors
     weighted = distinct[:, :, None] * from_modes
     is_graded = eigenvalues[:, -1] > _MILD_EIGENVALUES * np.maximum(eigenvalues[:, 0], 1)
@@ -87,5 +88,5 @@ def diagonalise_each(
         eigenvalues[index], from_modes[index] = spectrum.eigenvalues, spectrum.from_modes
         weighted[index] = spectrum.to_modes.T * spectrum.eigenvalues
     if len(distinct) == len(precisions):
-        return np.maximum(eigenvalues, 0), from_modes, weighted
-    return np.maximum(eigenvalues, 0)[back], from_modes[back], weighted[back]
+        return eigenvalues, from_modes, weighted
+    return eigenvalues[back], from_modes[back], weighted[back]

@@ -12,6 +12,7 @@ from impreg.limits import (
     MAX_BOUNDED_BESIDE_SEPARATE_RANGES,
     MAX_INVERSE_GAMMA_RANGES,
     MAX_MAGNITUDE,
+    MAX_PRIOR_DISTANCE,
     MAX_SEPARATE_RANGES,
 )
 from impreg.posterior.by_sd.priors import OrdinaryPriors, SdPriors
@@ -44,6 +45,7 @@ def resolve_prior(
     ranges = SdRanges(box, narrowest, widest, prior.vary == "together", learnt.sigma)
     _check_sds(ranges)
     if sigma != "residuals" and learnt.df < math.inf:
+        _check_distance(ranges)
         return proper, OrdinaryPriors(ranges, learnt.df, noise.sigma, data.nobs)
     priors = SdPriors(ranges, learnt.df, noise.sigma, data.nobs)
     return proper, priors.as_conjugate() if prior.vary == "together" else priors
@@ -121,6 +123,14 @@ def _check_sds(ranges: SdRanges) -> None:
         f'{problem}, and this prior has {count:,}. Give vary="together" to move the sds as one, '
         "or give each sd as a single number."
     )
+
+
+def _check_distance(ranges: SdRanges) -> None:
+    if not np.max(ranges.farthest**2 / ranges.data_variances) < MAX_PRIOR_DISTANCE**2:
+        raise ImpregError(
+            f"A prior mean is more than {MAX_PRIOR_DISTANCE:g} standard errors from its estimate. "
+            'Check its units, or give sigma as a number or as "residuals".'
+        )
 
 
 def _check_for_inverse_gamma(weakest: float, ranged: int) -> None:

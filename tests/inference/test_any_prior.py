@@ -23,7 +23,9 @@ def named(values):
 
 well_formed = st.one_of(
     st.fixed_dictionaries({"mean": named(ranges(signed)), "n0": ranges(sizes)}),
-    st.fixed_dictionaries({"mean": named(ranges(signed)), "sd": named(sizes)}),
+    st.fixed_dictionaries(
+        {"mean": named(ranges(signed)), "sd": named(ranges(sizes | st.just(np.inf)))}
+    ),
     st.fixed_dictionaries(
         {
             "mean": named(ranges(signed)),
@@ -36,7 +38,7 @@ ill_formed = st.fixed_dictionaries(
     {"mean": anything | named(numbers)},
     optional=dict.fromkeys(("n0", "sd", "precision", "source"), anything),
 )
-sigmas = st.none() | sizes | st.just(impreg.InverseGamma(1, 1))
+sigmas = st.sampled_from([None, "residuals"]) | sizes | st.just(impreg.InverseGamma(1, 1))
 
 
 @seeded
@@ -51,6 +53,6 @@ def test_any_prior(arguments, sigma):
     chain = table[["ci_lower", "mean_lower", "mean_upper", "ci_upper"]].to_numpy()
     assert np.isfinite(chain).all()
     assert (np.diff(chain) >= -1e-9 * np.abs(chain).max(axis=1, keepdims=True)).all()
-    assert not fit.prior_sensitivity()[1:].isna().any(axis=None)
+    assert not fit.prior_sensitivity().loc[list(fit.bounded)].isna().any(axis=None)
     assert 0 <= fit.joint_conflict().p_strongest <= 1
     assert "x" in str(fit)

@@ -50,7 +50,7 @@ def test_no_strength_is_lm(births):
 def test_birth_weight(smoking):
     row = smoking.lincom("smoke")
     assert list(row[["mean_lower", "mean_upper", *INTERVAL]]) == pytest.approx(
-        [-348.3, -193.7, -521.8, -104.1], abs=0.05
+        [-348.100, -193.138, -520.666, -103.543], abs=5e-4
     )
     assert round(row.sceptic_n0) == 470
     assert list(smoking.prior_summary().loc["smoke", ["sd_lower", "sd_upper"]]) == pytest.approx(
@@ -71,9 +71,14 @@ def test_crime():
     prior = impreg.Prior(
         {"log(Prob)": (-0.3, -0.1), "log(Po1)": (-0.5, -0.1)},
         sd={"log(Prob)": (0.05, 0.1), "log(Po1)": (0.2, 0.4)},
+        vary="together",
     )
     formula = "log(y) ~ log(Prob) + log(Po1) + log(Ineq) + log(Ed) + log(M)"
-    row = impreg.fit(formula, ROOT / "reports/crime/uscrime.csv", prior).summary().loc["log(Po1)"]
+    row = (
+        impreg.fit(formula, ROOT / "reports/crime/uscrime.csv", prior, sigma="residuals")
+        .summary()
+        .loc["log(Po1)"]
+    )
     assert list(row[INTERVAL]) == pytest.approx([0.453, 1.358], abs=5e-4)
     assert row.conflict == "full"
 

@@ -1,4 +1,4 @@
-"""Random regression problems, and their posteriors by the textbook formulas."""
+"""Random conjugate problems, and their posteriors by the textbook formulas."""
 
 import itertools
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class Problem:
         mean, spread = modes @ combination, combination @ covariance @ combination
         if isinstance(self.sigma, float):
             return stats.norm(mean, np.sqrt(sigma2 * spread))
-        if self.sigma is None:
+        if self.sigma == "residuals":
             return stats.t(rows - width, mean, np.sqrt(sigma2 * spread))
         df = 2 * self.sigma.shape + rows - (width - len(bounded))
         squares = np.sum((z - modes @ x.T) ** 2, axis=1)
@@ -80,7 +80,9 @@ def random_problem(seed, prior_kind, sigma_kind):
     if prior_kind == "sd":
         sds = 10 ** rng.uniform(-2, 0, len(mean))
         prior = impreg.Prior(
-            mean, sd={n: (s, s * ratio**0.5) for n, s in zip(mean, sds, strict=True)}
+            mean,
+            sd={n: (s, s * ratio**0.5) for n, s in zip(mean, sds, strict=True)},
+            vary="together",
         )
     else:
         root = rng.normal(size=(len(mean), len(mean) + 1)) * 10 ** rng.uniform(
@@ -90,7 +92,7 @@ def random_problem(seed, prior_kind, sigma_kind):
         prior = impreg.Prior(mean, (weakest, weakest * ratio), precision=precision)
     sigma = {
         "known": 1.3,
-        "estimated": None,
+        "estimated": "residuals",
         "inverse gamma": impreg.InverseGamma(seed % 3, seed % 3),
     }
     return Problem(x, z, prior, sigma[sigma_kind])

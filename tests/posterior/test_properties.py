@@ -1,4 +1,4 @@
-"""What must hold for every set of priors, on seeded random problems."""
+"""What must hold for every conjugate set of priors, on seeded random problems."""
 
 import os
 
@@ -74,7 +74,9 @@ def test_a_larger_set_never_gives_narrower_bounds(problem):
     mean = {name: (lower - 0.1, upper + 0.2) for name, (lower, upper) in prior.mean.items()}
     if prior.sd:
         wider = impreg.Prior(
-            mean, sd={n: (low / 2, high * 3) for n, (low, high) in prior.sd.items()}
+            mean,
+            sd={n: (low / 2, high * 3) for n, (low, high) in prior.sd.items()},
+            vary="together",
         )
     else:
         wider = impreg.Prior(
@@ -98,9 +100,11 @@ def test_changing_units_changes_nothing_else(problem):
     precision = None if prior.precision is None else prior.precision * np.outer(bounded, bounded)
     if isinstance(sigma, impreg.InverseGamma):
         sigma = impreg.InverseGamma(sigma.shape, sigma.scale * response_unit**2)
-    elif sigma:
+    elif isinstance(sigma, float):
         sigma *= response_unit
-    prior = impreg.Prior(rescaled(prior.mean), prior.n0, sd=rescaled(prior.sd), precision=precision)
+    prior = impreg.Prior(
+        rescaled(prior.mean), prior.n0, sd=rescaled(prior.sd), vary=prior.vary, precision=precision
+    )
     factors = np.array(list(units.values()))
     before, after = (
         problem.fit(),

@@ -42,7 +42,11 @@ def is_kept(old, new):
 @pytest.mark.parametrize("path", [path for path in FILES if path.suffix == ".json"], ids=name_of)
 def test_a_fit_loses_nothing(path):
     saved_again = json.loads(storage.dumps(inference_of(impreg.load(path))))
-    assert is_kept(json.loads(path.read_bytes())["fit"], saved_again["fit"])
+    old = json.loads(path.read_bytes())
+    if old["version"] == 1:  # then it meant this, and now it says so
+        old["fit"]["sigma"] = old["fit"]["sigma"] or "residuals"
+        old["fit"]["prior"]["vary"] = "together" if old["fit"]["prior"]["sd"] else "separately"
+    assert is_kept(old["fit"], saved_again["fit"])
 
 
 @pytest.mark.parametrize("path", [path for path in FILES if path.stem != "matrix"], ids=name_of)
@@ -55,7 +59,8 @@ def test_a_file_verifies(path):
 def test_a_fit_answers_as_it_did(births, smoking):
     loaded = impreg.load(FIRST / "birthweight.json")
     assert loaded.summary().ci_lower["smoke"] == pytest.approx(-521.778492)
-    np.testing.assert_allclose(loaded.predict(births), smoking.predict(births))
+    fresh = impreg.fit(smoking.formula, births, smoking.prior, sigma="residuals")
+    np.testing.assert_allclose(loaded.predict(births), fresh.predict(births))
 
 
 @pytest.mark.parametrize(("name", "weights"), [("precision-splines", "w"), ("sd-factors", None)])
@@ -73,7 +78,7 @@ def test_a_report_keeps_its_questions(suffix):
     assert (request.level, request.threshold) == (0.9, {"smoke": -100})
     assert request.lincoms == {"Ten pounds": {"lwt": 10, "smoke": 1}}
     assert request.scenarios == {
-        "sceptic": impreg.Prior({"smoke": 0}, sd={"smoke": 100}),
+        "sceptic": impreg.Prior({"smoke": 0}, sd={"smoke": 100}, vary="together"),
         "flat": impreg.Prior({"smoke": 0}, 0),
     }
 

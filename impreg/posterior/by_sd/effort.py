@@ -20,7 +20,7 @@ class Effort(NamedTuple):
 
 
 # With one value of σ, a walk costs little and judges every corner rightly.
-FIXED_SIGMA = Effort(is_rugged=False, walks=6)
+FIXED_SIGMA = Effort(is_rugged=False, walks=6, followed=3, kicks=2)
 
 
 def mixture_effort(df: float, ranges: SdRanges, factor: float) -> Effort:

@@ -160,6 +160,7 @@ class QuantileScorer:
             return low
         first = np.clip(mixtures.average(means) + 1.02 * self._critical * unit, low, high)
         quantile, heights = first, mixtures.weights / scales
+        unit = unit + 1e-9 * np.abs(first)  # a tolerance must be above the rounding
         for _ in range(_MOST_ROUNDS):
             z = (means - quantile[..., None]) / scales
             beyond = np.clip(mixtures.average(special.ndtr(z)), _TINY, 1 - 1e-16)

@@ -18,6 +18,8 @@ from impreg.posterior.prior_box import Quantities
 from impreg.posterior.sets import OnePrior
 from impreg.posterior.spectrum import diagonalise_each
 
+_TINY = 1e-300
+
 
 @dataclass
 class Updates:
@@ -41,11 +43,11 @@ class Updates:
     @cached_property
     def mixtures(self) -> Mixtures:
         nodes = self.grid.variances
-        # The weights are relative to those at σ̂, so that no large terms cancel.
-        fit = self.pulls**2 / (1 + self.eigenvalues[:, None]) @ self.variances * (1 - 1 / nodes)
-        volume = np.log(self.variances / nodes).sum(axis=1, keepdims=True)
+        data_shares = self.variances / nodes
+        misfit = self.pulls**2 / (self.eigenvalues[:, None] + _TINY) @ data_shares
+        volume = np.log(data_shares).sum(axis=1, keepdims=True)
         return Mixtures.of(
-            self.grid.log_weights + (fit + volume) / 2,
+            self.grid.log_weights + (volume - misfit) / 2,
             self.loadings * self.pulls @ self.variances,
             self.loadings**2 @ self.variances + self.flat_variance[:, :, None] * nodes,
         )
