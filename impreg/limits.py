@@ -1,6 +1,9 @@
 """Sizes past which input is refused. docs/limits.md states them for users."""
 
 MAX_COLUMNS = 5_000
+MAX_LEVEL_CELLS = 200_000_000  # the absorbed levels and clusters, times the columns
+MAX_LEVERAGE_LEVELS = 2_000
+MAX_ITERATIONS = 20_000
 MAX_INVERSE_GAMMA_RANGES = 12
 MAX_SEPARATE_RANGES = 100
 MAX_BOUNDED_BESIDE_SEPARATE_RANGES = 300

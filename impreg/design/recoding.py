@@ -36,6 +36,10 @@ class _Recoded:
     frames: Frames
     design: Design
 
+    @property
+    def is_whole(self) -> bool:
+        return self.frames.is_whole
+
     def head(self) -> ModelFrame:
         return _recode(self.design, self.frames.head())
 

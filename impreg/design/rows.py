@@ -33,6 +33,7 @@ def _combine(frames: list[ModelFrame], combine: Callable[..., Reals], rows: int)
         ]
         excluded = combine(*masks)
     by_variable = zip(*(frame.values for frame in frames), strict=True)
+    by_grouping = zip(*(frame.groups for frame in frames), strict=True)
     return ModelFrame(
         frames[0].design,
         rows,
@@ -41,6 +42,7 @@ def _combine(frames: list[ModelFrame], combine: Callable[..., Reals], rows: int)
         weights=combine_optional([frame.weights for frame in frames]),
         offset=combine_optional([frame.offset for frame in frames]),
         excluded=excluded,
+        groups=tuple(combine(*arrays) for arrays in by_grouping),
     )
 
 
@@ -64,9 +66,19 @@ def has_nan(frame: ModelFrame, positions: Integers) -> Mask:
     return found
 
 
+def incomplete_rows(frame: ModelFrame) -> Mask:
+    """Tell which rows have anything missing."""
+    incomplete = missing_labels(frame, slice(0, frame.rows))
+    for _, values in numeric_arrays(frame):
+        if values.dtype.kind == "f":
+            missing = np.isnan(values)
+            incomplete |= missing if missing.ndim == 1 else missing.any(axis=1)
+    return incomplete
+
+
 def used_rows(frame: ModelFrame) -> Integers:
     """Return the positions of the rows that are complete and carry weight."""
-    unused = missing_labels(frame, slice(0, frame.rows)) | has_nan(frame, np.arange(frame.rows))
+    unused = incomplete_rows(frame)
     if frame.weights is not None:
         unused |= frame.weights == 0
     return np.flatnonzero(~unused)

@@ -61,6 +61,7 @@ class SampledFrames:
 
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
+        self.is_whole = frames.is_whole
         self.sample: RowSample | None = None
 
     @property

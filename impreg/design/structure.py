@@ -88,7 +88,8 @@ class Design(Plain, frozen=True):
             widest = max(self.terms, key=self.width)
             raise ImpregError(
                 f"The model has {count:,} columns, and the limit is {MAX_COLUMNS:,}. "
-                f'The widest term is "{widest.label}", with {self.width(widest):,}.'
+                f'The widest term is "{widest.label}", with {self.width(widest):,}. '
+                'A factor with many levels can be absorbed, as in "y ~ x | unit".'
             )
 
     def column_names(self) -> tuple[str, ...]:

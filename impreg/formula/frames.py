@@ -8,9 +8,11 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from impreg.arrays import Reals
-from impreg.design.model_frame import ModelFrame
+from impreg.data.columns import Labels
+from impreg.design.model_frame import Identifiers, ModelFrame
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design, FactorVariable, Variable
+from impreg.formula.absorbed import GroupTerm
 from impreg.formula.evaluation.expressions import Scope, blaming
 from impreg.formula.evaluation.table_scopes import TableScopes
 from impreg.formula.evaluation.values import (
@@ -39,6 +41,7 @@ class Plan:
     weights: Node | None
     response: Node | None = None
     unused: tuple[Node, ...] = ()
+    groups: tuple[GroupTerm, ...] = ()
 
     def frame(self, scope: Scope) -> ModelFrame:
         pairs = zip(self.design.variables, self.variables, strict=True)
@@ -55,6 +58,7 @@ class Plan:
             offset=offset,
             excluded=reduce(operator.or_, gaps) if gaps else None,
             first_row=scope.first_row,
+            identifiers=tuple(_identifiers(term, scope) for term in self.groups),
         )
 
     def _values(self, variable: Variable, node: Node, value: Value) -> Reals:
@@ -74,6 +78,19 @@ class Plan:
             return exact_codes(value, variable.levels)
         with blaming(node):
             return known_codes(value, variable.levels)
+
+
+def _identifiers(term: GroupTerm, scope: Scope) -> Identifiers:
+    columns: list[Reals | Labels] = []
+    for node in term.variables:
+        value = scope.variable(node)
+        if isinstance(value, Factor):
+            columns.append(Labels(value.codes, value.levels))
+        elif value.values.ndim == 1:
+            columns.append(value.values)
+        else:
+            raise Misuse("is absorbed and must be a single column.").about(node)
+    return Identifiers(term.name, term.parts, tuple(columns))
 
 
 def single_column(node: Node | None, role: str, scope: Scope) -> Reals | None:
@@ -96,6 +113,7 @@ class TableFrames:
         for node in plan.offsets:
             single_column(node, "an offset", scopes.blank)
         self.design = plan.design
+        self.is_whole = scopes.whole
         self._plan = plan
         self._scopes = scopes
 
@@ -126,12 +144,15 @@ class FormulaFrames(TableFrames):
         recipe: Recipe,
         formula: str,
         columns: Mapping[str, str],
+        absorbed: tuple[str, ...],
         labelled: Mapping[str, str],
     ) -> None:
         super().__init__(plan, scopes)
         self.recipe = recipe
         self.formula = formula
         self.columns = columns
+        self.absorbed = absorbed
+        self.groups = plan.groups
         self.labelled = labelled
 
 

@@ -1,6 +1,9 @@
 """A formula and a table become a design, a recipe and model frames, as in R's `lm`."""
 
-from impreg.data import Table
+from collections.abc import Sequence
+from dataclasses import replace
+
+from impreg.data import Table, resolve_column
 from impreg.design.recipe import Recipe
 from impreg.design.structure import (
     INTERCEPT,
@@ -12,6 +15,7 @@ from impreg.design.structure import (
     Variable,
 )
 from impreg.errors import ImpregError, warn
+from impreg.formula.absorbed import GroupTerm
 from impreg.formula.evaluation.coded_columns import choose_readings
 from impreg.formula.evaluation.columns import Binding
 from impreg.formula.evaluation.table_scopes import TableScopes
@@ -21,6 +25,7 @@ from impreg.formula.functions.polynomials import basis_suffixes, polynomial_cont
 from impreg.formula.parsed_formula import parse_formula
 from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Call, Name, Node, walk
+from impreg.formula.syntax.parser import BAR_ADVICE
 from impreg.formula.syntax.terms import Terms
 from impreg.formula.transforms.levels import model_levels
 from impreg.formula.transforms.passes import run_learner
@@ -29,16 +34,28 @@ from impreg.formula.weights import find_weights
 from impreg.limits import MAX_ORDERED_LEVELS
 
 
-def model_frames(formula: str, table: Table, weights: object = None) -> FormulaFrames:
+def model_frames(
+    formula: str, table: Table, weights: object = None, clusters: Sequence[str] = ()
+) -> FormulaFrames:
     """Build a formula's design. The rows are read here only for levels, knots and scalings."""
     parsed, columns = parse_formula(formula, table)
     terms = parsed.terms
+    if parsed.absorbed and not terms.terms:
+        raise ImpregError(
+            f'"{parsed.text}" has no coefficients, since its effects absorb the intercept. '
+            f"Add a term. {BAR_ADVICE}"
+        )
     if not (terms.terms or terms.intercept):
         raise ImpregError(
             f'"{parsed.text}" has no coefficients. Add a term, or keep the intercept.'
         )
     weights_name, weights_column, weights_array = find_weights(weights, table)
     columns |= weights_column
+    columns |= {name: resolve_column(table, name) for name in clusters}
+    groups = _group_terms(parsed.absorbed, clusters)
+    # To the terms, a group's variables are like those that were subtracted: rows need them.
+    group_variables = [variable for group in groups for variable in group.variables]
+    terms = replace(terms, variables=(*terms.variables, *group_variables))
     expressions, kinds = choose_readings(terms, weights_name, table, columns)
     scopes = TableScopes(table, Binding(columns, kinds, weights=weights_array))
     nodes = run_learner(settle_all(expressions, scopes.blank), scopes.answer)
@@ -57,9 +74,10 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
         place: _variable(terms.labels[place], nodes[place], value, levels.get(place, ()))
         for place, value in values.items()
     }
-    design = _design(terms, variables)
+    design = _design(terms, variables, has_effects=bool(parsed.absorbed))
 
     accounted = {0, *used, *terms.offsets}
+    settled = dict(zip(terms.variables, nodes, strict=True))
     plan = Plan(
         design,
         variables=tuple(nodes[place] for place in used),
@@ -67,6 +85,10 @@ def model_frames(formula: str, table: Table, weights: object = None) -> FormulaF
         weights=weights_name,
         response=nodes[0],
         unused=tuple(node for place, node in enumerate(nodes) if place not in accounted),
+        groups=tuple(
+            replace(group, variables=tuple(settled[node] for node in group.variables))
+            for group in groups
+        ),
     )
     recipe = Recipe(
         tuple(deparse(node, exact=True) for node in plan.variables),
@@ -101,7 +123,7 @@ def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> 
     return FactorVariable(label, levels, polynomial_contrasts(len(levels)), basis=True)
 
 
-def _design(terms: Terms, variables: dict[int, Variable]) -> Design:
+def _design(terms: Terms, variables: dict[int, Variable], has_effects: bool) -> Design:
     positions = {place: position for position, place in enumerate(variables)}
     spanned = terms.intercept
     coded = []
@@ -113,7 +135,7 @@ def _design(terms: Terms, variables: dict[int, Variable]) -> Design:
             parts.append(Part(positions[place], factor and (full or not spanned)))
             spanned |= factor
         coded.append(Term(":".join([terms.labels[place] for place, _ in term]), tuple(parts)))
-    intercept = INTERCEPT if terms.intercept else None
+    intercept = INTERCEPT if terms.intercept and not has_effects else None
     design = Design(terms.labels[0], intercept, tuple(variables.values()), tuple(coded))
     design.check_width()
     return design

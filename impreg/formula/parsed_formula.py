@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from impreg.data import Table
 from impreg.errors import ImpregError, shown
+from impreg.formula.absorbed import GroupTerm, split_at_bar
 from impreg.formula.evaluation.columns import resolve_all
 from impreg.formula.evaluation.expressions import CONSTANTS, column_names
 from impreg.formula.syntax.deparse import deparse
@@ -22,6 +23,7 @@ class ParsedFormula:
     terms: Terms
     names: tuple[str, ...]
     has_dot: bool
+    absorbed: tuple[GroupTerm, ...]
 
 
 def parse_formula(text: object, table: Table) -> tuple[ParsedFormula, dict[str, str]]:
@@ -32,7 +34,8 @@ def parse_formula(text: object, table: Table) -> tuple[ParsedFormula, dict[str, 
     columns = resolve_all(table, formula.names, CONSTANTS)
     if not formula.has_dot:
         return formula, columns
-    left = {columns.get(name) for name in column_names(formula.terms.variables[0])}
+    taken = [formula.terms.variables[0], *_variables(formula.absorbed)]
+    left = {columns.get(name) for node in taken for name in column_names(node)}
     # A column that the formula spells in its own way must be the same variable in the dot.
     written = {column: name for name, column in columns.items()}
     dot = {written.get(column, column): column for column in table.names if column not in left}
@@ -48,11 +51,17 @@ def _parsed(text: str, dot: tuple[str, ...]) -> ParsedFormula:
             f"got {shown(text)}."
         )
     response, right = tree.operands
+    right, absorbed = split_at_bar(right)
     terms = expand(response, right, dot)
     if len(terms.terms) > MAX_COLUMNS:
         raise ImpregError(
             f"The formula has {len(terms.terms):,} terms, and the limit is {MAX_COLUMNS:,} columns."
         )
-    names = dict.fromkeys(name for node in terms.variables for name in column_names(node))
+    variables = [*terms.variables, *_variables(absorbed)]
+    names = dict.fromkeys(name for node in variables for name in column_names(node))
     has_dot = any(isinstance(node, Name) and node.name == "." for node in walk(right))
-    return ParsedFormula(deparse(tree, exact=True), terms, tuple(names), has_dot)
+    return ParsedFormula(deparse(tree, exact=True), terms, tuple(names), has_dot, absorbed)
+
+
+def _variables(absorbed: tuple[GroupTerm, ...]) -> list[Node]:
+    return [variable for term in absorbed for variable in term.variables]

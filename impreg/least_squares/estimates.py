@@ -29,6 +29,13 @@ class Estimates:
         """These are the standard errors that σ = 1 would give."""
         return np.sqrt(np.einsum("ij,ij->i", self.root, self.root))
 
+    @property
+    def slopes(self) -> Floats:
+        """These are the coefficients of all columns, with zero for an aliased one."""
+        slopes = np.zeros(len(self.estimable))
+        slopes[self.estimable] = self.coefficients
+        return slopes
+
     def unestimable(self, rows: Floats) -> Mask:
         """Tell which new rows, shaped (rows, all columns), break a dependency of the data."""
         kept, aliased = rows[:, self.estimable], rows[:, ~self.estimable]

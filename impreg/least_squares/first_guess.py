@@ -84,7 +84,6 @@ def is_past_improving(anchor: Anchor, sums: CrossProducts) -> bool:
 
 def anchor_at(solution: LeastSquares, centre: Floats) -> Anchor:
     """Make the anchor that leaves only a solution's residuals in the response."""
-    slopes = np.zeros(len(centre))
-    slopes[solution.estimable] = solution.coefficients
+    slopes = solution.slopes
     slopes[0] += centre @ slopes
     return Anchor(centre, slopes)

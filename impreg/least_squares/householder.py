@@ -1,5 +1,6 @@
 """The safe way to sum rows is to update a triangle by Householder reflections."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +10,7 @@ from impreg.arrays import Floats
 from impreg.design.model_frame import ModelFrame
 from impreg.least_squares.anchor import Anchor
 from impreg.least_squares.column_split import ColumnSplit
-from impreg.least_squares.row_blocks import RowCounts, reduce_spans, row_blocks
+from impreg.least_squares.row_blocks import RowBlock, RowCounts, reduce_spans, row_blocks
 
 _LEAF_CELLS = 8_000  # LAPACK is far quicker on pieces that fit the nearest cache
 
@@ -37,9 +38,12 @@ def triangulate(columns: ColumnSplit, anchor: Anchor, frame: ModelFrame) -> Redu
 def _triangulate_span(
     columns: ColumnSplit, anchor: Anchor, frame: ModelFrame, span: slice
 ) -> ReducedRows:
-    size = columns.width + 1
+    return triangulate_blocks(row_blocks(columns, anchor, frame, span), columns.width + 1)
+
+
+def triangulate_blocks(blocks: Iterable[RowBlock], size: int) -> ReducedRows:
     triangle, counts = np.zeros((size, size)), RowCounts()
-    for block in row_blocks(columns, anchor, frame, span):
+    for block in blocks:
         triangle = np.linalg.qr(np.vstack([*_condense(block.matrix.T), triangle]), mode="r")
         counts += block.counts
     return ReducedRows(triangle, counts)

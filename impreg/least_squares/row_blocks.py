@@ -44,13 +44,14 @@ class RowCounts:
 class RowBlock(NamedTuple):
     """`matrix` is (dense columns + response, rows), times `root_weights`; unused rows are zero.
 
-    `codes` gives each row's level in each tabulated factor.
+    `codes` gives each row's level in each tabulated factor, and `rows` their place in the frame.
     """
 
     matrix: Floats
     root_weights: Floats | None
     codes: list[Integers]
     counts: RowCounts
+    rows: slice
 
 
 def reduce_spans(
@@ -105,7 +106,7 @@ def row_blocks(
             for effect, code in zip(effects, codes, strict=True):
                 response -= effect.take(code)
             root_weights, counts = _weigh(frame, rows, matrix)
-        yield RowBlock(matrix, root_weights, codes, counts)
+        yield RowBlock(matrix, root_weights, codes, counts, rows)
 
 
 def _block_rows(columns: ColumnSplit, frame: ModelFrame) -> int:

@@ -11,9 +11,15 @@ from impreg.least_squares.estimates import LeastSquares, invert_triangle
 _ROUNDING = 16 * np.finfo(float).eps
 
 
-def solve_triangle(triangle: Floats, anchor: Anchor, rows: int, tol: float) -> LeastSquares:
-    """Solve the triangle of the anchored rows, and give the answer for the rows as they were."""
-    lengths = np.linalg.norm(anchor.uncentred(triangle), axis=0)
+def solve_triangle(
+    triangle: Floats, anchor: Anchor, rows: int, tol: float, lengths: Floats | None = None
+) -> LeastSquares:
+    """Solve the triangle of the anchored rows, and give the answer for the rows as they were.
+
+    `lengths` are those of the columns, if something was taken out of them before the triangle.
+    """
+    if lengths is None:
+        lengths = np.linalg.norm(anchor.uncentred(triangle), axis=0)
     triangle, estimable, left_over = _set_aside(triangle, anchor, tol * lengths, rows)
     rank, aliased = int(estimable.sum()), ~estimable
     columns, response = triangle[:rank, :-1], triangle[:, -1]

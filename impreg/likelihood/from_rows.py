@@ -14,8 +14,9 @@ from impreg.design.structure import Design
 from impreg.errors import listing, warn
 from impreg.formula import model_frames
 from impreg.least_squares import solve_least_squares
-from impreg.likelihood.provenance import NarrowFloat, Provenance
+from impreg.likelihood.provenance import Grouping, NarrowFloat, Provenance
 from impreg.likelihood.row_summaries import summarise_rows
+from impreg.likelihood.solved_rows import SolvedRows
 from impreg.likelihood.specification import ModelSpecification
 from impreg.likelihood.summary import DataSummary
 from impreg.parallel import serial_blas
@@ -29,12 +30,12 @@ class TableModel:
     def __init__(self, specification: ModelSpecification, table: Table) -> None:
         assert specification.formula is not None
         self.specification, self.table = specification, table
-        self.frames = model_frames(specification.formula, table, specification.weights)
+        self.frames = model_frames(specification.formula, table, specification.weights, specification.clusters)
 
     def summarise(self, coded_as: Design | None = None) -> DataSummary:
         """Fit the model. Its factors take their levels' order and contrasts from `coded_as`."""
         frames = self.frames if coded_as is None else recoded(self.frames, coded_as)
-        provenance = replace(self.specification.provenance("formula"), formula=self.frames.formula)
+        provenance = replace(self.specification.provenance("formula"), formula=self.frames.formula, absorbed=tuple(map(Grouping, self.frames.absorbed)))
         summary = summarise_frames(frames, provenance, self.frames.recipe)
         if self.table.path is None:
             provenance = replace(summary.provenance, narrow_floats=self._narrow_floats())
@@ -58,20 +59,32 @@ def summarise_frames(
     frames: Frames, provenance: Provenance, recipe: Recipe | None = None
 ) -> DataSummary:
     """Go through the rows as `provenance` specifies, and add to it what was found on the way."""
-    sampled = SampledFrames(frames)
     with serial_blas():
-        least_squares, counts = solve_least_squares(sampled, provenance.tol)
-        assert sampled.sample is not None
-        checks, checksum = summarise_rows(sampled.sample, least_squares)
+        solved = _solve(frames, provenance)
+        checks, checksum = summarise_rows(solved.sample, solved.least_squares, solved.level_effects)
     provenance = replace(
-        provenance,
-        rows_missing=provenance.rows_missing + counts.missing,
-        rows_zero_weight=counts.zero_weight,
+        solved.provenance,
+        rows_missing=provenance.rows_missing + solved.counts.missing,
+        rows_zero_weight=solved.counts.zero_weight,
         checks=checks,
         values_sha256=checksum,
     )
-    df = counts.used - len(least_squares.coefficients)
-    summary = DataSummary(frames.design, least_squares, df, provenance, least_squares, recipe)
+    summary = DataSummary(
+        frames.design, solved.estimates, solved.df, provenance, solved.least_squares, recipe
+    )
     if aliased := summary.coefficients.aliased:
-        warn(f"Collinear with earlier columns, and left out as lm does: {listing(aliased)}.")
+        others = "the absorbed effects or earlier" if provenance.absorbed else "earlier"
+        warn(f"Collinear with {others} columns, and left out as lm does: {listing(aliased)}.")
     return summary
+
+
+def _solve(frames: Frames, provenance: Provenance) -> SolvedRows:
+    if provenance.absorbed or provenance.is_robust:
+        from impreg.likelihood.from_groups import solve_grouped  # It loads sparse matrices.
+
+        return solve_grouped(frames, provenance)
+    sampled = SampledFrames(frames)
+    fit, counts = solve_least_squares(sampled, provenance.tol)
+    assert sampled.sample is not None
+    df = counts.used - len(fit.coefficients)
+    return SolvedRows(fit, fit, df, counts, sampled.sample, provenance, level_effects=[])

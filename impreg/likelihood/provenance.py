@@ -9,6 +9,14 @@ WEIGHTS_ARRAY = "an array"  # what weights that are not a column are called
 
 Producer = Literal["formula", "matrix", "r", "estimates"]
 NarrowFloat = Literal["float16", "float32"]
+RobustKind = Literal["HC0", "HC1", "HC2", "HC3"]
+
+
+class Grouping(Plain, frozen=True):
+    """An absorbed effect or a clustering, with the number of its `levels` in the rows used."""
+
+    name: str
+    levels: int = 0
 
 
 class ResidualBin(Plain, frozen=True):
@@ -42,6 +50,10 @@ class Provenance(Plain, frozen=True):
     tables have none. `weights` names the weights, if there were any. `made_with` lists what R
     was given beside the formula and the data, such as "subset = age > 20". `narrow_floats`
     names the columns in memory that held less than double precision, each with its type.
+
+    `rows_singleton` were alone in a level of an `absorbed` effect. The covariance is robust if
+    there is a `vcov` or there are `clusters`, and `covariance_repaired` says that a two-way one
+    had a negative eigenvalue.
     """
 
     producer: Producer
@@ -55,6 +67,24 @@ class Provenance(Plain, frozen=True):
     rows_zero_weight: int = 0
     checks: ModelChecks | None = None
     narrow_floats: tuple[tuple[str, NarrowFloat], ...] = ()
+    absorbed: tuple[Grouping, ...] = ()
+    rows_singleton: int = 0
+    vcov: RobustKind | None = None
+    clusters: tuple[Grouping, ...] = ()
+    covariance_repaired: bool = False
+
+    @property
+    def is_robust(self) -> bool:
+        return bool(self.vcov or self.clusters)
+
+    @property
+    def fewest_clusters(self) -> int:
+        return min(each.levels for each in self.clusters)
+
+    def residual_df(self, rows: int, coefficients: int) -> int:
+        """Count as fixest does: each absorbed effect after the first has one level to spare."""
+        effects = 1 + sum(each.levels - 1 for each in self.absorbed) if self.absorbed else 0
+        return max(rows - coefficients - effects, 0)
 
     @property
     def read_options(self) -> ReadOptions:

@@ -1,10 +1,12 @@
 """What is kept of the rows themselves: summaries of the residuals, and a checksum."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
 from impreg.design.columns import design_matrix
 from impreg.design.model_frame import ModelFrame
 from impreg.design.rows import take_rows, used_rows
@@ -17,8 +19,9 @@ _QUANTILE_ROWS, _MOST_QUANTILES = 3, 200
 
 
 def summarise_rows(
-    sample: RowSample, least_squares: LeastSquares
+    sample: RowSample, least_squares: LeastSquares, level_effects: Sequence[Floats] = ()
 ) -> tuple[ModelChecks | None, str | None]:
+    """`level_effects` holds what each level of each absorbed effect adds to a fitted value."""
     """Return the checks of the residuals and the checksum, each where the sample allows it."""
     used = used_rows(sample.frame)
     frame = sample.frame if len(used) == sample.frame.rows else take_rows(sample.frame, used)
@@ -27,14 +30,14 @@ def summarise_rows(
         return None, checksum
     if frame.rows > SAMPLE_ROWS:
         frame = RowSample(frame, sample.ranks[used], whole=False).thinned().frame
-    return _checks(frame, least_squares), checksum
+    return _checks(frame, least_squares, level_effects), checksum
 
 
-def _checks(frame: ModelFrame, least_squares: LeastSquares) -> ModelChecks | None:
+def _checks(frame: ModelFrame, least_squares: LeastSquares, level_effects: Sequence[Floats]) -> ModelChecks | None:
     assert frame.response is not None
-    slopes = np.zeros(len(least_squares.estimable))
-    slopes[least_squares.estimable] = least_squares.coefficients
-    fitted = design_matrix(frame) @ slopes + (0 if frame.offset is None else frame.offset)
+    fitted = design_matrix(frame) @ least_squares.slopes + (0 if frame.offset is None else frame.offset)
+    for effects, codes in zip(level_effects, frame.groups, strict=False):
+        fitted += effects[codes]
     residuals = frame.response - fitted
     if frame.weights is not None:
         residuals *= np.sqrt(frame.weights, dtype=float)
@@ -82,9 +85,16 @@ def _checksum(frame: ModelFrame) -> str:
     The columns' location and scale are left to the least-squares results to vouch for.
     """
     arrays = [frame.response, *frame.values, frame.weights, frame.offset]
+    arrays += map(_first_rows, frame.groups)
     columns = np.vstack([array.T for array in arrays if array is not None], dtype=float)
     columns -= columns.min(axis=1, keepdims=True)
     extent = columns.max(axis=1, keepdims=True)
     # The odd scale keeps round numbers away from the ties of the rounding.
     columns *= 10_000_000.123 / np.maximum(extent, 1e-200)
     return hashlib.sha256(np.rint(columns).astype("<i4", order="C")).hexdigest()
+
+
+def _first_rows(codes: Integers) -> Integers:
+    """Name each row's group by its first row, which is the same however the groups are coded."""
+    _, first, places = np.unique(codes, return_index=True, return_inverse=True)
+    return first[places]

@@ -163,8 +163,9 @@ def _distinct(numbers: Floats) -> tuple[Floats, Integers]:
 
 def too_many_levels(count: int) -> str:
     return (
-        f"has at least {count:,} levels, and the limit is {MAX_COLUMNS:,}. If it identifies rows, "
-        "leave it out; if it measures something, use it as a number."
+        f"has at least {count:,} levels, and the limit is {MAX_COLUMNS:,}. If it names groups, "
+        'absorb it, as in "y ~ x | unit". If it identifies rows, leave it out; if it measures '
+        "something, use it as a number."
     )
 
 

@@ -21,9 +21,9 @@ _TIERS = (
 _INFIX = {operator: tier for tier, operators in enumerate(_TIERS) for operator in operators}
 _PREFIX = {"~": 1, "!": 3, "-": 9, "+": 9}
 BAR_ADVICE = (
-    "A formula has no random effects, absorbed effects or instruments. For a mixed model, pass an "
-    "lmer fit to impreg() in R, with vcov = vcov, or its estimates to from_estimates. For a dummy "
-    'for each group, write "+ factor(g)", and for a logical or, I(a | b).'
+    "A formula has no random effects or instruments. For a mixed model, pass an lmer fit to "
+    "impreg() in R, with vcov = vcov, or its estimates to from_estimates. To absorb an effect for "
+    'each group, end the formula with "| g". For a logical or, write I(a | b).'
 )
 _BACKTICKS = "Put a name that has spaces or signs in backticks, as in `my x`."
 _HINTS = {
@@ -33,7 +33,7 @@ _HINTS = {
     "=": 'A formula reads "y ~ x", and a comparison "x == 1".',
     "<-": 'A formula cannot assign. To compare with a negative number, write "< -".',
     "$": f"Name the column alone, without its table. {_BACKTICKS}",
-    "[": f"A formula cannot take subsets; select the rows beforehand. {_BACKTICKS}",
+    "[": f"A formula cannot take subsets or absorb slopes; select rows beforehand. {_BACKTICKS}",
     "{": "Write arithmetic inside I(), as in I(x^2).",
     ")": "Check the parentheses, and what should come before this one.",
     **dict.fromkeys("\"'`", "This quotation mark is never closed."),

@@ -1,0 +1,85 @@
+"""Identifiers, such as those of people or firms, become codes that count from zero."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from impreg.arrays import Integers, Mask, Reals
+from impreg.data.columns import Labels
+from impreg.design.model_frame import Identifiers
+from impreg.errors import ImpregError
+
+_LEAST_INEXACT = 2**53  # from here on, neighbouring whole numbers share a double
+
+
+class Numbering(NamedTuple):
+    """Each row has a code, and each code a count of rows.
+
+    `keys` makes the value that each code stands for, by which other frames can be matched.
+    """
+
+    codes: Integers
+    counts: Integers
+    keys: Callable[[], Reals]
+
+
+def number_identifiers(identifiers: Identifiers, used: Mask | None) -> Numbering:
+    """Number the combinations of the columns' values that occur, in the `used` rows or in all."""
+    first, *others = (_number_column(each, used, identifiers.name) for each in identifiers.columns)
+    for other in others:
+        first = _combined(first, other)
+    return first
+
+
+def number_values(values: Reals) -> Numbering:
+    """Number the distinct values in their order. None of them may be missing."""
+    if values.dtype.kind == "i" and values.size:
+        least = int(values.min())
+        # Most identifiers are close together, and then a table is far quicker than a sort.
+        if int(values.max()) - least < 4 * len(values):
+            shifted = np.subtract(values, least, dtype=np.intp) if least else values
+            shifted = shifted.astype(np.intp, copy=False)
+            counts = np.bincount(shifted)
+            present = np.flatnonzero(counts)
+            if len(present) < len(counts):
+                shifted = (np.cumsum(counts > 0) - 1).take(shifted)
+            return Numbering(shifted, counts[present], lambda: present + least)
+    keys, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return Numbering(codes, counts, lambda: keys)
+
+
+def _number_column(column: Reals | Labels, used: Mask | None, name: str) -> Numbering:
+    values = column.codes if isinstance(column, Labels) else column
+    numbering = number_values(_as_integers(values if used is None else values[used], name))
+    if not isinstance(column, Labels):
+        return numbering
+    return numbering._replace(keys=lambda: np.array(column.levels, object)[numbering.keys()])
+
+
+def _as_integers(values: Reals, name: str) -> Reals:
+    """Give signed integers, unless some value is not whole."""
+    if values.dtype.kind == "i":
+        return values
+    if values.dtype.kind != "f" or not values.size:
+        return values.astype(np.int64)
+    largest = max(float(values.max()), -float(values.min()))
+    if largest >= _LEAST_INEXACT:
+        raise ImpregError(
+            f'"{name}" has floating-point numbers as large as {largest:.3g}, which may have lost '
+            "their last digits, so different groups could become one. Give identifiers as text."
+        )
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values
+
+
+def _combined(first: Numbering, second: Numbering) -> Numbering:
+    width = len(second.counts)
+    both = number_values(first.codes * width + second.codes)
+
+    def keys() -> Reals:
+        left, right = np.divmod(both.keys(), max(width, 1))
+        pairs = zip(first.keys()[left].tolist(), second.keys()[right].tolist(), strict=True)
+        return np.fromiter(pairs, object, len(left))
+
+    return both._replace(keys=keys)

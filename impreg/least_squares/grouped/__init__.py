@@ -1,0 +1,1 @@
+"""Least squares for rows in groups: absorbed effects, and robust and clustered covariances."""
