@@ -13,6 +13,7 @@ from impreg.inference import Inference
 from impreg.inference.from_table import fit_table
 from impreg.likelihood.from_rows import summarise_frames
 from impreg.likelihood.given_estimates import summarise_estimates
+from impreg.likelihood.provenance import RobustKind
 from impreg.likelihood.specification import ModelSpecification
 from impreg.loading import load_inference
 from impreg.matrices import matrix_frames
@@ -29,6 +30,8 @@ def fit(
     *,
     sigma: Sigma = None,
     weights: str | ArrayLike | None = None,
+    vcov: RobustKind | None = None,
+    cluster: str | Sequence[str] | None = None,
     tol: float = 1e-7,
     **reading: Unpack[ReadingOptions],
 ) -> Fit:
@@ -38,6 +41,7 @@ def fit(
     ----------
     formula
         The model as R's `lm` takes it, such as "y ~ x + factor(g)". Coefficients get R's names.
+        Effects after a bar are absorbed, as in "y ~ x | unit + year".
     data
         A pandas, Polars, Arrow or Dask table, a dict of columns, or the path of a delimited text,
         Excel, Parquet, R, Stata, SPSS or SAS file. Rows with a missing value are left out.
@@ -49,6 +53,10 @@ def fit(
         `n0`. Under `sd` it gives the ordinary posterior, in which σ is learnt with the rest.
     weights
         The rows' precisions, as in `lm`: a column's name or an array.
+    vcov
+        "HC0", "HC1", "HC2" or "HC3", for standard errors that allow unequal variances.
+    cluster
+        A column's name, or a list of two, for standard errors that allow dependence within groups.
     tol
         The tolerance below which a column counts as collinear and is left out, as in `lm`.
     sheet
@@ -88,8 +96,9 @@ def fit(
     """
     if not isinstance(formula, str):
         raise ImpregError(f'formula comes first, as text such as "y ~ x"; got {shown(formula)}.')
-    options = ReadOptions.of(reading, beside=("sigma", "weights", "tol"))
-    return Fit(fit_table(ModelSpecification(formula, weights, tol, options), data, prior, sigma))
+    options = ReadOptions.of(reading, beside=("sigma", "weights", "vcov", "cluster", "tol"))
+    specification = ModelSpecification(formula, weights, tol, options, vcov, cluster)
+    return Fit(fit_table(specification, data, prior, sigma))
 
 
 def fit_matrix(
@@ -100,6 +109,7 @@ def fit_matrix(
     names: Sequence[str] | None = None,
     sigma: Sigma = None,
     weights: ArrayLike | None = None,
+    vcov: RobustKind | None = None,
     tol: float = 1e-7,
 ) -> Fit:
     """Fit a linear model from its design matrix, under every prior in a set.
@@ -114,7 +124,7 @@ def fit_matrix(
         The set of priors, which names the coefficients that it is about.
     names
         The coefficients' names. The default is a table's own, or else x1, x2, …
-    sigma, tol
+    sigma, vcov, tol
         These are as in `impreg.fit`.
     weights
         An array of the rows' precisions, as in `lm`.
@@ -132,7 +142,7 @@ def fit_matrix(
     [-0.5, 2.2]
     """
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
-    provenance = ModelSpecification(weights=weights, tol=tol).provenance("matrix")
+    provenance = ModelSpecification(weights=weights, tol=tol, vcov=vcov).provenance("matrix")
     data = summarise_frames(matrix_frames(X, z, names, weights), provenance)
     return Fit(Inference(data, prior, sigma))
 

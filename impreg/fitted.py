@@ -579,14 +579,17 @@ class Fit:
 
     @property
     def df_residual(self) -> float:
-        """Rows less estimable coefficients. For estimates, their `df`, or else infinity."""
+        """Rows less estimable coefficients and absorbed effects, or else clusters less one.
+
+        For estimates it is their `df`, or else infinity.
+        """
         df = self._inference.data.df
         return int(df) if float(df).is_integer() else df
 
     @property
     def sigma(self) -> float:
         """σ̂: the number that was given, or else the residual standard error."""
-        return self._inference.noise.sigma
+        return self._inference.sigma
 
     @property
     def formula(self) -> str | None:
@@ -602,6 +605,16 @@ class Fit:
     def bounded(self) -> tuple[str, ...]:
         """The names of the coefficients that have a prior, in the prior's order."""
         return self._inference.bounded
+
+    @property
+    def absorbed(self) -> dict[str, int]:
+        """The absorbed effects, each with its number of levels in the rows used."""
+        return {each.name: each.levels for each in self._inference.data.provenance.absorbed}
+
+    @property
+    def clusters(self) -> dict[str, int]:
+        """The columns by which the errors are clustered, each with its number of clusters."""
+        return {each.name: each.levels for each in self._inference.data.provenance.clusters}
 
     @property
     def aliased(self) -> tuple[str, ...]:

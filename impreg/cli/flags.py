@@ -18,13 +18,19 @@ _NUMBER: dict[str, Any] = {"type": values.read_number, "metavar": "NUMBER"}
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the model")
     group.add_argument("--weights", metavar="COLUMN", help="precisions, as in lm")
+    group.add_argument("--vcov", metavar="HC3", help="robust errors: HC0, HC1, HC2 or HC3")
+    group.add_argument(
+        "--cluster", metavar="COLUMN", action="append", help="clustered errors; repeat it for two"
+    )
     group.add_argument("--tol", **_NUMBER, default=1e-7, help="for collinear columns, as in lm")
     add_cross_check(group)
 
 
 def model(options: Namespace) -> ModelSpecification:
     read_options = ReadOptions(**reading(options))
-    return ModelSpecification(options.formula, options.weights, options.tol, read_options)
+    return ModelSpecification(
+        options.formula, options.weights, options.tol, read_options, options.vcov, options.cluster
+    )
 
 
 def add_cross_check(group: Any) -> None:

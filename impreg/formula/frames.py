@@ -134,7 +134,7 @@ class FormulaFrames(TableFrames):
     """`formula` is as R would print it. `columns` gives the table's spelling of each name used.
 
     `labelled` gives the expression behind each variable that needs the labels of a column that is
-    read as numbers.
+    read as numbers. `absorbed` names the absorbed effects.
     """
 
     def __init__(
@@ -152,7 +152,6 @@ class FormulaFrames(TableFrames):
         self.formula = formula
         self.columns = columns
         self.absorbed = absorbed
-        self.groups = plan.groups
         self.labelled = labelled
 
 

@@ -15,7 +15,6 @@ from impreg.design.structure import (
     Variable,
 )
 from impreg.errors import ImpregError, warn
-from impreg.formula.absorbed import GroupTerm
 from impreg.formula.evaluation.coded_columns import choose_readings
 from impreg.formula.evaluation.columns import Binding
 from impreg.formula.evaluation.table_scopes import TableScopes
@@ -99,10 +98,11 @@ def model_frames(
         warn(message)
     labelled = {
         terms.labels[place]: deparse(expression, exact=True)
-        for place, expression in enumerate(expressions)
+        for place, expression in enumerate(expressions[: len(terms.labels)])
         if deparse(expression) != deparse(terms.variables[place])
     }
-    return FormulaFrames(plan, scopes, recipe, parsed.text, columns, labelled)
+    absorbed = tuple(effect.name for effect in parsed.absorbed)
+    return FormulaFrames(plan, scopes, recipe, parsed.text, columns, absorbed, labelled)
 
 
 def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:

@@ -50,6 +50,13 @@ class Inference:
         return Inference(data, self.prior, self.given_sigma)
 
     @property
+    def sigma(self) -> float:
+        """This is σ̂ as it is reported. A robust covariance already includes the errors' scale."""
+        if self.data.provenance.is_robust and self.data.residual_sd is not None:
+            return self.data.residual_sd
+        return self.noise.sigma
+
+    @property
     def n0(self) -> Range:
         return Range(*self.priors.n0)
 

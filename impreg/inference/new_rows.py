@@ -6,12 +6,23 @@ from typing import Any
 
 from impreg.data import ReadOptions, open_table, to_pandas
 from impreg.design.model_frame import Frames
+from impreg.errors import ImpregError, listing
 from impreg.formula import prediction_frames
 from impreg.likelihood.summary import DataSummary
 from impreg.matrices import check_same_order, matrix_rows
 
 
+def check_predictable(summary: DataSummary) -> None:
+    if absorbed := summary.provenance.absorbed:
+        raise ImpregError(
+            f"A prediction would need the absorbed effects of {listing(e.name for e in absorbed)}, "
+            "which a fit does not keep. For a difference within a group, use lincom. To predict, "
+            "fit them as factors, as in + factor(g)."
+        )
+
+
 def new_rows(summary: DataSummary, data: Any, weights: Any, reading: Mapping[str, Any]) -> Frames:
+    check_predictable(summary)
     check_same_order(data, weights=weights)
     is_file = isinstance(data, str | os.PathLike)
     if is_file:  # or else a code such as -99 would be predicted from as a number

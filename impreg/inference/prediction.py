@@ -12,6 +12,7 @@ from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.rows import has_nan, infinite_value
 from impreg.errors import ImpregError, shown, warn
 from impreg.inference.core import Inference
+from impreg.inference.new_rows import check_predictable
 from impreg.parallel import in_parallel, split
 from impreg.posterior.measures import Interval, Mean
 from impreg.posterior.prior_box import Quantities
@@ -21,6 +22,7 @@ _BLOCK_CELLS = 200_000
 
 
 def predict(inference: Inference, frames: Frames, interval: str, level: float) -> Columns:
+    check_predictable(inference.data)
     return _Predictor(inference, interval, fraction(level, "level")).predict(frames)
 
 
@@ -33,8 +35,9 @@ class _Predictor:
         self._data, self._priors = inference.data, inference.priors
         self._level, self._adds_noise = level, interval == "prediction"
         if self._adds_noise and inference.data.residuals is None:
+            source = "robust errors" if self._data.provenance.is_robust else "estimates"
             raise ImpregError(
-                'A prediction interval needs σ, which estimates do not give. Use "confidence".'
+                f'A prediction interval needs σ, which {source} do not give. Use "confidence".'
             )
 
     def predict(self, frames: Frames) -> Columns:
@@ -68,7 +71,7 @@ class _Predictor:
         if missing.any():
             self._refuse_infinite(frame, rows, missing)
             columns[missing], noise = 0, np.where(missing, 0, noise)
-        estimates = self._data.estimates
+        estimates = self._data.least_squares or self._data.estimates
         unestimable = np.zeros_like(missing)
         if not estimates.estimable.all():
             unestimable = estimates.unestimable(columns)

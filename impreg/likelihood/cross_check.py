@@ -1,6 +1,6 @@
 """The record of a comparison with R's `lm`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from impreg.plain import Plain
 
@@ -32,6 +32,9 @@ class CrossCheck(Plain, frozen=True):
         The largest difference that would pass. It allows for the design's conditioning.
     r_version
         The version of R that ran `lm`, such as "4.5.3".
+
+    The check is `against` fixest where `lm` would need too many dummies. If a package checked
+    robust errors, `robust_against` names it, and the `table` has those and not the ordinary ones.
     problems
         Sentences that say what differs. There are none if the check passed.
     coefficients
@@ -54,6 +57,8 @@ class CrossCheck(Plain, frozen=True):
     r_version: str
     problems: tuple[str, ...] = ()
     coefficients: tuple[CheckedCoefficient, ...] = ()
+    against: Literal["lm", "fixest"] = "lm"
+    robust_against: Literal["sandwich", "fixest"] | None = None
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -69,12 +74,13 @@ class CrossCheck(Plain, frozen=True):
         )
 
     def __str__(self) -> str:
+        peers = f"{self.against} in R {self.r_version}"
+        if self.robust_against not in (None, self.against):
+            peers += f", with robust errors from {self.robust_against},"
         if not self.passed:
-            return " ".join(
-                [f"The cross-check against lm in R {self.r_version} FAILED.", *self.problems]
-            )
+            return " ".join([f"The cross-check against {peers} FAILED.", *self.problems])
         return (
-            f"The cross-check against lm in R {self.r_version} passed: the largest relative "
+            f"The cross-check against {peers} passed: the largest relative "
             f"difference is {self.max_relative_difference:.1e}, "
             f"and the tolerance {self.tolerance:.1e}."
         )

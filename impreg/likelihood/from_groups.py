@@ -132,4 +132,6 @@ def _nested(
     by_name = {effect for effect in effects if names & {*parts[provenance.absorbed[effect].name]}}
     if all(grouping in effects for grouping in clusters):
         return by_name
-    return by_name | nested_effects(rows, [each for each in effects if each not in by_name], clusters)
+    return by_name | nested_effects(
+        rows, [each for each in effects if each not in by_name], clusters
+    )

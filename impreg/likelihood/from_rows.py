@@ -30,12 +30,18 @@ class TableModel:
     def __init__(self, specification: ModelSpecification, table: Table) -> None:
         assert specification.formula is not None
         self.specification, self.table = specification, table
-        self.frames = model_frames(specification.formula, table, specification.weights, specification.clusters)
+        self.frames = model_frames(
+            specification.formula, table, specification.weights, specification.clusters
+        )
 
     def summarise(self, coded_as: Design | None = None) -> DataSummary:
         """Fit the model. Its factors take their levels' order and contrasts from `coded_as`."""
         frames = self.frames if coded_as is None else recoded(self.frames, coded_as)
-        provenance = replace(self.specification.provenance("formula"), formula=self.frames.formula, absorbed=tuple(map(Grouping, self.frames.absorbed)))
+        provenance = replace(
+            self.specification.provenance("formula"),
+            formula=self.frames.formula,
+            absorbed=tuple(map(Grouping, self.frames.absorbed)),
+        )
         summary = summarise_frames(frames, provenance, self.frames.recipe)
         if self.table.path is None:
             provenance = replace(summary.provenance, narrow_floats=self._narrow_floats())

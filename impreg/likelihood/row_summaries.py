@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from impreg.arrays import Floats
 from impreg.arrays import Floats, Integers
 from impreg.design.columns import design_matrix
 from impreg.design.model_frame import ModelFrame
@@ -33,9 +32,13 @@ def summarise_rows(
     return _checks(frame, least_squares, level_effects), checksum
 
 
-def _checks(frame: ModelFrame, least_squares: LeastSquares, level_effects: Sequence[Floats]) -> ModelChecks | None:
+def _checks(
+    frame: ModelFrame, least_squares: LeastSquares, level_effects: Sequence[Floats]
+) -> ModelChecks | None:
     assert frame.response is not None
-    fitted = design_matrix(frame) @ least_squares.slopes + (0 if frame.offset is None else frame.offset)
+    fitted = design_matrix(frame) @ least_squares.slopes + (
+        0 if frame.offset is None else frame.offset
+    )
     for effects, codes in zip(level_effects, frame.groups, strict=False):
         fitted += effects[codes]
     residuals = frame.response - fitted

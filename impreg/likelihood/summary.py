@@ -1,5 +1,6 @@
 """All that a fit keeps of its data."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +33,14 @@ class DataSummary:
     def residuals(self) -> LeastSquares | None:
         """The fit whose σ² scales the covariance, or None if the covariance is complete."""
         return self.least_squares if self.least_squares is self.estimates else None
+
+    @property
+    def residual_sd(self) -> float | None:
+        """This is the ordinary fit's estimate of σ, whatever the covariance, if it has one."""
+        fit = self.least_squares
+        if fit is None or fit.exact:
+            return None
+        return math.sqrt(fit.rss / self.provenance.residual_df(fit.rows, len(fit.coefficients)))
 
     @cached_property
     def coefficients(self) -> Coefficients:

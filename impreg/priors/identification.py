@@ -8,6 +8,7 @@ from impreg.arguments import correlation
 from impreg.arrays import Floats
 from impreg.errors import ImpregError, listing
 from impreg.likelihood.given_estimates import arbitrary_estimates
+from impreg.likelihood.robust_support import check_supported
 from impreg.likelihood.summary import DataSummary
 from impreg.priors.placement import PlacedPrior
 
@@ -17,7 +18,9 @@ def check_identified(placed: Sequence[PlacedPrior], data: DataSummary) -> None:
         _refuse_collinear([place for each in placed for place, _ in each.weights], data)
     if any(each.place is None for each in placed):
         _refuse_dependent(placed, weight_matrix(placed, data))
-    if data.residuals is None:
+    if data.provenance.is_robust:
+        check_supported(data, weight_matrix(placed, data))
+    elif data.residuals is None:
         _refuse_singular(weight_matrix(placed, data), data)
 
 
@@ -50,12 +53,20 @@ def _refuse_collinear(bounded: list[int], data: DataSummary) -> None:
     for aliased, mix in zip(np.flatnonzero(~estimable), mixes, strict=True):
         group = [*np.flatnonzero(estimable)[mix != 0], aliased]
         for place in sorted(set(group) & set(bounded)):
+            if len(group) == 1 and data.provenance.absorbed:
+                raise ImpregError(
+                    f'"{names[place]}" has a prior, but it is collinear with the absorbed effects '
+                    f"({listing(each.name for each in data.provenance.absorbed)}), which leave it "
+                    "no variation. Take it out of the prior, or absorb less."
+                )
             if len(group) == 1:
                 raise ImpregError(
                     f'"{names[place]}" has a prior but no estimate: the data say nothing about it. '
                     "Take it out of the prior."
                 )
             columns = listing(names[each] for each in group)
+            if data.provenance.absorbed:
+                columns += ", after the absorbed effects,"
             raise ImpregError(
                 f'"{names[place]}" has a prior, but the columns {columns} '
                 "are collinear, so its meaning would depend on the order of the terms. "

@@ -92,7 +92,8 @@ def _conjugate_priors(
     if prior.precision is None:
         spectrum = _design(box, data)
     elif data.residuals is None:
-        raise ImpregError("precision is relative to σ, which estimates do not give. Use sd or n0.")
+        source = "robust errors" if data.provenance.is_robust else "estimates"
+        raise ImpregError(f"precision is relative to σ, which {source} do not give. Use sd or n0.")
     else:
         spectrum = diagonalise(box.root, box.factor, prior.precision)
     model = ConjugateModel(box, prior.n0, spectrum)

@@ -62,9 +62,14 @@ def estimated_noise(data: DataSummary, sigma: Sigma) -> Noise:
     """Return σ̂, and the degrees of freedom that go with it."""
     residuals, df = data.residuals, data.df
     if residuals is None:
-        if sigma not in (None, "residuals"):
-            raise ImpregError("sigma needs the data's rows; estimates already include it.")
-        return Noise(1.0, df)
+        if sigma in (None, "residuals"):
+            return Noise(1.0, df)
+        if data.provenance.is_robust:
+            raise ImpregError(
+                "sigma describes errors of one variance, so it cannot go with vcov or cluster. "
+                "Leave it out."
+            )
+        raise ImpregError("sigma needs the data's rows; estimates already include it.")
     if isinstance(sigma, float):
         return Noise(sigma, math.inf)
     if not residuals.exact:
@@ -72,10 +77,11 @@ def estimated_noise(data: DataSummary, sigma: Sigma) -> Noise:
     if isinstance(sigma, InverseGamma) and sigma.is_proper:  # then σ̂ can only come from its prior
         df += 2 * sigma.shape
         return Noise(math.sqrt(2 * sigma.scale / df), df)
+    effects = " and absorbed effects" if data.provenance.absorbed else ""
     cause = (
         "The model fits the data perfectly"
         if df
-        else f"The model has as many coefficients as rows ({data.nobs})"
+        else f"The model has as many coefficients{effects} as rows ({data.nobs})"
     )
     raise ImpregError(
         f"{cause}, so σ cannot be estimated. Use fewer terms, or give sigma as a number "

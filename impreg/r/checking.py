@@ -22,6 +22,9 @@ _LARGEST_INTEGER = 2**31 - 1
 def cross_check(fit: Fit, data: object, *, weights: str | ArrayLike | None = None) -> CrossCheck:
     """Run R's `lm` on a fit's formula and data, and compare. It needs R and rpy2.
 
+    Absorbed effects with many levels need the R package fixest instead. Robust errors are compared
+    with those of sandwich or fixest, if that is installed.
+
     Parameters
     ----------
     fit
@@ -65,7 +68,8 @@ def cross_check(fit: Fit, data: object, *, weights: str | ArrayLike | None = Non
                 "The fit's weights are not a column of the data. Give them as weights=."
             ) from None
     # A saved fit may be anyone's, so R gets only a formula that our parser accepted and rewrote.
-    frames = model_frames(provenance.formula, table, weights)
+    clusters = [each.name for each in provenance.clusters]
+    frames = model_frames(provenance.formula, table, weights, clusters)
     kinds = dict(frames.recipe.kinds)
     column_kinds = {column: kinds[name] for name, column in frames.columns.items()}
     rows = to_pandas(table, list(column_kinds), column_kinds)
@@ -86,6 +90,8 @@ def cross_check(fit: Fit, data: object, *, weights: str | ArrayLike | None = Non
         weights,
         provenance.tol,
         dict(frames.labelled),
+        tuple(clusters) or None,
+        provenance.vcov,
     )
     return compare(inference_of(fit).data, lm)
 

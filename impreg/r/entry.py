@@ -17,6 +17,7 @@ from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit, inference_of
 from impreg.inference import Inference, prediction, tables
+from impreg.inference.new_rows import check_predictable
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
@@ -200,6 +201,11 @@ def typical_size(fit: Fit, name: str) -> float | None:
     if name not in lengths or INTERCEPT not in lengths:
         return None
     return float(lengths[name] / lengths[INTERCEPT])
+
+
+@_offered
+def can_predict(fit: Fit) -> None:
+    check_predictable(inference_of(fit).data)
 
 
 @_offered

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from impreg.arrays import Reals
-from impreg.design.model_frame import ModelFrame, SingleFrame
+from impreg.design.model_frame import Identifiers, ModelFrame, SingleFrame
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design
 from impreg.likelihood.from_rows import summarise_frames
@@ -19,10 +19,16 @@ from impreg.plain import Plain
 from impreg.r.comparison import compare
 
 
+class _Group(Plain, frozen=True):
+    name: str
+    parts: tuple[str, ...]
+
+
 class _Model(Plain, frozen=True):
     design: Design
     recipe: Recipe
     provenance: Provenance
+    groups: tuple[_Group, ...] = ()
 
 
 def exported_frame(design: Design, columns: Mapping[str, Reals], rows: int) -> SingleFrame:
@@ -49,9 +55,18 @@ def summarise_exported(
     inputs: tuple[Path, ...] = (),
 ) -> DataSummary:
     """Solve an exported model, and check the result against what `lm` found, if that is given."""
+    stated = plain["provenance"]
+    clusters = [each["name"] for each in stated.get("clusters", ())]
+    specification = ModelSpecification(tol=tol, vcov=stated.get("vcov"), cluster=clusters)
     model = msgspec.convert(plain, _Model)
     frames = exported_frame(model.design, columns, len(columns["response"]))
-    specification = ModelSpecification(model.provenance.formula, model.provenance.weights, tol)
+    identifiers = tuple(
+        Identifiers(
+            group.name, group.parts, tuple(columns[f"group {part}"] for part in group.parts)
+        )
+        for group in model.groups
+    )
+    frames = SingleFrame(dataclasses.replace(frames.frame, identifiers=identifiers))
     provenance = msgspec.structs.replace(model.provenance, tol=float(specification.tol))
     summary = summarise_frames(frames, provenance, model.recipe)
     check = None if lm is None else compare(summary, lm)

@@ -20,6 +20,8 @@ _SOURCES = (
     "conditions.R",
     "export_model.R",
     "export_variable.R",
+    "grouped_check.R",
+    "grouping.R",
     "lean.R",
     "lm_frame.R",
     "rpy2.R",

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from impreg.arrays import Floats
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design, check_design
 from impreg.inference.core import Inference
@@ -34,6 +35,7 @@ def saved_fit(inference: Inference) -> Json:
         "df": float(data.df) if math.isfinite(data.df) else None,
         "provenance": msgspec.to_builtins(data.provenance),
         "cross_check": msgspec.to_builtins(data.cross_check),
+        "robust_root": _saved_root(data.estimates.root) if data.provenance.is_robust else None,
     }
 
 
@@ -46,11 +48,25 @@ def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior, Sigma]:
     if saved.provenance.producer != "estimates":
         rss, exact = saved.least_squares.rss, saved.least_squares.exact
         estimates = least_squares = LeastSquares(**vars(estimates), rss=rss, exact=exact)
+    provenance = _by_name(saved.provenance, Provenance)
+    if provenance.is_robust:
+        if least_squares is None or least_squares.exact or saved.robust_root is None:
+            raise ValueError("its robust errors lack their least-squares results")
+        root = _live_root(saved.robust_root, len(estimates.root))
+        estimates = Estimates(
+            estimates.coefficients,
+            root,
+            estimates.rows,
+            estimates.estimable,
+            estimates.dependencies,
+        )
+        if not provenance.residual_df(estimates.rows, len(root)):
+            raise ValueError("its absorbed effects do not match its rows")
     data = DataSummary(
         design=design,
         estimates=estimates,
         df=math.inf if saved.df is None else saved.df,
-        provenance=_by_name(saved.provenance, Provenance),
+        provenance=provenance,
         least_squares=least_squares,
         recipe=_by_name(saved.recipe, Recipe | None),
         cross_check=_by_name(saved.cross_check, CrossCheck | None),
@@ -90,7 +106,7 @@ def live_prior(saved: version_2.Prior) -> Prior:
 def _saved_estimates(solved: Estimates) -> Json:
     return {
         "coefficients": solved.coefficients.tolist(),
-        "root": [row[index:].tolist() for index, row in enumerate(solved.root)],
+        "root": _saved_root(solved.root),
         "rss": solved.rss if isinstance(solved, LeastSquares) else 0.0,
         "rows": solved.rows,
         "estimable": solved.estimable.tolist(),
@@ -101,19 +117,28 @@ def _saved_estimates(solved: Estimates) -> Json:
 
 def _live_estimates(saved: version_1.LeastSquares, columns: int) -> Estimates:
     rank = len(saved.coefficients)
-    shapes = len(saved.estimable), sum(saved.estimable), [len(row) for row in saved.root]
-    if shapes != (columns, rank, list(range(rank, 0, -1))):
+    if (len(saved.estimable), sum(saved.estimable)) != (columns, rank):
         raise ValueError("its least-squares results do not match its design")
-    root = np.zeros((rank, rank))
-    for index, row in enumerate(saved.root):
-        root[index, index:] = row
     return Estimates(
         coefficients=np.array(saved.coefficients),
-        root=root,
+        root=_live_root(saved.root, rank),
         rows=saved.rows,
         estimable=np.array(saved.estimable, dtype=bool),
         dependencies=np.array(saved.dependencies, dtype=float).reshape(rank, columns - rank),
     )
+
+
+def _saved_root(root: Floats) -> list[list[float]]:
+    return [row[index:].tolist() for index, row in enumerate(root)]
+
+
+def _live_root(saved: list[list[float]], rank: int) -> Floats:
+    if [len(row) for row in saved] != list(range(rank, 0, -1)):
+        raise ValueError("its least-squares results do not match its design")
+    root = np.zeros((rank, rank))
+    for index, row in enumerate(saved):
+        root[index, index:] = row
+    return root
 
 
 def _by_name(saved: object, live_type: Any) -> Any:

@@ -40,13 +40,31 @@ class FileRecord(version_1.FileRecord, frozen=True):
     encoding: str | None = None
 
 
+class Grouping(Schema, frozen=True):
+    name: str
+    levels: Annotated[int, msgspec.Meta(ge=1)]
+
+
 class Provenance(version_1.Provenance, frozen=True):
     file: FileRecord | None = None
     narrow_floats: tuple[tuple[str, Literal["float16", "float32"]], ...] = ()
+    absorbed: tuple[Grouping, ...] = ()
+    rows_singleton: int = 0
+    vcov: Literal["HC0", "HC1", "HC2", "HC3"] | None = None
+    clusters: tuple[Grouping, ...] = ()
+    covariance_repaired: bool = False
+
+
+class CrossCheck(version_1.CrossCheck, frozen=True):
+    against: Literal["lm", "fixest"] = "lm"
+    robust_against: Literal["sandwich", "fixest"] | None = None
 
 
 class Fit(Schema, frozen=True):
-    """`df` is null for estimates that are taken as normal."""
+    """`df` is null for estimates that are taken as normal.
+
+    `robust_root` is a root of a robust covariance, laid out as the `root` of `least_squares` is.
+    """
 
     prior: Prior
     sigma: float | Literal["residuals"] | version_1.InverseGamma | None
@@ -55,7 +73,8 @@ class Fit(Schema, frozen=True):
     least_squares: version_1.LeastSquares
     df: Annotated[float, msgspec.Meta(ge=0)] | None
     provenance: Provenance
-    cross_check: version_1.CrossCheck | None
+    cross_check: CrossCheck | None
+    robust_root: list[list[float]] | None = None
 
 
 class Options(Schema, frozen=True):

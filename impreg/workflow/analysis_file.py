@@ -28,8 +28,8 @@ _REPORT_KEYS = [
     each.name for each in dataclasses.fields(ReportRequest) if each.name not in _QUESTIONS
 ]
 _TOP_KEYS = (
-    *("version", "data", "formula", "weights", "sigma", "tol", "cross_check", "outputs"),
-    *("prior", "reading", "report", *_QUESTIONS),
+    *("version", "data", "formula", "weights", "vcov", "cluster", "sigma", "tol"),
+    *("cross_check", "outputs", "prior", "reading", "report", *_QUESTIONS),
 )
 # The text of these files is copied into the report, and the analysis file may be anyone's.
 _ALLOWED_SUFFIXES = {"css": (".css",), "template": (".html", ".jinja", ".j2")}
@@ -74,7 +74,9 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
 
 def _model(top: dict[str, Any]) -> ModelSpecification:
     reading = _section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__)
-    stated = {key: top[key] for key in ("formula", "weights", "tol") if key in top}
+    stated = {
+        key: top[key] for key in ("formula", "weights", "vcov", "cluster", "tol") if key in top
+    }
     return ModelSpecification(**stated, reading=ReadOptions(**reading))
 
 

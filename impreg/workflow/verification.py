@@ -75,7 +75,9 @@ def verify(path: Path, data: Path | None = None) -> Verification:
         outcome.compare(opened.record.results, results, "the fit that the report carries")
         results = opened.record.results
     if fit.data.cross_check:
-        outcome.unchecked.append("The cross-check against R's lm was not run again.")
+        outcome.unchecked.append(
+            f"The cross-check against R's {fit.data.cross_check.against} was not run again."
+        )
     if fit.data.least_squares is None and data is None:
         outcome.unchecked.append("The fit was made from estimates, so there are no rows to check.")
     else:
@@ -190,9 +192,9 @@ def _compare_checksums(
 def _compare_counts(outcome: Verification, saved: DataSummary, found: DataSummary) -> None:
     recorded, recomputed = _counts(saved), _counts(found)
     differing = [
-        f"{what}: recorded {count:,.0f}, recomputed {recomputed[what]:,.0f}"
+        f"{what}: recorded {count:,.0f}, recomputed {recomputed.get(what, 0):,.0f}"
         for what, count in recorded.items()
-        if count != recomputed[what]
+        if count != recomputed.get(what)
     ]
     outcome.note(
         not differing,
@@ -206,7 +208,10 @@ def _counts(summary: DataSummary) -> dict[str, float]:
         "rows used": summary.nobs,
         "rows dropped for missing values": summary.provenance.rows_missing,
         "rows dropped for a weight of zero": summary.provenance.rows_zero_weight,
+        "rows dropped as singletons": summary.provenance.rows_singleton,
         "residual degrees of freedom": summary.df,
+        **{f'levels of "{each.name}"': each.levels for each in summary.provenance.absorbed},
+        **{f'clusters of "{each.name}"': each.levels for each in summary.provenance.clusters},
     }
 
 

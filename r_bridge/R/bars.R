@@ -1,6 +1,12 @@
 # Refusing terms such as (1 | group), which lm() would take for a logical or.
 # The rpy2 bridge runs this file too.
 
+bar_advice <- paste(
+  "A formula has no random effects or instruments. For a mixed model, pass an lmer fit, as in",
+  "impreg(model, vcov = vcov, ...). To absorb an effect for each group, give impreg() a formula",
+  'that ends with "| g". For a logical or, write I(a | b).'
+)
+
 check_no_bars <- function(formula) {
   # This loops, since a long sum nests too deeply for recursion.
   pending <- list(formula[[length(formula)]])
@@ -8,12 +14,7 @@ check_no_bars <- function(formula) {
     term <- pending[[1L]]
     pending <- pending[-1L]
     if (is_call_to(term, c("|", "||", "~")) && !is_condition(term)) {
-      refuse(
-        quoted(shown(term)), " cannot be a term. A formula has no random effects, absorbed ",
-        "effects or instruments. For a mixed model, pass an lmer fit, as in ",
-        'impreg(model, vcov = vcov, ...). For a dummy for each group, write "+ factor(g)", ',
-        "and for a logical or, I(a | b)."
-      )
+      refuse(quoted(shown(term)), " cannot be a term. ", bar_advice)
     }
     if (is_call_to(term, c("(", "+", "-", "*", "/", ":", "^", "%in%"))) {
       pending <- c(as.list(term)[-1L], pending)

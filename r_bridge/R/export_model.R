@@ -12,7 +12,8 @@ export_model <- function(frame, contrasts, call, most_columns) {
   }
   check_no_bars(terms)
   values <- unclass(frame)
-  text <- vapply(values, is.character, NA) & seq_along(values) > 1L
+  is_predictor <- seq_along(values) > 1L & seq_along(values) < length(attr(terms, "variables"))
+  text <- vapply(values, is.character, NA) & is_predictor
   values[text] <- lapply(values[text], factor)
   pattern <- term_pattern(terms, values)
   used <- unname(which(rowSums(pattern) > 0L))

@@ -11,8 +11,13 @@
 #' Columns labelled by haven count as their codes, and those declared missing as missing, just as
 #' in [lm()] with haven loaded. For a mixed model, pass the `lmer` fit with `vcov = vcov`.
 #'
-#' A fit made from an `lm` is cross-checked against it. With `vcov`, only the model's estimates are
-#' used, and they are treated as normally distributed: see [from_estimates()].
+#' Effects after a bar are absorbed, as in `y ~ x | unit + year`. They are counted, and not
+#' estimated one by one. Singletons, degrees of freedom and clustered errors follow the defaults of
+#' the package fixest, and `"HC0"` to `"HC3"` those of sandwich.
+#'
+#' A fit made from an `lm` is cross-checked against it. With a matrix or function as `vcov`, only
+#' the model's estimates are used, and they are treated as normally distributed: see
+#' [from_estimates()].
 #'
 #' The object holds no data rows when it is saved, and works in another R process after
 #' [saveRDS()]. Errors have the class `impreg_error`, and warnings `impreg_warning`.
@@ -23,12 +28,15 @@
 #' @inheritParams impreg_prior
 #' @param sigma The errors' standard deviation: a known number, [inverse_gamma()], or `"residuals"`
 #'   to take it from the residuals alone, which is the default with `n0`. With `sd` the default is
-#'   the ordinary posterior, with a flat prior on its logarithm. With `vcov`, only `"residuals"` can
-#'   be given.
+#'   the ordinary posterior, with a flat prior on its logarithm. With `vcov` or `cluster`, only
+#'   `"residuals"` can be given.
 #' @param prior An [impreg_prior()], in place of `mean` and the other parts of a prior.
-#' @param vcov The covariance matrix of the model's estimates, or a function that returns it from
-#'   the model, such as `sandwich::vcovHC`.
-#' @param df With `vcov`, the degrees of freedom of Student's t. The default is the normal.
+#' @param vcov `"HC0"`, `"HC1"`, `"HC2"` or `"HC3"`, for errors that allow unequal variances. Or the
+#'   covariance matrix of a model's estimates, or a function that returns it from the model.
+#' @param cluster One or two columns by which the errors are clustered, as in `"firm"` or
+#'   `~ firm + year`. For an `lm`, they are looked for in its data.
+#' @param df With a matrix or function as `vcov`, the degrees of freedom of Student's t. The default
+#'   is the normal.
 #' @param tol The tolerance for finding collinear columns, as in [lm.fit()]. An `lm` brings its own.
 #' @return An object of class `impreg`, whose `prior` is the [impreg_prior()] and whose `n0` is the
 #'   range of strengths in force, also when `sd` was given.
@@ -40,6 +48,8 @@
 #'
 #' impreg(lm(mpg ~ wt + hp, mtcars), mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 #'
+#' impreg(weight ~ Time | Chick, ChickWeight, list(Time = c(5, 10)), n0 = 20, cluster = ~Chick)
+#'
 #' logistic <- glm(am ~ wt, binomial, mtcars)
 #' impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
 #' @export
@@ -47,7 +57,7 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
                    source = NULL, sigma = NULL, weights, subset,
                    na.action, # nolint: object_name_linter.
                    contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7,
-                   vary = "separately") {
+                   vary = "separately", cluster = NULL) {
   call <- match.call()
   if (missing(formula)) refuse("formula is missing. Give one such as y ~ x, or a fitted lm.")
   is_formula <- is.language(formula) || is.character(formula)
@@ -56,20 +66,25 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
     mean = mean, n0 = n0, sd = sd, precision = precision, source = source,
     vary = if (!missing(vary)) vary
   ))
-  if (!is.null(vcov)) {
+  cluster <- cluster_names(refusing("Cannot evaluate cluster. Put its name in quotes", cluster))
+  if (!is.null(vcov) && !is.character(vcov)) {
+    if (length(cluster)) check_absent(call, "cluster", "with a matrix or function as vcov")
     return(fit_model_estimates(formula, vcov, df, prior, sigma, call))
   }
-  if (!is.null(df)) check_absent(call, "df", "without vcov")
+  if (!is.null(df)) check_absent(call, "df", "without a matrix or function as vcov")
+  vcov <- as_optional(vcov, as_text, "vcov")
+  if (length(cluster)) call$cluster <- cluster
   if (!is_formula) {
-    return(fit_model(formula, prior, sigma, call))
+    return(fit_model(formula, prior, sigma, call, new_grouping(NULL, cluster, vcov)))
   }
   caller <- parent.frame()
   formula <- refusing("Cannot read the formula", stats::as.formula(formula, caller))
-  check_no_bars(formula)
+  check_no_bars(without_bar(formula))
+  grouping <- new_grouping(bar_effects(formula), cluster, vcov)
   call$formula <- formula
   data <- if (!missing(data)) refusing("Cannot evaluate data", data)
-  frame <- build_frame(formula, data, call, caller)
-  fit_frame(frame, contrasts, prior, sigma, as_number(tol, "tol"), call, data = data)
+  frame <- build_frame(formula, data, call, caller, grouping)
+  fit_frame(frame, contrasts, prior, sigma, as_number(tol, "tol"), call, grouping, data = data)
 }
 
 row_arguments <- c("data", "weights", "subset", "na.action", "contrasts", "offset")
@@ -81,9 +96,10 @@ check_absent <- function(call, arguments, circumstance) {
   }
 }
 
-fit_model <- function(model, prior, sigma, call) {
+fit_model <- function(model, prior, sigma, call, grouping) {
   if (is_model_frame(model)) {
-    return(fit_frame(as_lm_frame(model), NULL, prior, sigma, 1e-7, call))
+    if (length(grouping$cluster)) check_absent(call, "cluster", "with a model frame")
+    return(fit_frame(as_lm_frame(model), NULL, prior, sigma, 1e-7, call, grouping))
   }
   if (!(is.list(model) || isS4(model)) || is.data.frame(model)) {
     refuse("formula must be a formula or a fitted model; got ", shown(model), ".")
@@ -97,11 +113,17 @@ fit_model <- function(model, prior, sigma, call) {
   call$formula <- written_formula(model$call, stats::terms(model))
   taken <- intersect(names(model$call), c(row_arguments, "tol"))
   call[taken] <- as.list(model$call)[taken]
-  fit_frame(frame, model$contrasts, prior, sigma, lm_tolerance(model), call, export_lm(model))
+  tol <- lm_tolerance(model)
+  if (length(grouping$cluster)) {
+    frame <- with_clusters(frame, model, grouping)
+    if (anyNA(frame)) model <- run_lm(frame, model$contrasts, tol)
+  }
+  fit_frame(frame, model$contrasts, prior, sigma, tol, call, grouping, export_lm(model))
 }
 
-fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data = NULL) {
+fit_frame <- function(frame, contrasts, prior, sigma, tol, call, grouping, lm = NULL, data = NULL) {
   exported <- export_model(frame, contrasts, call, python_bridge()$most_columns)
+  if (!is.null(grouping)) exported <- with_groups(exported, frame, grouping)
   answer <- ask_python(
     "fit", exported$plain, share_columns(exported$columns), unclass(prior), as_sigma(sigma), tol, lm
   )
@@ -116,5 +138,6 @@ fit_frame <- function(frame, contrasts, prior, sigma, tol, call, lm = NULL, data
     kinds = exported$kinds,
     columns = columns, xlevels = exported$xlevels, contrasts = exported$contrasts, tol = tol
   )
+  model$grouping <- grouping
   new_fit(answer, call, model, list(frame = frame))
 }

@@ -79,6 +79,10 @@ lm_tolerance <- function(model) {
   if (is.null(model$qr$tol)) 1e-7 else model$qr$tol
 }
 
+r_version <- function() {
+  as.character(getRversion())
+}
+
 run_lm <- function(frame, contrasts, tol) {
   contrasts <- if (length(contrasts)) contrasts
   stats::lm(data = stats::na.omit(frame), contrasts = contrasts, tol = tol)
@@ -96,7 +100,7 @@ export_lm <- function(model) {
   errors <- rep(NaN, length(model$coefficients))
   errors[model$qr$pivot[seq_len(model$rank)]] <- summary$coefficients[, "Std. Error"]
   list(
-    version = as.character(getRversion()),
+    version = r_version(),
     names = as.list(names(model$coefficients)),
     estimates = as.list(unname(model$coefficients)),
     errors = as.list(errors),

@@ -122,7 +122,7 @@ df.residual.impreg <- function(object, ...) {
 #' @rdname impreg-methods
 #' @export
 formula.impreg <- function(x, ...) {
-  stats::formula(stats::terms(x))
+  with_bar(stats::formula(stats::terms(x)), x$grouping$effects)
 }
 
 #' @rdname impreg-methods

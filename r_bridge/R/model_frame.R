@@ -1,11 +1,13 @@
 # Building a model frame from a call, and finding a saved fit's rows again.
 
 # `call` supplies the arguments that model.frame() evaluates among the data.
-build_frame <- function(formula, data, call, caller) {
+build_frame <- function(formula, data, call, caller, grouping = NULL) {
+  formula <- without_bar(formula)
   refusing("R could not build the model frame", {
     columns <- named_columns(formula, data, call)
     load_methods(columns)
     data <- with_plain_integers(data, columns, formula)
+    formula <- dotted_terms(formula, data, grouping)
     action <- missing_action(call, data, caller)
     # Python skips incomplete rows itself, which spares R a copy of all the others.
     omits <- identical(action, stats::na.omit) || identical(action, stats::na.exclude)
@@ -13,6 +15,7 @@ build_frame <- function(formula, data, call, caller) {
       quote(stats::model.frame),
       formula = quote(formula), data = quote(data),
       as.list(call)[intersect(c("subset", "weights", "offset"), names(call))],
+      group_arguments(grouping),
       na.action = if (omits) quote(stats::na.pass) else quote(action)
     ))
     frame <- as_lm_frame(eval(building))
@@ -60,7 +63,7 @@ fitted_frame <- function(fit, data = NULL) {
   }
   formula <- stats::formula(fit)
   if (!is.null(data)) {
-    return(build_frame(formula, data, full_call(fit), environment(formula)))
+    return(build_frame(formula, data, full_call(fit), environment(formula), fit$grouping))
   }
   frame <- recalled_frame(fit)
   if (is.null(frame)) {
@@ -79,9 +82,25 @@ recalled_frame <- function(fit) {
   call <- full_call(fit)
   home <- environment(formula)
   tryCatch(error = function(error) NULL, suppressWarnings({
-    frame <- build_frame(formula, eval(call$data, home), call, home)
+    frame <- build_frame(formula, eval(call$data, home), call, home, fit$grouping)
     if (ask_fit(checked_on(fit, frame), "cross_check_of")$passed) frame
   }))
+}
+
+# An lm's frame lacks the clusters, so they are taken from the data that its call names.
+with_clusters <- function(frame, model, grouping) {
+  formula <- stats::formula(stats::terms(model))
+  formula[[3L]] <- 1
+  found <- refusing("R could not find the clusters in the lm's data", {
+    data <- eval(model$call$data, environment(formula))
+    build_frame(formula, data, quote(lm(na.action = stats::na.pass)), baseenv(), grouping)
+  })
+  found <- found[match(attr(frame, "row.names"), attr(found, "row.names")), , drop = FALSE]
+  if (!isTRUE(all.equal(as.vector(found[[1L]]), as.vector(frame[[1L]])))) {
+    refuse("The lm's data have changed since it was fitted. Give impreg() the formula and data.")
+  }
+  for (name in names(found)[-1L]) frame[[name]] <- found[[name]]
+  drop_unused_levels(frame)
 }
 
 complete_rows <- function(frame) {

@@ -27,6 +27,7 @@ predict.impreg <- function(object, newdata = NULL, interval = "confidence", leve
   intervals <- c("confidence", "prediction")
   interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]
   level <- as_number(level, "level")
+  if (!is.null(object$grouping)) ask_fit(object, "can_predict")
   if (is.null(newdata)) {
     frame <- stats::model.frame(object)
     if (is.null(weights)) weights <- stats::model.weights(frame)

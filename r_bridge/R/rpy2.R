@@ -19,10 +19,6 @@ answer_python <- function(work, ...) {
   rapply(c(answer, list(warnings = warnings)), enc2utf8, "character", how = "replace")
 }
 
-r_version <- function() {
-  as.character(getRversion())
-}
-
 export_file <- function(path, most_columns) {
   model <- refusing(paste("Cannot read", quoted(path), "as an .rds file"), readRDS(path))
   # Rebuilding the frame would run whatever call the file holds.
@@ -48,7 +44,8 @@ export_object <- function(model, most_columns) {
 }
 
 # lm() on raw columns, with R's default coding whatever this session's options and locale are.
-lm_on_columns <- function(text, functions, columns, weights, tol, labelled = list()) {
+lm_on_columns <- function(text, functions, columns, weights, tol, labelled = list(),
+                          cluster = NULL, vcov = NULL) {
   restore <- use_english_collation()
   on.exit(restore())
   options <- options(contrasts = c("contr.treatment", "contr.poly"))
@@ -57,7 +54,16 @@ lm_on_columns <- function(text, functions, columns, weights, tol, labelled = lis
   stopifnot(identical(formula[[1L]], quote(`~`)))
   formula <- structure(formula, class = "formula", .Environment = formula_scope(functions))
   data <- list2DF(lapply(columns, import_column))
+  grouping <- new_grouping(bar_effects(formula), cluster, vcov)
+  formula <- dotted_terms(without_bar(formula), data, grouping)
   if (length(labelled)) formula <- labelled_terms(formula, data, labelled)
+  if (!is.null(grouping)) {
+    frame <- do.call(stats::model.frame, c(
+      list(formula, data = quote(data), weights = weights, na.action = stats::na.omit),
+      drop.unused.levels = TRUE, group_arguments(grouping)
+    ))
+    return(export_grouped_check(frame, NULL, tol, grouping))
+  }
   export_lm(do.call(stats::lm, list(
     formula,
     data = quote(data), weights = weights, na.action = stats::na.omit, tol = tol

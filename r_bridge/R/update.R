@@ -69,6 +69,26 @@ call_with_prior <- function(call, prior, sigma) {
   as.call(c(kept, stated))
 }
 
+# update.formula() would take the bar for a term, so its two sides are updated apart.
+updated_formula <- function(old, change) {
+  change <- stats::as.formula(change)
+  effects <- bar_effects(old)
+  if (!is.null(bar_effects(change))) effects <- updated_effects(effects, bar_effects(change))
+  with_bar(stats::update(without_bar(old), without_bar(change)), effects)
+}
+
+# A dot stands for the old effects, which may be added to or subtracted from.
+updated_effects <- function(old, change) {
+  listed <- function(part) {
+    if (is_call_to(part, c("+", "-")) && length(part) == 3L) {
+      combine <- if (is_call_to(part, "+")) union else setdiff
+      return(combine(listed(part[[2L]]), listed(part[[3L]])))
+    }
+    if (identical(part, quote(.))) joined_by("+", old) else list(part)
+  }
+  Reduce(function(sum, effect) call("+", sum, effect), listed(change))
+}
+
 call_with_model <- function(fit, call, formula, changes) {
   if (identical(call[[1L]], quote(load_fit))) {
     refuse("A loaded fit has no data, so only its prior and sigma can change.")
@@ -76,7 +96,7 @@ call_with_model <- function(fit, call, formula, changes) {
   if (!is.null(fit$terms) && is.call(call$formula) && identical(call$formula[[1L]], quote(`~`))) {
     call$formula <- stats::formula(fit)
   }
-  if (!is.null(formula)) call$formula <- stats::update(stats::formula(fit), formula)
+  if (!is.null(formula)) call$formula <- updated_formula(stats::formula(fit), formula)
   for (name in names(changes)) {
     if (!is.null(changes[[name]]) || name %in% names(call)) call[[name]] <- changes[[name]]
   }

@@ -174,7 +174,7 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
     parts = [Panel("Residuals against fitted values", "", x, y, marks)]
     normal = ndtri(checks.probabilities)
     x = axis.linear(notation, normal, "Normal quantile")
-    line = [findings.inference.noise.sigma * end for end in x.limits]
+    line = [findings.inference.sigma * end for end in x.limits]
     marks = (
         mark(drawing.THRESHOLD, x.limits, line),
         mark(drawing.RESIDUAL_POINT, normal, checks.quantiles),

@@ -6,6 +6,7 @@ from impreg.likelihood import meanings
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import flowing, harmless
 from impreg.report.numbers import counted
+from impreg.report.prose import error_model
 from impreg.report.prose.sentences import series, strength
 from impreg.report.results.findings import Findings
 
@@ -40,12 +41,15 @@ def rows(findings: Findings) -> str:
         for count, cause in (
             (provenance.rows_missing, "missing values"),
             (provenance.rows_zero_weight, "a weight of zero"),
+            (provenance.rows_singleton, "being alone in a level (singletons)"),
         )
         if count
     ]
     weighted = f", weighted by {harmless(provenance.weights)}" if provenance.weights else ""
     used = counted(findings.inference.data.nobs, "row")
     counts = f"{used} used{weighted}; {series(dropped) or 'none dropped'}."
+    if provenance.absorbed:
+        counts += f" {error_model.absorbed(provenance)}"
     if provenance.made_with:
         return f"{counts} Fitted with {harmless(series(provenance.made_with, 200))}."
     return counts
@@ -60,6 +64,9 @@ def sigma(findings: Findings) -> str:
         return f"The standard errors rest on {freedom}."
     if not findings.scales_with_sigma:
         law = f"Student t with {freedom}" if inference.noise.df < math.inf else "the normal"
+        if findings.provenance.is_robust:
+            kind = error_model.robust_kind(findings.provenance)
+            return f"Standard errors are {kind}, and intervals use {law}."
         return f"Intervals use {law}."
     if isinstance(given, float):
         return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
@@ -91,7 +98,8 @@ def aliased(findings: Findings) -> str:
     if not names:
         return ""
     listed = series(map(harmless, names), 400)
-    return f"Not estimable, being collinear with earlier columns (aliased): {listed}."
+    others = "the absorbed effects or earlier" if findings.provenance.absorbed else "earlier"
+    return f"Not estimable, being collinear with {others} columns (aliased): {listed}."
 
 
 def prior(findings: Findings) -> str:
@@ -142,7 +150,13 @@ def scenarios(findings: Findings) -> list[str]:
 
 def cross_check(findings: Findings) -> str:
     check = findings.inference.data.cross_check
-    return harmless(str(check)) if check else "The cross-check against lm in R was not run."
+    if check is None:
+        return "The cross-check against lm in R was not run."
+    if findings.provenance.is_robust and not check.robust_against:
+        return (
+            f"{harmless(str(check))} It covers the ordinary standard errors, not the robust ones."
+        )
+    return harmless(str(check))
 
 
 def alerts(findings: Findings) -> list[str]:
@@ -153,4 +167,6 @@ def alerts(findings: Findings) -> list[str]:
         found.append(cross_check(findings))
     if not findings.saw_rows:
         found.append(FROM_ESTIMATES)
+    if repair := error_model.repair(findings.provenance):
+        found.append(repair)
     return found

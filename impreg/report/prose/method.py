@@ -12,7 +12,7 @@ from impreg.priors.placement import EVERY_OTHER
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
 from impreg.report.numbers import DisplayNotation
-from impreg.report.prose import as_typed, description
+from impreg.report.prose import as_typed, description, error_model
 from impreg.report.results.findings import Findings
 from impreg.version import VERSION
 
@@ -141,6 +141,8 @@ def _variance(findings: Findings) -> str:
             "the error sd, taking their stated values at its estimate. So posteriors are Student’s "
             "t, and can differ from those that MCMC would give for the stated priors."
         )
+    if findings.provenance.is_robust:
+        return "The robust covariance of the estimates takes the place of the ordinary one."
     if not findings.scales_with_sigma:
         return "The covariance of the estimates is used as given."
     if isinstance(given, InverseGamma):
@@ -154,6 +156,8 @@ def _variance(findings: Findings) -> str:
 
 
 def _assumption(findings: Findings) -> str:
+    if findings.provenance.is_robust:
+        return error_model.robust_assumption(findings.provenance)
     if not findings.scales_with_sigma:
         return "the estimates are normally distributed with that covariance"
     assumed = "the model is linear, with independent normal errors whose variance is constant"
@@ -191,6 +195,8 @@ def provenance(findings: Findings) -> dict[str, str]:
     model = [description.model(findings)]
     if findings.saw_rows:
         model += origin.made_with
+    if origin.is_robust:
+        model.append(f"errors {error_model.robust_kind(origin)}")
     entries = {
         "Data file": _data_file(file) if file else "",
         "Read with": "; ".join(given),

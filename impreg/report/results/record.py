@@ -80,7 +80,7 @@ def _results(findings: Findings) -> Results:
     lower, upper = inference.n0
     fit = {
         "nobs": inference.data.nobs,
-        "sigma": inference.noise.sigma,
+        "sigma": inference.sigma,
         "n0_lower": lower,
         "n0_upper": upper,
     }

@@ -9,7 +9,7 @@ from impreg.report.characters import flowing
 from impreg.report.figures import figure_data
 from impreg.report.figures.drawing import Drawing
 from impreg.report.figures.svg import PageFigure, page_figure
-from impreg.report.prose import assurance, description, method, sentences
+from impreg.report.prose import assurance, description, error_model, method, sentences
 from impreg.report.prose.method import Reference
 from impreg.report.prose.page_one import Conclusion, page_one
 from impreg.report.results.findings import Findings
@@ -52,7 +52,10 @@ def content(findings: Findings) -> Content:
     title = flowing(request.title or description.HEADING)
     model, date = description.model(findings), flowing(request.date or "")
     question = flowing(request.question or "") or sentences.question(findings)
-    setting = f"{description.rows(findings)} {description.SET} {description.prior(findings)}"
+    rows = description.rows(findings)
+    if findings.provenance.is_robust:
+        rows += f" {description.sigma(findings)}"
+    setting = f"{rows} {description.SET} {description.prior(findings)}"
     alerts = description.alerts(findings)
     conflict = sentences.conflict_statement(findings)
     overall = " ".join([assurance.basis(findings), *sentences.scenario_changes(findings)])
@@ -90,7 +93,11 @@ def content(findings: Findings) -> Content:
         figures={name: page_figure(each, name) for name, each in drawings.items()},
         figures_note=_figures_note(len(findings.featured)),
         strength_on_page_one=first_page.has_strength_figure,
-        checks=[method.checks(findings), description.cross_check(findings)],
+        checks=[
+            method.checks(findings),
+            error_model.unequal_spread(findings),
+            description.cross_check(findings),
+        ],
         method=method.method(findings),
         references=method.REFERENCES,
         provenance=method.provenance(findings),

@@ -1,0 +1,32 @@
+"""A robust covariance can support a prior only where the residuals give it some variance."""
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from impreg.arrays import Floats
+from impreg.errors import ImpregError
+from impreg.likelihood.summary import DataSummary
+
+_LEAST_RATIO = 1e-5  # of a robust standard error to the ordinary one
+
+
+def check_supported(data: DataSummary, bounded: Floats) -> None:
+    """Refuse a prior on these combinations, shaped (combinations, estimable coefficients)."""
+    provenance = data.provenance
+    if provenance.clusters and len(bounded) >= (clusters := provenance.fewest_clusters):
+        raise ImpregError(
+            f"The prior is on {len(bounded):,} coefficients, but {clusters:,} clusters can support "
+            f"at most {clusters - 1:,}. Put the prior on fewer, or cluster by something finer."
+        )
+    assert data.least_squares is not None and data.residual_sd is not None
+    ordinary = np.linalg.qr((bounded @ data.least_squares.root).T, mode="r") * data.residual_sd
+    ratios = solve_triangular(ordinary, bounded @ data.estimates.root, trans="T")
+    if np.linalg.svd(ratios, compute_uv=False).min() >= _LEAST_RATIO:
+        return
+    cause = "a coefficient rests on a single row"
+    if provenance.clusters:
+        cause = "there are too few clusters, or a coefficient rests on one or two of them"
+    raise ImpregError(
+        "The robust covariance gives no variance to a coefficient that has a prior, or to a "
+        f"combination of them, as when {cause}. Put the prior on fewer, or use other errors."
+    )
