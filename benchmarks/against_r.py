@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import impreg
+from benchmarks import panels
 from benchmarks.data import MILLION, formula, numeric_table, regressors
 from benchmarks.results import FASTEST, Result, median_time, race
 
@@ -25,11 +26,14 @@ def results() -> Iterator[Result]:
         work, contender, seconds = line.split("\t")
         times[work][contender] = float(seconds)
     for work, peers in times.items():
+        if work.startswith("panel"):  # raced below, beside pyfixest
+            continue
         ours, by_sd = peers.pop("impreg"), peers.pop("impreg by sd", None)
         yield Result(work, ours, peers, TARGETS.get(work, {}))
         if by_sd is not None:
             yield Result(f"{work}, sd on 2", by_sd, peers, TARGETS.get(work, {}))
     yield from _from_python(times)
+    yield from panels.results(times)
     yield _through_rpy2()
 
 

@@ -104,6 +104,26 @@ race(
   `feols absorbing` = absorbed
 )
 
+data <- numeric_table(1e6, 5)
+data$unit <- rep(seq_len(1e5), each = 10)
+data$year <- rep(2001:2010, 1e5)
+data$firm <- sample(1e4, 1e6, replace = TRUE)
+data$x1 <- data$x1 + sin(data$unit)
+data$y <- data$y + sin(data$unit) + cos(data$firm)
+panel <- function(work, effects, vcov = NULL, cluster = NULL) {
+  model <- as.formula(paste(deparse1(model_of(data)), effects))
+  race(
+    paste("panel, 10⁶ × 5,", work),
+    impreg = function() {
+      as.data.frame(summary(bounded(model, data, vcov = vcov, cluster = cluster)))$ls_se
+    },
+    feols = function() se(summary(feols(model, data, vcov = c(vcov, cluster)[[1]])))
+  )
+}
+panel("100,000 units and 10 years, clustered", "| unit + year", cluster = ~unit)
+panel("HC1", "", vcov = "HC1")
+panel("100,000 units and 10,000 firms, clustered", "| unit + firm", cluster = ~unit)
+
 data <- numeric_table(32, 3)
 model <- model_of(data)
 race(

@@ -15,6 +15,7 @@ from impreg.design.structure import (
     Variable,
 )
 from impreg.errors import ImpregError, warn
+from impreg.formula.absorbed import GroupTerm
 from impreg.formula.evaluation.coded_columns import choose_readings
 from impreg.formula.evaluation.columns import Binding
 from impreg.formula.evaluation.table_scopes import TableScopes
@@ -103,6 +104,11 @@ def model_frames(
     }
     absorbed = tuple(effect.name for effect in parsed.absorbed)
     return FormulaFrames(plan, scopes, recipe, parsed.text, columns, absorbed, labelled)
+
+
+def _group_terms(absorbed: Sequence[GroupTerm], clusters: Sequence[str]) -> list[GroupTerm]:
+    names = {effect.name for effect in absorbed}
+    return [*absorbed, *(GroupTerm.of_column(name) for name in clusters if name not in names)]
 
 
 def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:

@@ -9,7 +9,7 @@ from impreg.formula.absorbed import GroupTerm, split_at_bar
 from impreg.formula.evaluation.columns import resolve_all
 from impreg.formula.evaluation.expressions import CONSTANTS, column_names
 from impreg.formula.syntax.deparse import deparse
-from impreg.formula.syntax.nodes import Chain, Name, walk
+from impreg.formula.syntax.nodes import Chain, Name, Node, walk
 from impreg.formula.syntax.parser import parse
 from impreg.formula.syntax.terms import Terms, expand
 from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH, MAX_NESTING

@@ -78,7 +78,9 @@ def row_blocks(
     centred = np.flatnonzero(centre)
     centred_range = slice(centred[0], centred[-1] + 1) if centred.size else slice(0)
     slopes = anchor.slopes[columns.dense]
-    without_slope = first_regressor + np.flatnonzero(slopes[first_regressor:] == 0)
+    without_slope = 1.0 * (slopes == 0)
+    without_slope[:first_regressor] = 0
+    has_slopes, lacks_slopes = slopes.any(), without_slope.any()
     effects = [factor.effects(anchor.slopes) for factor in columns.tabulated]
     size = _block_rows(columns, frame)
     buffer = np.empty((len(columns.dense) + 1, min(size, span.stop - span.start)))
@@ -98,11 +100,13 @@ def row_blocks(
                 response -= frame.offset[rows]
             if not anchor.with_response:
                 response *= 0
-            response -= anchor.level
+            if anchor.level:
+                response -= anchor.level
             # This also carries any NaN to the response, but a BLAS may skip zero slopes.
-            response -= slopes @ dense
-            if without_slope.size:
-                response -= 0 * dense[without_slope].sum(axis=0)
+            if has_slopes:
+                response -= slopes @ dense
+            if lacks_slopes:
+                response -= 0 * (without_slope @ dense)
             for effect, code in zip(effects, codes, strict=True):
                 response -= effect.take(code)
             root_weights, counts = _weigh(frame, rows, matrix)

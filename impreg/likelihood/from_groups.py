@@ -126,7 +126,7 @@ def _nested(
     parts: dict[str, tuple[str, ...]],
     clusters: list[int],
 ) -> set[int]:
-    """Find the effects within the clusters. Like fixest, go by names if the clusters are effects."""
+    """Find the effects within the clusters. Like fixest, go by name if the clusters are effects."""
     names = {each.name for each in provenance.clusters}
     effects = range(len(provenance.absorbed))
     by_name = {effect for effect in effects if names & {*parts[provenance.absorbed[effect].name]}}

@@ -1,7 +1,6 @@
 """A robust covariance can support a prior only where the residuals give it some variance."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from impreg.arrays import Floats
 from impreg.errors import ImpregError
@@ -20,7 +19,7 @@ def check_supported(data: DataSummary, bounded: Floats) -> None:
         )
     assert data.least_squares is not None and data.residual_sd is not None
     ordinary = np.linalg.qr((bounded @ data.least_squares.root).T, mode="r") * data.residual_sd
-    ratios = solve_triangular(ordinary, bounded @ data.estimates.root, trans="T")
+    ratios = np.linalg.solve(ordinary.T, bounded @ data.estimates.root)
     if np.linalg.svd(ratios, compute_uv=False).min() >= _LEAST_RATIO:
         return
     cause = "a coefficient rests on a single row"
