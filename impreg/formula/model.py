@@ -51,8 +51,10 @@ def model_frames(
         )
     weights_name, weights_column, weights_array = find_weights(weights, table)
     columns |= weights_column
-    columns |= {name: resolve_column(table, name) for name in clusters}
-    groups = _group_terms(parsed.absorbed, clusters)
+    absorbed = tuple(effect.name for effect in parsed.absorbed)
+    other_clusters = [name for name in clusters if name not in absorbed]
+    columns |= {name: resolve_column(table, name) for name in other_clusters}
+    groups = [*parsed.absorbed, *map(GroupTerm.of_column, other_clusters)]
     # To the terms, a group's variables are like those that were subtracted: rows need them.
     group_variables = [variable for group in groups for variable in group.variables]
     terms = replace(terms, variables=(*terms.variables, *group_variables))
@@ -102,13 +104,7 @@ def model_frames(
         for place, expression in enumerate(expressions[: len(terms.labels)])
         if deparse(expression) != deparse(terms.variables[place])
     }
-    absorbed = tuple(effect.name for effect in parsed.absorbed)
     return FormulaFrames(plan, scopes, recipe, parsed.text, columns, absorbed, labelled)
-
-
-def _group_terms(absorbed: Sequence[GroupTerm], clusters: Sequence[str]) -> list[GroupTerm]:
-    names = {effect.name for effect in absorbed}
-    return [*absorbed, *(GroupTerm.of_column(name) for name in clusters if name not in names)]
 
 
 def _variable(label: str, node: Node, value: Value, levels: tuple[str, ...]) -> Variable:

@@ -101,10 +101,12 @@ def _robust_root(
             "The model leaves no residuals, so it has no robust or clustered errors. "
             "Use fewer terms."
         )
-    sandwich = Sandwich(rows.frames, fit, effects)
+    sandwich = Sandwich(rows.frames, fit, effects.values if effects else [])
     df = provenance.residual_df(fit.rows, len(fit.coefficients))
     if provenance.vcov:
-        meat = sandwich.row_meat(rows.frames, provenance.vcov)
+        meat = sandwich.row_meat(
+            rows.frames, provenance.vcov, effects.equations if effects else None
+        )
         return sandwich.root(meat * fit.rows / df if provenance.vcov == "HC1" else meat)
     clusters = [list(parts).index(each.name) for each in provenance.clusters]
     # An effect within the clusters costs no degrees of freedom: the clusters' count pays for it.
@@ -129,7 +131,11 @@ def _nested(
     """Find the effects within the clusters. Like fixest, go by name if the clusters are effects."""
     names = {each.name for each in provenance.clusters}
     effects = range(len(provenance.absorbed))
-    by_name = {effect for effect in effects if names & {*parts[provenance.absorbed[effect].name]}}
+    by_name = {
+        effect
+        for effect, absorbed in enumerate(provenance.absorbed)
+        if names & {absorbed.name, *parts[absorbed.name]}
+    }
     if all(grouping in effects for grouping in clusters):
         return by_name
     return by_name | nested_effects(

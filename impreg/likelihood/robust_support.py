@@ -4,6 +4,7 @@ import numpy as np
 
 from impreg.arrays import Floats
 from impreg.errors import ImpregError
+from impreg.least_squares.grouped import REPAIRED_EIGENVALUE
 from impreg.likelihood.summary import DataSummary
 
 _LEAST_RATIO = 1e-5  # of a robust standard error to the ordinary one
@@ -20,7 +21,8 @@ def check_supported(data: DataSummary, bounded: Floats) -> None:
     assert data.least_squares is not None and data.residual_sd is not None
     ordinary = np.linalg.qr((bounded @ data.least_squares.root).T, mode="r") * data.residual_sd
     ratios = np.linalg.solve(ordinary.T, bounded @ data.estimates.root)
-    if np.linalg.svd(ratios, compute_uv=False).min() >= _LEAST_RATIO:
+    has_variance = np.linalg.svd(ratios, compute_uv=False).min() >= _LEAST_RATIO
+    if has_variance and not _rests_on_repair(data, bounded):
         return
     cause = "a coefficient rests on a single row"
     if provenance.clusters:
@@ -29,3 +31,12 @@ def check_supported(data: DataSummary, bounded: Floats) -> None:
         "The robust covariance gives no variance to a coefficient that has a prior, or to a "
         f"combination of them, as when {cause}. Put the prior on fewer, or use other errors."
     )
+
+
+def _rests_on_repair(data: DataSummary, bounded: Floats) -> bool:
+    """Tell whether some combination has only the trace of variance that a repair puts in."""
+    if not data.provenance.covariance_repaired:
+        return False
+    directions = np.linalg.qr(bounded.T)[0].T
+    least = np.linalg.svd(directions @ data.estimates.root, compute_uv=False).min()
+    return bool(least**2 < 2 * REPAIRED_EIGENVALUE)

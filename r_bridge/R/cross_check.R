@@ -4,7 +4,7 @@
 #' the residual standard deviation, the number of rows and the aliased columns. The tolerance allows
 #' for the design's conditioning. A mismatch gives a warning.
 #'
-#' Absorbed effects enter `lm` as dummies. If they would make more than 500, the check is against
+#' Absorbed effects enter `lm` as dummies. If that would take too long, the check is against
 #' the package fixest instead. Robust errors are compared with those of sandwich or fixest, if that
 #' is installed. The result says which were used.
 #'

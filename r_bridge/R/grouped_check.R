@@ -1,28 +1,31 @@
 # What R's own tools find for a model with absorbed effects or robust errors.
 # The rpy2 bridge runs this file too.
 
-most_dummies <- 500L
+# The rows times the square of the dummies, which lm() gets through in a few seconds.
+most_dummy_work <- 2e9
 
 # Least squares comes from lm() while the effects make few dummies, and otherwise from fixest.
 # Robust errors come from sandwich or fixest, if the one that they need is installed.
 export_grouped_check <- function(frame, contrasts, tol, grouping) {
   rows <- checked_rows(frame, contrasts, grouping)
   dummies <- sum(vapply(rows$effects, max, 0L) - 1L)
-  model <- if (dummies <= most_dummies) lm_with_dummies(rows, tol)
+  model <- if (length(rows$y) * dummies^2 <= most_dummy_work) lm_with_dummies(rows, tol)
   if (is.null(model) && !is_installed("fixest")) {
     refuse(
       "The absorbed effects have too many levels for lm, so the cross-check needs the R package ",
       "fixest. Install it."
     )
   }
-  check <- if (is.null(model)) fixest_check(rows, grouping) else dummies_check(model, rows)
+  check <- if (is.null(model)) fixest_check(rows, grouping, tol) else dummies_check(model, rows)
   if (!is.null(model) && !is.null(grouping$vcov) && is_installed("sandwich")) {
     errors <- sqrt(diag(sandwich::vcovHC(model, grouping$vcov)))
     if (grouping$vcov == "HC1") errors <- errors * df_correction(model, rows)
     check[c("robust_errors", "robust_against")] <- list(by_column(errors, rows), "sandwich")
   } else if (length(c(grouping$vcov, grouping$cluster)) && is_installed("fixest")) {
     errors <- fixest_errors(rows, grouping, aliased = is.nan(unlist(check$estimates)))
-    check[c("robust_errors", "robust_against")] <- list(by_column(errors, rows), "fixest")
+    if (!is.null(errors)) {
+      check[c("robust_errors", "robust_against")] <- list(by_column(errors, rows), "fixest")
+    }
   }
   lengths <- if (length(rows$effects)) sqrt(colSums(rows$weights * cbind(rows$x, rows$y)^2))
   check$lengths <- as.list(unname(lengths))
@@ -103,18 +106,27 @@ dummies_check <- function(model, rows) {
   )
 }
 
-fixest_check <- function(rows, grouping) {
-  model <- run_fixest(rows, grouping, colnames(rows$x))
+fixest_check <- function(rows, grouping, tol) {
+  # fixest's tolerance for collinear columns depends on their units.
+  scales <- pmax(sqrt(colSums(rows$weights * rows$x^2)), 1e-300)
+  rows$x <- sweep(rows$x, 2L, scales, "/")
+  model <- run_fixest(rows, grouping, colnames(rows$x), tol^2)
+  errors <- fixest::se(model, vcov = "iid", ssc = fixest::ssc())
   list(
-    estimates = by_column(stats::coef(model), rows),
-    errors = by_column(fixest::se(model, vcov = "iid", ssc = fixest::ssc()), rows),
+    estimates = by_column(stats::coef(model) / scales[names(errors)], rows),
+    errors = by_column(errors / scales[names(errors)], rows),
     sigma = sqrt(model$sigma2), rows = as.integer(stats::nobs(model)), against = "fixest"
   )
 }
 
+# This gives NULL for leverages that fixest cannot find, or that it finds without the weights.
 fixest_errors <- function(rows, grouping, aliased) {
-  model <- run_fixest(rows, grouping, colnames(rows$x)[!aliased])
+  model <- run_fixest(rows, grouping, colnames(rows$x)[!aliased], 1e-300)
   vcov <- grouping$vcov
+  if (any(vcov %in% c("HC2", "HC3"))) {
+    errors <- function() suppressWarnings(fixest::se(model, vcov = vcov))
+    return(if (length(rows$effects)) tryCatch(errors(), error = function(error) NULL))
+  }
   if (is.null(vcov)) {
     vcov <- stats::reformulate(fixest_names(group_terms(grouping)[grouping$cluster], grouping))
   }
@@ -123,7 +135,7 @@ fixest_errors <- function(rows, grouping, aliased) {
   suppressWarnings(fixest::se(model, vcov = vcov, ssc = adjusted))
 }
 
-run_fixest <- function(rows, grouping, columns) {
+run_fixest <- function(rows, grouping, columns, tolerance) {
   groups <- stats::setNames(rows$groups, gsub("[()]", "", names(rows$groups)))
   data <- data.frame(c(groups, as.data.frame(rows$x), list(y = rows$y)))
   effects <- paste(fixest_names(grouping$absorbed, grouping), collapse = " + ")
@@ -131,7 +143,7 @@ run_fixest <- function(rows, grouping, columns) {
   fixest::feols(
     with_bar(formula, if (nzchar(effects)) str2lang(effects)), data,
     weights = rows$weights, vcov = "iid", fixef.tol = 1e-11, fixef.iter = 1e5, notes = FALSE,
-    data.save = TRUE
+    collin.tol = max(tolerance, 1e-300), data.save = TRUE
   )
 }
 

@@ -12,6 +12,7 @@ from impreg.data import open_table
 from impreg.errors import ImpregError
 from tests.data.helpers import read
 from tests.data.models import FORMULAS, assert_same_fit, drifting_table, fitted
+from tests.panels import tables as panels
 
 TABLE = drifting_table()
 CUTS = [0, 0, 1000, 1001, 3000, 3000, 5000, 6000]
@@ -87,3 +88,12 @@ def test_a_worker_that_dies_in_the_middle_of_a_fit(tmp_path):
     data = dd.from_map(load, range(0, 6000, 1000), meta=TABLE[:0])
     assert_same_fit(fitted(FORMULAS[1], data), fitted(FORMULAS[1], TABLE))
     assert (tmp_path / "died").exists()
+
+
+@pytest.mark.parametrize("options", [{"cluster": ["name", "firm"]}, {"vcov": "HC3"}])
+def test_a_panel_is_fitted_where_it_lies(options):
+    table, formula = panels.panel(6000, 900), "y ~ x + kind | name + year"
+    found, expected = (
+        panels.quiet_fit(formula, each, **options) for each in (spread(table), table)
+    )
+    panels.assert_same_fit(found, expected)

@@ -37,6 +37,7 @@ MODELS = [
         for kind in ("HC0", "HC1", "HC2", "HC3")
     ),
     ("y ~ x + z + offset(w) | unit + year", "", "", "firm"),
+    ("y ~ x + z | year + state^kind", "", "", "state^kind"),
     ("y ~ x + z | unit^kind", "", "", "unit"),
     ("y ~ x + factor(year) | unit", "", "", "year+kind"),  # this covariance needs the repair
 ]
@@ -98,4 +99,4 @@ def test_agrees_with_r(data, expected, index):
     assert (fit.nobs, fit.df_residual) == (theirs.rows.iloc[0], theirs.df.iloc[0])
     np.testing.assert_allclose(ours[["ls", "ls_se"]], theirs[["ls", "ls_se"]], 1e-7)
     ends = ["ci_lower", "ci_upper"]
-    assert (np.abs(ours[ends].values - theirs[ends].values).T < 1e-7 * theirs.ls_se.values).all()
+    assert (1e-7 * theirs.ls_se.values > np.abs(ours[ends].values - theirs[ends].values).T).all()

@@ -62,6 +62,15 @@ def test_leverages_allow_for_redundant_levels(effects):
     np.testing.assert_allclose(fit.summary().ls_se, by_dummies(table, effects)[2], 1e-9)
 
 
+def test_a_large_nested_effect_changes_no_estimate():
+    table = panel(200_000, 9000).assign(w=0.1, region=lambda rows: rows.unit % 3)
+    found, expected = (
+        quiet_fit(f"y ~ x + z | {effects}", table, weights="w", vcov="HC0").summary()
+        for effects in ("unit + region + year + state + firm", "unit + year + firm")
+    )
+    np.testing.assert_allclose(found[["ls", "ls_se"]], expected[["ls", "ls_se"]], 1e-9)
+
+
 def chain(links):
     """Each worker links one firm to the next, which is the worst case for an iteration."""
     rng = np.random.default_rng(0)

@@ -33,7 +33,9 @@ def test_a_robust_covariance_enters_as_given_estimates_do():
     pd.testing.assert_frame_equal(table.loc[["x"]], given.summary(), rtol=1e-6)
     assert robust.sigma == pytest.approx(impreg.fit("y ~ x", TABLE, PRIOR).sigma)
     predicted = robust.predict({"x": [2.0]}).iloc[0]
-    assert predicted.ci_lower == pytest.approx(robust.lincom({"(Intercept)": 1, "x": 2})["ci_lower"])
+    assert predicted.ci_lower == pytest.approx(
+        robust.lincom({"(Intercept)": 1, "x": 2})["ci_lower"]
+    )
 
 
 def test_a_matrix_takes_vcov():
@@ -48,6 +50,19 @@ def test_the_output_names_and_counts_the_groups(fit):
     assert f"Absorbed effects: name ({units} levels) and year (12 levels)." in text
     assert f"clustered by name ({units} clusters) and firm (60 clusters)" in text
     assert "59 degrees of freedom" in text
+
+
+def test_a_repair_is_never_hidden():
+    with pytest.warns(impreg.ImpregWarning, match="negative variance"):
+        fit = impreg.fit("y ~ x + factor(year) | unit", TABLE, PRIOR, cluster=["year", "kind"])
+    assert "negative variance" in " ".join(str(fit).split())
+
+
+def test_more_coefficients_than_clusters_can_be_reported(tmp_path):
+    formula = "y ~ x + z + twice + kind + factor(year)"
+    fit = quiet_fit(formula, TABLE, PRIOR, cluster="kind")
+    assert np.isfinite(fit.predict(TABLE[:5]).to_numpy()).all()
+    assert "clustered by kind (3 clusters)" in report_text(fit, tmp_path)
 
 
 def test_a_saved_fit_is_whole_and_holds_no_level(fit, tmp_path):
@@ -77,7 +92,9 @@ def test_verify_notices_a_changed_cluster(command, fit):
     fit.save("fit.json")
     TABLE.to_csv("panel.csv", index=False)
     assert command("verify fit.json --data panel.csv").status == 0
-    TABLE.assign(firm=TABLE.firm.mask(TABLE.index == 5, TABLE.firm[6])).to_csv("other.csv", index=False)
+    TABLE.assign(firm=TABLE.firm.mask(TABLE.index == 5, TABLE.firm[6])).to_csv(
+        "other.csv", index=False
+    )
     outcome = command("verify fit.json --data other.csv")
     assert outcome.status == 1
     assert "values that the model uses have changed" in outcome.out + outcome.err
@@ -92,7 +109,11 @@ def test_unequal_spread_is_remarked_on_under_the_default_errors(tmp_path):
     rng = np.random.default_rng(0)
     x = rng.uniform(1, 5, 300)
     fanning, heavy = x + x * rng.normal(size=300), x + rng.standard_t(3, 300)
-    for y, vcov, is_remarked in ((fanning, None, True), (fanning, "HC3", False), (heavy, None, False)):
+    for y, vcov, is_remarked in (
+        (fanning, None, True),
+        (fanning, "HC3", False),
+        (heavy, None, False),
+    ):
         text = report_text(impreg.fit("y ~ x", {"x": x, "y": y}, PRIOR, vcov=vcov), tmp_path)
         assert ("spread is clearly unequal" in text) == is_remarked
 
@@ -114,8 +135,9 @@ def test_the_residual_checks_are_those_under_dummies(tmp_path):
         ("y ~ x + gappy | unit + state", {"vcov": "HC1"}, 150, "lm", "sandwich"),
         ("y ~ x + kind", {"cluster": ["gappy_firm", "name"]}, 150, "lm", "fixest"),
         ("y ~ x | unit + state^year", {"cluster": "state"}, 90, "lm", "fixest"),
-        ("y ~ x + fixed + offset(z) | name + firm", {"cluster": "state"}, 900, "fixest", "fixest"),
-        ("y ~ x + z | factor(unit) + year", {"vcov": "HC0"}, 900, "fixest", "fixest"),
+        ("y ~ x + fixed + offset(z) | name + firm", {"cluster": "state"}, 1000, "fixest", "fixest"),
+        ("y ~ x + I(z / 1e8) | unit + island", {"vcov": "HC3"}, 1000, "fixest", "fixest"),
+        ("y ~ x + z | factor(unit) + year", {"vcov": "HC0"}, 1000, "fixest", "fixest"),
     ],
 )
 def test_the_cross_check_says_what_it_ran(formula, options, units, against, robust_against):

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -59,7 +61,6 @@ def test_a_model_is_refused(formula, options, message):
         ("y ~ x + z + w", "kind", ["x", "z", "w"], "3 clusters can support at most 2"),
         ("y ~ x + z", ["unit", "side"], ["x", "z"], "2 clusters can support at most 1"),
         ("y ~ side", "side", ["side"], "gives no variance"),
-        ("y ~ x + factor(year) | unit", ["year", "kind"], ["x"], None),
         ("y ~ x + fixed | unit", None, ["fixed"], r'collinear with the absorbed effects \("unit"'),
         ("y ~ x + I(x + fixed) | unit", None, ["x"], "after the absorbed effects, are collinear"),
         ("y ~ fixed | unit", None, ["fixed"], 'explain "fixed" entirely'),
@@ -67,11 +68,17 @@ def test_a_model_is_refused(formula, options, message):
 )
 def test_a_prior_needs_support(formula, cluster, bounded, message):
     prior = Prior(dict.fromkeys(bounded, 0), n0=5)
-    if message is None:
-        assert "negative variance" in str(quiet_fit(formula, TABLE, prior, cluster=cluster))
-        return
     with pytest.raises(ImpregError, match=message):
         quiet_fit(formula, TABLE, prior, cluster=cluster)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-4])
+def test_a_negative_variance_takes_no_prior(unit):
+    """Every cell's score cancels within its row and its column of the two clusterings."""
+    a, b, x = np.array(list(itertools.product(range(4), range(4), (-1.0, 1.0)))).T
+    table = {"a": a, "b": b, "x": x, "y": unit * x * (-1) ** (a + b)}
+    with pytest.raises(ImpregError, match="gives no variance"):
+        quiet_fit("y ~ 0 + x", table, cluster=["a", "b"])
 
 
 def test_predictions_that_cannot_be_made():

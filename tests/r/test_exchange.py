@@ -64,3 +64,20 @@ def test_declared_missing_codes_are_left_out_before_haven_is_loaded(in_r, r, tmp
     assert (fit.nobs, fit.summary().loc["x", "ls"]) == (5, pytest.approx(0.8))
     frame = r(f"model.frame(y ~ x, {SURVEY}, na.action = na.pass)")
     assert impreg.r.fit(frame, FLAT).nobs == 5
+
+
+def test_a_panel_from_r_verifies_against_its_rows(in_r, command):
+    in_r(
+        """
+        library(impreg)
+        wages <- read.csv("wagepan.csv")[-(2:8), ]
+        wages$`the man` <- paste0("m", wages$nr)
+        wages$year[20] <- NA
+        write.csv(wages, "rows.csv", row.names = FALSE)
+        model <- lwage ~ union | `the man` + married^year
+        fit <- impreg(model, wages, list(union = 0), n0 = 9, cluster = ~ `the man` + exper)
+        save_fit(fit, "fit.json")
+        """
+    )
+    assert command("verify fit.json --data rows.csv").status == 0
+    assert impreg.load("fit.json").absorbed == {"the man": 544, "married^year": 16}

@@ -162,7 +162,7 @@ def test_the_starter_finds_its_data_through_a_linked_folder(command, folder, dat
     assert not Path(tomllib.loads(Path(output).read_text())["data"]).is_absolute()
 
 
-@pytest.mark.parametrize("name", ["birthweight", "anorexia", "crime", "walter"])
+@pytest.mark.parametrize("name", ["birthweight", "anorexia", "crime", "unions", "walter"])
 def test_a_worked_analysis_builds_and_verifies(name, command, folder):
     require_pdf()
     shutil.copy(ROOT / "reports" / name / "analysis.toml", folder)

@@ -8,7 +8,9 @@ from impreg import limits
 from impreg.arrays import Floats
 from impreg.errors import ImpregError
 
-_NULL_CURVATURE = 1e-14  # as a share of the levels' weights, this is rounding alone
+# As shares of the levels' weights, these are rounding alone: in an entry, and along a direction.
+NEGLIGIBLE_SHARE = 1e-10
+_NULL_CURVATURE = 1e-14
 
 
 def conjugate_gradients(
@@ -24,11 +26,11 @@ def conjugate_gradients(
     Rounding leaves a part of each target that nothing can match. A column that gets down to
     that part starts to drift, so its best solution is kept and not its last.
     """
-    is_free = diagonal > 100 * _NULL_CURVATURE * weights
+    is_free = diagonal > NEGLIGIBLE_SHARE * weights
     scaling = np.divide(1, diagonal, out=np.zeros_like(diagonal), where=is_free)[:, None]
     residual, solution, best = targets.copy(), np.zeros_like(targets), np.zeros_like(targets)
     direction = scaling * residual
-    squares = least_squares = _dots(residual, direction)
+    squares = smallest = _dots(residual, direction)
     active = np.sqrt(squares) > allowed
     for iteration in range(1, limits.MAX_ITERATIONS + 1):
         if not active.any():
@@ -41,8 +43,8 @@ def conjugate_gradients(
         residual -= step * image
         scaled = scaling * residual
         previous, squares = squares, _dots(residual, scaled)
-        np.copyto(best, solution, where=squares < least_squares)
-        least_squares = np.minimum(least_squares, squares)
+        np.copyto(best, solution, where=squares < smallest)
+        smallest = np.minimum(smallest, squares)
         # The error exceeds the residual by the root of the condition, and so does the count.
         active &= np.sqrt(squares) * iteration > allowed
         direction *= np.divide(squares, previous, out=np.zeros_like(squares), where=active)

@@ -5,7 +5,7 @@ levels of the others, the *rest*, which needs only the weight of each pair of le
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -17,9 +17,11 @@ from impreg.design.groups import in_use
 from impreg.design.model_frame import ModelFrame
 from impreg.design.tallies import Tally
 from impreg.errors import ImpregError
-from impreg.least_squares.grouped.conjugate_gradients import conjugate_gradients
+from impreg.least_squares.grouped.conjugate_gradients import NEGLIGIBLE_SHARE, conjugate_gradients
 from impreg.limits import MAX_LEVERAGE_LEVELS
 from impreg.parallel import in_parallel, split
+
+Leverages = Callable[[Sequence[Integers]], Floats]  # from the codes of some rows
 
 _FEW_LEVELS = 200
 _THREADS_FROM = 200_000  # pairs
@@ -66,6 +68,7 @@ class EffectEquations:
             return
         with_main, among_rest = tables[: len(self._rest)], tables[len(self._rest) :]
         self._links = _side_by_side(with_main)  # (main levels, rest levels)
+        self._is_worth_forming = _is_worth_forming(with_main)
         self._main_weights = with_main[0] @ np.ones(self._starts[1])
         self._rest_weights = np.ones(sizes[self._main]) @ self._links
         self._among_rest = sparse.diags_array(self._rest_weights, format="csr")
@@ -92,13 +95,28 @@ class EffectEquations:
             effects |= zip(self._rest, np.split(values.T, self._starts[1:-1], axis=1), strict=True)
         return [np.ascontiguousarray(effects[effect]) for effect in range(len(sums))]
 
-    def leverages(self, groups: Sequence[Integers]) -> Floats:
-        """Give the leverage that the effects alone would give these rows, for a weight of 1."""
+    def leverages(self) -> Leverages:
+        """Make the function that gives rows' leverages under the effects alone, at weight 1."""
+        if self._starts[-1] > MAX_LEVERAGE_LEVELS:
+            raise ImpregError(
+                "HC2 and HC3 need each row's leverage, which limits the absorbed effects after the "
+                f"largest to {MAX_LEVERAGE_LEVELS:,} levels; these have {self._starts[-1]:,}. "
+                'Use "HC1" or cluster.'
+            )
+        if not self._rest:
+            return partial(self._leverages, None)
+        matrix = sparse.csr_array(self._reduced_matrix()).toarray()
+        scaling = 1 / np.sqrt(self._rest_weights)
+        values, vectors = np.linalg.eigh(scaling[:, None] * matrix * scaling)
+        kept = values > NEGLIGIBLE_SHARE
+        return partial(self._leverages, scaling[:, None] * vectors[:, kept] / np.sqrt(values[kept]))
+
+    def _leverages(self, root: Floats | None, groups: Sequence[Integers]) -> Floats:
+        """`root` is that of a generalised inverse of the rest's matrix."""
         main = groups[self._main]
         leverages = 1 / self._main_weights[main]
-        if not self._rest:
+        if root is None:
             return leverages
-        root = self._inverse_root
         for rows in split(len(main), _LEVERAGE_CELLS // len(root)):
             whitened = -(self._links[main[rows]] @ root) * leverages[rows, None]
             for effect, start in zip(self._rest, self._starts, strict=False):
@@ -106,31 +124,11 @@ class EffectEquations:
             leverages[rows] += np.einsum("ij,ij->i", whitened, whitened)
         return leverages
 
-    def prepare_leverages(self) -> None:
-        """Refuse too many levels, or else do once what every block's leverages need."""
-        if self._starts[-1] > MAX_LEVERAGE_LEVELS:
-            raise ImpregError(
-                "HC2 and HC3 need each row's leverage, which limits the absorbed effects after the "
-                f"largest to {MAX_LEVERAGE_LEVELS:,} levels; these have {self._starts[-1]:,}. "
-                'Use "HC1" or cluster.'
-            )
-        if self._rest:
-            matrix = sparse.csr_array(self._reduced_matrix()).toarray()
-            scaling = 1 / np.sqrt(self._rest_weights)
-            values, vectors = np.linalg.eigh(scaling[:, None] * matrix * scaling)
-            kept = values > 1e-11
-            self._inverse_root = scaling[:, None] * vectors[:, kept] / np.sqrt(values[kept])
-
     @cached_property
     def _reduced_system(self) -> tuple[Any, Floats]:
         """This is a function that multiplies by the rest's matrix, and that matrix's diagonal."""
         links = self._links
-        if sparse.issparse(links):
-            degrees = np.diff(links.indptr).astype(float)
-            is_cheap = degrees @ degrees <= 4 * links.nnz
-        else:
-            is_cheap = links.shape[1] <= _FEW_LEVELS
-        if is_cheap:
+        if self._is_worth_forming:
             matrix = self._reduced_matrix()
             return matrix.__matmul__, matrix.diagonal()
         inverses = 1 / self._main_weights
@@ -145,6 +143,17 @@ class EffectEquations:
             return sparse.csr_array(self._among_rest - self._links.T @ shares)
         shares = self._links / self._main_weights[:, None]
         return self._among_rest.toarray() - self._links.T @ shares
+
+
+def _is_worth_forming(tables: Sequence[Any]) -> bool:
+    """Tell whether the rest's matrix is quick to form from these links, and has few entries."""
+    sizes = np.array([table.shape[1] for table in tables], dtype=float)
+    if not any(map(sparse.issparse, tables)):
+        return bool(sizes.sum() <= _FEW_LEVELS)
+    links_by_level = np.array([np.diff(sparse.csr_array(each).indptr) for each in tables], float)
+    products, links = links_by_level @ links_by_level.T, links_by_level.sum()
+    entries = np.minimum(products, np.outer(sizes, sizes))
+    return bool(products.sum() <= 50 * links and entries.sum() <= 4 * links)
 
 
 def _side_by_side(tables: Sequence[Any]) -> Any:

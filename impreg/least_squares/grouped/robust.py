@@ -18,31 +18,31 @@ from impreg.design.tallies import KeyedSums, Tally, add_each
 from impreg.errors import ImpregError
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.estimates import LeastSquares
-from impreg.least_squares.grouped.absorbed import AbsorbedEffects
+from impreg.least_squares.grouped import REPAIRED_EIGENVALUE
 from impreg.least_squares.grouped.blocks import Sweep, add_by_level, add_spans
+from impreg.least_squares.grouped.equations import EffectEquations, Leverages
 from impreg.least_squares.row_blocks import RowBlock, reduce_spans
 
 _LEVERAGE_POWERS = {"HC2": 0.5, "HC3": 1.0}
 _LEAST_FREEDOM = np.finfo(float).eps ** 0.5  # one minus a leverage, below which it counts as zero
-_REPAIRED_EIGENVALUE = 1e-16  # as in fixest
 
 
 class Sandwich:
     """A fit's residuals and whitened columns, ready to be summed."""
 
-    def __init__(self, frames: Frames, fit: LeastSquares, effects: AbsorbedEffects | None) -> None:
+    def __init__(self, frames: Frames, fit: LeastSquares, effects: list[Floats]) -> None:
         columns = ColumnSplit(frames.design, tabulate=False)
         self._fit = fit
-        self._equations = effects.equations if effects else None
-        self._sweep = Sweep(columns, effects.values if effects else [], fit.slopes)
+        self._sweep = Sweep(columns, effects, fit.slopes)
         self._whitening = np.zeros((len(fit.root), columns.width))
         self._whitening[:, fit.estimable] = fit.root.T
 
-    def row_meat(self, frames: Frames, kind: str) -> Floats:
+    def row_meat(self, frames: Frames, kind: str, equations: EffectEquations | None) -> Floats:
         """Sum the rows' squared scores. HC2 and HC3 inflate each by its leverage."""
-        if kind in _LEVERAGE_POWERS and self._equations:
-            self._equations.prepare_leverages()
-        return frames.reduce(partial(self._sum_rows, kind), add_each)[0]
+        leverages = None
+        if equations and kind in _LEVERAGE_POWERS:
+            leverages = equations.leverages()
+        return frames.reduce(partial(self._sum_rows, kind, leverages), add_each)[0]
 
     def cluster_meat(self, rows: GroupedRows, clusters: list[int]) -> Floats:
         """Sum the clusters' squared scores. Two groupings are added, less their intersection."""
@@ -60,7 +60,7 @@ class Sandwich:
         needs_repair = bool(values[0] < -1e-10 * np.abs(values).max())
         if needs_repair:
             values, vectors = np.linalg.eigh(bread @ meat @ bread.T)
-            root = vectors * np.sqrt(np.maximum(values, _REPAIRED_EIGENVALUE))
+            root = vectors * np.sqrt(np.maximum(values, REPAIRED_EIGENVALUE))
         else:
             # Few clusters leave directions without variance. A trace keeps the root invertible.
             trace = 1e-30 * self._fit.rss / self._fit.rows
@@ -71,32 +71,19 @@ class Sandwich:
         whitened = self._whitening @ scores
         return whitened @ whitened.T
 
-    def _sum_rows(self, kind: str, frame: ModelFrame) -> list[Floats]:
+    def _sum_rows(self, kind: str, leverages: Leverages | None, frame: ModelFrame) -> list[Floats]:
         def sum_span(span: slice) -> list[Floats]:
             meat = np.zeros((len(self._whitening),) * 2)
             for block in self._sweep.blocks(frame, span):
                 scores, residuals = np.dot(self._whitening, block.matrix[:-1]), block.matrix[-1]
                 if kind in _LEVERAGE_POWERS:
-                    residuals /= self._freedom(kind, frame, block, scores) ** _LEVERAGE_POWERS[kind]
+                    freedom = _freedom(kind, leverages, frame, block, scores)
+                    residuals /= freedom ** _LEVERAGE_POWERS[kind]
                 scores *= residuals
                 meat += np.dot(scores, scores.T)
             return [meat]
 
         return reduce_spans(self._sweep.columns, frame, sum_span, add_each)
-
-    def _freedom(self, kind: str, frame: ModelFrame, block: RowBlock, whitened: Floats) -> Floats:
-        """Give one minus each row's leverage, and refuse a row that the fit passes through."""
-        freedom = 1 - np.einsum("ij,ij->j", whitened, whitened)
-        if self._equations:
-            shared = self._equations.leverages([codes[block.rows] for codes in frame.groups])
-            freedom -= shared if block.root_weights is None else shared * block.root_weights**2
-        if freedom.min() < _LEAST_FREEDOM:
-            row = frame.first_row + block.rows.start + int(freedom.argmin()) + 1
-            raise ImpregError(
-                f"{kind} is not defined, because row {row:,} has a leverage of 1: the fit passes "
-                'through it, as when it is alone in a level. Leave it out, or use "HC1".'
-            )
-        return freedom
 
     def _sum_clusters(self, clusters: list[int], sizes: list[int], frame: ModelFrame) -> list[Any]:
         groups = [frame.groups[grouping] for grouping in clusters]
@@ -119,3 +106,20 @@ class Sandwich:
             return list(sums)
 
         return add_spans(sum_span, frame.rows, sum(sizes))
+
+
+def _freedom(
+    kind: str, leverages: Leverages | None, frame: ModelFrame, block: RowBlock, whitened: Floats
+) -> Floats:
+    """Give one minus each row's leverage, and refuse a row that the fit passes through."""
+    freedom = 1 - np.einsum("ij,ij->j", whitened, whitened)
+    if leverages:
+        shared = leverages([codes[block.rows] for codes in frame.groups])
+        freedom -= shared if block.root_weights is None else shared * block.root_weights**2
+    if freedom.min() < _LEAST_FREEDOM:
+        row = frame.first_row + block.rows.start + int(freedom.argmin()) + 1
+        raise ImpregError(
+            f"{kind} is not defined, because row {row:,} has a leverage of 1: the fit passes "
+            'through it, as when it is alone in a level. Leave it out, or use "HC1".'
+        )
+    return freedom

@@ -60,13 +60,13 @@ def sigma(findings: Findings) -> str:
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
     freedom = f"{counted(inference.noise.df, 'degree')} of freedom"
+    if findings.provenance.is_robust:
+        kind = error_model.robust_kind(findings.provenance)
+        return f"The standard errors are {kind}, and rest on {freedom}."
     if not findings.scales_with_sigma and findings.footing.is_ordinary:
         return f"The standard errors rest on {freedom}."
     if not findings.scales_with_sigma:
         law = f"Student t with {freedom}" if inference.noise.df < math.inf else "the normal"
-        if findings.provenance.is_robust:
-            kind = error_model.robust_kind(findings.provenance)
-            return f"Standard errors are {kind}, and intervals use {law}."
         return f"Intervals use {law}."
     if isinstance(given, float):
         return f"The error sd is taken as known: {notation.sigma} = {notation.exact(given)}."
