@@ -95,7 +95,9 @@ def _count_levels(frame: ModelFrame) -> list[Tally]:
     for numbering in _number_frame(frame)[2]:
         keys = numbering.keys()
         order = np.argsort(keys)
-        tallies.append(Tally((KeyedSums(keys[order], 1.0 * numbering.counts[None, order]),)))
+        tallies.append(
+            Tally((KeyedSums(keys[order], numbering.counts[None, order].astype(float)),))
+        )
     return tallies
 
 

@@ -16,8 +16,9 @@ with_cross_check(fit, data = NULL)
 }
 \value{
 \code{cross_check()} returns an \code{impreg_cross_check}: a list of \code{passed},
-\code{max_relative_difference}, \code{tolerance}, \code{r_version}, \code{problems} in words, and a \code{table} by
-coefficient. \code{with_cross_check()} returns the fit, carrying the check.
+\code{max_relative_difference}, \code{tolerance}, \code{r_version}, \code{against}, \code{robust_against}, \code{problems} in
+words, and a \code{table} by coefficient.
+\code{with_cross_check()} returns the fit, carrying the check.
 }
 \description{
 Runs \code{\link[=lm]{lm()}} on the fit's rows, and compares the least-squares estimates, their standard errors,
@@ -25,6 +26,10 @@ the residual standard deviation, the number of rows and the aliased columns. The
 for the design's conditioning. A mismatch gives a warning.
 }
 \details{
+Absorbed effects enter \code{lm} as dummies. If that would take too long, the check is against
+the package fixest instead. Robust errors are compared with those of sandwich or fixest, if that
+is installed. The result says which were used.
+
 A report states the check that its fit carries: use \code{with_cross_check()} for that. A fit made
 from an \code{lm} carries one already.
 }

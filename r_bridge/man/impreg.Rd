@@ -22,7 +22,8 @@ impreg(
   vcov = NULL,
   df = NULL,
   tol = 1e-07,
-  vary = "separately"
+  vary = "separately",
+  cluster = NULL
 )
 }
 \arguments{
@@ -46,20 +47,24 @@ A range may end at \code{Inf}, which is a flat prior.}
 
 \item{sigma}{The errors' standard deviation: a known number, \code{\link[=inverse_gamma]{inverse_gamma()}}, or \code{"residuals"}
 to take it from the residuals alone, which is the default with \code{n0}. With \code{sd} the default is
-the ordinary posterior, with a flat prior on its logarithm. With \code{vcov}, only \code{"residuals"} can
-be given.}
+the ordinary posterior, with a flat prior on its logarithm. With \code{vcov} or \code{cluster}, only
+\code{"residuals"} can be given.}
 
 \item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, in place of \code{mean} and the other parts of a prior.}
 
-\item{vcov}{The covariance matrix of the model's estimates, or a function that returns it from
-the model, such as \code{sandwich::vcovHC}.}
+\item{vcov}{\code{"HC0"}, \code{"HC1"}, \code{"HC2"} or \code{"HC3"}, for errors that allow unequal variances. Or the
+covariance matrix of a model's estimates, or a function that returns it from the model.}
 
-\item{df}{With \code{vcov}, the degrees of freedom of Student's t. The default is the normal.}
+\item{df}{With a matrix or function as \code{vcov}, the degrees of freedom of Student's t. The default
+is the normal.}
 
 \item{tol}{The tolerance for finding collinear columns, as in \code{\link[=lm.fit]{lm.fit()}}. An \code{lm} brings its own.}
 
 \item{vary}{With \code{"separately"}, each sd takes any value in its own range. With \code{"together"}
 they run from all narrowest to all widest, so the ranges must share one ratio.}
+
+\item{cluster}{One or two columns by which the errors are clustered, as in \code{"firm"} or
+\code{~ firm + year}. For an \code{lm}, they are looked for in its data.}
 }
 \value{
 An object of class \code{impreg}, whose \code{prior} is the \code{\link[=impreg_prior]{impreg_prior()}} and whose \code{n0} is the
@@ -78,8 +83,13 @@ term, a combination such as \code{"a - b"}, or \code{"."} for every other coeffi
 Columns labelled by haven count as their codes, and those declared missing as missing, just as
 in \code{\link[=lm]{lm()}} with haven loaded. For a mixed model, pass the \code{lmer} fit with \code{vcov = vcov}.
 
-A fit made from an \code{lm} is cross-checked against it. With \code{vcov}, only the model's estimates are
-used, and they are treated as normally distributed: see \code{\link[=from_estimates]{from_estimates()}}.
+Effects after a bar are absorbed, as in \code{y ~ x | unit + year}. They are counted, and not
+estimated one by one. Singletons, degrees of freedom and clustered errors follow the defaults of
+the package fixest, and \code{"HC0"} to \code{"HC3"} those of sandwich.
+
+A fit made from an \code{lm} is cross-checked against it. With a matrix or function as \code{vcov}, only
+the model's estimates are used, and they are treated as normally distributed: see
+\code{\link[=from_estimates]{from_estimates()}}.
 
 The object holds no data rows when it is saved, and works in another R process after
 \code{\link[=saveRDS]{saveRDS()}}. Errors have the class \code{impreg_error}, and warnings \code{impreg_warning}.
@@ -89,6 +99,8 @@ fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt =
 fit
 
 impreg(lm(mpg ~ wt + hp, mtcars), mean = list(wt = c(-6, -2)), n0 = c(2, 10))
+
+impreg(weight ~ Time | Chick, ChickWeight, list(Time = c(5, 10)), n0 = 20, cluster = ~Chick)
 
 logistic <- glm(am ~ wt, binomial, mtcars)
 impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
