@@ -32,13 +32,15 @@ class CrossCheck(Plain, frozen=True):
         The largest difference that would pass. It allows for the design's conditioning.
     r_version
         The version of R that ran `lm`, such as "4.5.3".
-
-    The check is `against` fixest where `lm` would need too many dummies. If a package checked
-    robust errors, `robust_against` names it, and the `table` has those and not the ordinary ones.
     problems
         Sentences that say what differs. There are none if the check passed.
     coefficients
         Both sides' numbers for each coefficient, which `table` lays out.
+    against
+        "lm", or "fixest" where absorbed effects would need too many dummies.
+    robust_against
+        The package that checked robust or clustered errors, if one did. The `table` then has those
+        errors, and not the ordinary ones.
 
     Examples
     --------

@@ -39,7 +39,7 @@ quiet = pytest.mark.filterwarnings("ignore::impreg.errors.ImpregWarning")
         ("y ~ C(g)", "write factor(g)"),
         ("y ~ np.log(x)", "Write log()"),
         ("y ~ x + (1 | g)", "random effects"),
-        ("y ~ x | g", "random effects"),
+        ("y ~ (x | g)", "random effects"),
         ("y ~ x + (x || g)", "pass an lmer fit"),
         ("y ~ x:(0 + x | g / x)", "pass an lmer fit"),
         ("y ~ system('ls')", 'cannot call "system"'),

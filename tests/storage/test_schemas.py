@@ -69,7 +69,7 @@ def test_every_live_field_is_saved(smoking):
     assert (
         set(saved)
         == set(NEWEST)
-        == names(DataSummary) - {"inputs", "estimates"} | {"prior", "sigma"}
+        == names(DataSummary) - {"inputs", "estimates"} | {"prior", "sigma", "robust_root"}
     )
     assert set(saved["prior"]) == names(NEWEST["prior"]) == names(Prior)
     assert set(saved["least_squares"]) == names(NEWEST["least_squares"]) == names(LeastSquares)

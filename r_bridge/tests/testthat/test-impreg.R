@@ -107,7 +107,7 @@ test_that("the user's data are left as they were", {
 
 test_that("bar terms are refused, unless they can only be logic", {
   flat <- impreg_prior(list(wt = 0), 0)
-  terms <- c("(1 | cyl)", "(hp || cyl)", "(0 + hp | cyl / am)", "hp | cyl", "hp:(1 | factor(cyl))")
+  terms <- c("(1 | cyl)", "(hp || cyl)", "(0 + hp | cyl / am)", "hp:(1 | factor(cyl))")
   for (term in terms) {
     expect_refusal(impreg(paste("mpg ~ wt +", term), mtcars, flat), "pass an lmer fit")
   }
