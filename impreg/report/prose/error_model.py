@@ -74,8 +74,8 @@ def unequal_spread(findings: Findings) -> str:
 def _compare_spreads(checks: ModelChecks, free_share: float) -> tuple[float, float]:
     """Give the ratio of the largest sd to the least, among quarters of the fitted values.
 
-    With it comes the chance of variances so far apart under a common one. That allows for heavy
-    tails, as Koenker's test does, and for the share of the residuals that the fit leaves free.
+    With it comes the chance of variances so far apart under a common one. It is Bartlett's test,
+    corrected for heavy tails and for the share of the residuals that the fit leaves free.
     """
     freedoms = np.array([each.rows - 1 for each in checks.bins])
     squares = freedoms * np.array([each.sd**2 for each in checks.bins])
@@ -85,7 +85,9 @@ def _compare_spreads(checks: ModelChecks, free_share: float) -> tuple[float, flo
     variances = np.bincount(part, squares) / part_freedoms
     if parts < 2 or not variances.any():
         return 1.0, 1.0
-    relative = variances / (squares.sum() / freedoms.sum())
-    statistic = part_freedoms @ (relative - 1) ** 2 / (2 + max(checks.excess_kurtosis, 0))
-    ratio = np.sqrt(relative.max() / max(relative.min(), 1e-12))
+    relative = np.maximum(variances / (squares.sum() / freedoms.sum()), 1e-12)
+    # Unequal variances make the tails look heavy, and that share of the kurtosis does not count.
+    kurtosis = (3 + checks.excess_kurtosis) / np.average(relative**2, weights=part_freedoms)
+    statistic = -2 * (part_freedoms @ np.log(relative)) / (max(kurtosis, 3) - 1)
+    ratio = np.sqrt(relative.max() / relative.min())
     return float(ratio), float(chdtrc(parts - 1, statistic * free_share))
