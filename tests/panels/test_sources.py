@@ -61,6 +61,11 @@ def test_any_type_of_column_can_identify(convert):
     assert_same_fit(found, quiet_fit("y ~ x | unit", TABLE, cluster="unit"))
 
 
+def test_an_effect_that_is_nested_only_within_each_partition_is_not_nested():
+    years = dd.from_map(lambda year: TABLE[TABLE.year == year], range(2001, 2013), meta=TABLE[:0])
+    assert_same_fit(*(quiet_fit("y ~ x | unit", each, cluster="year") for each in (years, TABLE)))
+
+
 def test_a_dot_leaves_out_what_is_absorbed():
     assert impreg.fit("y ~ . | name", TABLE[["y", "name", "x", "z"]], FLAT).names == ("x", "z")
 
