@@ -65,7 +65,7 @@ class Landscape:
     @cached_property
     def typical_log_sigmas(self) -> Floats:
         """The `log_sigmas` of the weakest priors, of the strongest, and of some in between."""
-        corners = np.random.default_rng(2).integers(0, 2, (8, len(self.space.varies))) * 1.0
+        corners = np.random.default_rng(2).integers(0, 2, (8, len(self.space.varies))).astype(float)
         corners[:2, self._means :], corners[2:5, self._means :] = 0, 1
         return self.log_sigmas(corners)
 

@@ -109,7 +109,8 @@ def _direction(
     slopes: Floats, is_free: Mask, history: list[tuple[Floats, Floats]], radii: Floats
 ) -> Floats:
     """Apply the two-loop recursion of L-BFGS to the free coordinates, and cut it to the radius."""
-    steps, pairs = slopes.copy(), []
+    steps = slopes.copy()
+    pairs: list[tuple[Floats, Floats, Floats, Floats]] = []
     scale = radii / (np.abs(slopes).max(axis=1) + 1e-200)
     # Curvature from before a step that found none is stale, and would make the climber creep.
     is_fresh = np.ones(len(slopes), dtype=bool)
