@@ -26,7 +26,7 @@ from impreg.priors.sigma import checked_sigma
 def fit(
     formula: str,
     data: Any,
-    prior: Prior,
+    prior: Prior | None = None,
     *,
     sigma: Sigma = None,
     weights: str | ArrayLike | None = None,
@@ -46,7 +46,8 @@ def fit(
         A pandas, Polars, Arrow or Dask table, a dict of columns, or the path of a delimited text,
         Excel, Parquet, R, Stata, SPSS or SAS file. Rows with a missing value are left out.
     prior
-        The set of priors, which names the coefficients that it is about.
+        The set of priors, which names the coefficients that it is about. Without one, the fit
+        says which priors would overturn each result: print it, or call its `breakdown`.
     sigma
         The errors' standard deviation: a known number, an `InverseGamma` prior on its square, or
         "residuals" to estimate it from them alone, as `lm` does. None means "residuals" under
@@ -104,7 +105,7 @@ def fit(
 def fit_matrix(
     X: Any,
     z: Any,
-    prior: Prior,
+    prior: Prior | None = None,
     *,
     names: Sequence[str] | None = None,
     sigma: Sigma = None,
@@ -121,7 +122,8 @@ def fit_matrix(
     z
         The response, with a number for each row of `X`.
     prior
-        The set of priors, which names the coefficients that it is about.
+        The set of priors, which names the coefficients that it is about. Without one, the fit
+        says which priors would overturn each result: print it, or call its `breakdown`.
     names
         The coefficients' names. The default is a table's own, or else x1, x2, …
     sigma, vcov, tol
@@ -150,7 +152,7 @@ def fit_matrix(
 def from_estimates(
     estimates: Mapping[str, float],
     cov: Any,
-    prior: Prior,
+    prior: Prior | None = None,
     *,
     nobs: int,
     df: float | None = None,
@@ -167,6 +169,7 @@ def from_estimates(
         For one estimate it is `[[se**2]]`.
     prior
         The set of priors, on the estimates' scale, such as log odds. It cannot have a `precision`.
+        It may be left out, as in `fit`.
     nobs
         The number of observations behind the estimates, which gives `n0` its meaning.
     df

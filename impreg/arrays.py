@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Names for the array types, and for a table of arrays."""
 
 from typing import Any, TypeAlias
 
@@ -12,3 +12,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 Reals: TypeAlias = NDArray[Any]
 # A table as plain arrays of one length, by the name of each column.
 Columns: TypeAlias = dict[str, Reals]
+
+
+def scattered(values: Reals, places: Mask | list[int], size: int) -> Reals:
+    """Put the values at their places. Elsewhere a number is NaN, and a word is None."""
+    is_words = values.dtype.kind in "UO"
+    column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)
+    column[places] = values
+    return column

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from impreg import storage
 from impreg.arguments import Range
 from impreg.data.table import ReadingOptions
-from impreg.inference import Inference, prediction, questions, tables
+from impreg.inference import Inference, overturning, prediction, questions, tables
 from impreg.inference.core import Threshold, What
 from impreg.inference.new_rows import new_rows
 from impreg.inference.pandas_tables import first_row, table
@@ -134,7 +135,7 @@ class Fit:
         Returns
         -------
         pandas.DataFrame
-            It has a row for each coefficient. Those with a flat prior have no conflict to report.
+            It has a row for each coefficient, and for each combination that has a prior.
 
             - `conflict_distance`: how far the estimate lies outside the range of prior means.
             - `conflict_p_weakest`, `conflict_p_strongest`: the estimate's two-sided p-value under
@@ -145,6 +146,9 @@ class Fit:
               `threshold` into the interval. It is 0 if no prior is needed, and infinite if none
               would do.
             - `sceptic_n0`: the same for a prior centred on `threshold`. Compare both with `nobs`.
+            - `contamination`: the share of the prior's probability that could be moved anywhere
+              at all, with the verdict still standing. It is given for a prior by `sd` on one
+              quantity, whose verdict is "above" or "below".
 
         Examples
         --------
@@ -346,6 +350,146 @@ class Fit:
         strengths = columns.pop("n0")
         return table(columns, strengths).rename_axis("n0")
 
+    def breakdown(
+        self,
+        what: What | Sequence[What] | None = None,
+        level: float = 0.95,
+        threshold: Threshold = 0,
+    ) -> "pd.DataFrame":
+        """Say which priors would overturn each result. It needs no prior, and ignores any.
+
+        Each row is about normal priors on that quantity alone, with flat ones on the rest.
+
+        Parameters
+        ----------
+        what
+            A coefficient, a combination such as "a - b", or a list of them. The default is every
+            coefficient.
+        level
+            The probability of each credible interval.
+        threshold
+            The value to compare with: a number, or numbers by name, where the rest get 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has a row for each quantity, and these columns:
+
+            - `ls`, `ls_se`: the estimate without a prior, and its standard error.
+            - `sceptic_sd`: a prior centred on the threshold overturns the result only if its sd
+              is below this. It is infinite if the data alone do not clear the threshold.
+            - `sceptic_n0`: what such a prior must be worth in observations, if stated by `n0`.
+            - `safe_mean`: any prior whose mean is beyond this, on the estimate's side, keeps the
+              result, however strong it is. It is missing if there is no result to keep.
+
+        Examples
+        --------
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], nobs=80)
+        >>> fit.breakdown()[["ls", "sceptic_sd", "safe_mean"]].round(2)
+               ls  sceptic_sd  safe_mean
+        term
+        x     2.0        0.28       0.13
+        """
+        names, columns = overturning.breakdown(self._inference, what, level, threshold)
+        return table(columns, names)
+
+    def verdict_map(
+        self, what: What, sd: ArrayLike | None = None, level: float = 0.95, threshold: Threshold = 0
+    ) -> "pd.DataFrame":
+        """Give the verdict under every normal prior on one quantity. It needs no prior.
+
+        `plot("map")` draws it.
+
+        Parameters
+        ----------
+        what
+            A coefficient, or a combination such as "a - b".
+        sd
+            The prior sds to try. The default runs from far below the standard error to far above.
+        level
+            The probability of each credible interval.
+        threshold
+            The value to compare with.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It is indexed by `sd`. The verdict is "above" for prior means over `mean_above`,
+            "below" for those under `mean_below`, and "inconclusive" between the two.
+
+        Examples
+        --------
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], nobs=80)
+        >>> fit.verdict_map("x", sd=[0.1, 0.5]).round(2)
+             mean_above  mean_below
+        sd
+        0.1        0.12       -0.28
+        0.5       -0.61       -3.39
+        """
+        columns = overturning.verdict_map(self._inference, what, sd, level, threshold)
+        sds = columns.pop("sd")
+        return table(columns, sds).rename_axis("sd")
+
+    def tipping(self, what: What, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+        """Follow the verdict as the prior's strength runs over all its values.
+
+        The prior means keep their stated ranges.
+
+        Parameters
+        ----------
+        what
+            A coefficient, or a combination such as "a - b".
+        level
+            The probability of each credible interval.
+        threshold
+            The value to compare with.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has a row for each stretch, from `lower` to `upper`, that has one `verdict`. `scale`
+            is the unit in which you stated the prior: "sd", an earlier study's "weight", "n0", or,
+            for several sds, a "factor" on all their ranges, where 1 is the prior as stated.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior.from_interval({"x": (1, 3)})
+        >>> impreg.from_estimates({"x": 1}, [[1]], prior, nobs=80).tipping("x").round(2)
+            scale  lower  upper       verdict
+        0  weight   0.00   0.21  inconclusive
+        1  weight   0.21    inf         above
+        """
+        return table(overturning.tipping(self._inference, what, level, threshold), None)
+
+    def s_values(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+        """Give Leamer's bounds on each posterior mean, which cover correlated priors too.
+
+        They are over every prior covariance between that of the narrowest sds and that of the
+        widest, with σ at its estimate. The prior must be stated by `sd`, with fixed means.
+
+        Parameters
+        ----------
+        level
+            It changes nothing here, since the bounds are on means. Every question takes it.
+        threshold
+            The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each coefficient it has the bounds `extreme_lower` and `extreme_upper`, and
+            `s_value`: their midpoint less the threshold, over their half-width. If that is above
+            1 or below -1, the posterior mean is on the same side under all those priors.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={".": 0}, sd={".": (0.5, 2)})
+        >>> fit = impreg.from_estimates({"a": 2, "b": 0.5}, [[1, 0], [0, 1]], prior, nobs=80)
+        >>> fit.s_values().s_value.round(2).tolist()
+        [1.62, 0.4]
+        """
+        return table(overturning.s_values(self._inference, level, threshold), self.names)
+
     def canonical(self) -> "pd.DataFrame":
         """Give the ranges of the canonical parameter of Walter's model, before and after the data.
 
@@ -412,7 +556,7 @@ class Fit:
         pandas = sys.modules.get("pandas")
         return table(columns, data.index if pandas and isinstance(data, pandas.DataFrame) else None)
 
-    def with_prior(self, prior: Prior) -> "Fit":
+    def with_prior(self, prior: Prior | None) -> "Fit":
         """Fit the same data under another prior. The rows are not read again.
 
         Parameters
@@ -563,14 +707,14 @@ class Fit:
         storage.save(self._inference, path)
 
     @property
-    def prior(self) -> Prior:
-        """The set of priors, as it was stated."""
-        return self._inference.prior
+    def prior(self) -> Prior | None:
+        """The set of priors as it was stated, or None."""
+        return self._inference.stated_prior
 
     @property
-    def n0(self) -> Range:
+    def n0(self) -> Range | None:
         """The prior's strength in observations, also when it was stated as `sd`."""
-        return self._inference.n0
+        return None if self.prior is None else self._inference.n0
 
     @property
     def nobs(self) -> int:

@@ -6,38 +6,50 @@ from functools import cached_property
 from typing import Any
 
 from impreg.arguments import Range, by_name, number
-from impreg.arrays import Floats
+from impreg.arrays import Columns, Floats, scattered
 from impreg.errors import ImpregError, shown
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.summary import DataSummary
 from impreg.parallel import serial_blas
 from impreg.posterior.prior_box import Quantities
+from impreg.posterior.sets import PriorSet
 from impreg.priors import Prior, Sigma
-from impreg.priors.placement import checked_prior
+from impreg.priors.placement import PlacedPrior, checked_prior
 from impreg.priors.resolution import resolve_prior
 from impreg.priors.sigma import checked_sigma, estimated_noise
+from impreg.priors.strength_scale import StrengthScale, strength_scale
 
 What = str | Mapping[str, float]
 Threshold = float | Mapping[str, float]
 
+_NEEDS_A_PRIOR = (
+    "This question needs a prior, and the fit has none. Give it one with with_prior, or use "
+    "breakdown or verdict_map, which say which priors would overturn a result."
+)
+
 
 class Inference:
-    """`prior` and `given_sigma` are as stated. `priors` and `noise` are the same, as numbers.
+    """`stated_prior` and `given_sigma` are as stated. `priors` and `noise` are those as numbers.
 
-    `placed` and `bounded` hold and name what has a prior. Nothing here changes once it is made.
+    `placed` and `bounded` hold and name what has a prior. A fit may have none, and then asking for
+    `prior` or `priors` is the user's error. Nothing here changes once it is made.
     """
 
-    def __init__(self, data: DataSummary, prior: Prior, sigma: Sigma = None) -> None:
-        self.data, self.prior, self.given_sigma = data, checked_prior(prior), checked_sigma(sigma)
+    def __init__(self, data: DataSummary, prior: Prior | None, sigma: Sigma = None) -> None:
+        self.data, self.stated_prior = data, checked_prior(prior)
+        self.given_sigma = checked_sigma(sigma)
         self.noise = estimated_noise(data, self.given_sigma)
-        with serial_blas(len(data.names)):
-            self.placed, self.priors = resolve_prior(prior, data, self.given_sigma, self.noise)
+        self.placed: list[PlacedPrior] = []
+        self._priors: PriorSet | None = None
+        if prior is not None:
+            with serial_blas(len(data.names)):
+                self.placed, self._priors = resolve_prior(prior, data, self.given_sigma, self.noise)
         self.bounded = tuple(each.name for each in self.placed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inference, (self.data, self.prior, self.given_sigma)
+        return Inference, (self.data, self.stated_prior, self.given_sigma)
 
-    def with_prior(self, prior: Prior) -> "Inference":
+    def with_prior(self, prior: Prior | None) -> "Inference":
         return Inference(self.data, prior, self.given_sigma)
 
     def with_cross_check(self, check: CrossCheck) -> "Inference":
@@ -47,7 +59,24 @@ class Inference:
         if check.passed and checked != self.data.estimates.coefficients.tolist():
             raise ImpregError("That cross-check was run on another fit. Run it on this one.")
         data = dataclasses.replace(self.data, cross_check=check)
-        return Inference(data, self.prior, self.given_sigma)
+        return Inference(data, self.stated_prior, self.given_sigma)
+
+    @property
+    def prior(self) -> Prior:
+        if self.stated_prior is None:
+            raise ImpregError(_NEEDS_A_PRIOR)
+        return self.stated_prior
+
+    @property
+    def priors(self) -> PriorSet:
+        if self._priors is None:
+            raise ImpregError(_NEEDS_A_PRIOR)
+        return self._priors
+
+    @cached_property
+    def strength_scale(self) -> StrengthScale:
+        asked = self.prior, self.placed, self.priors
+        return strength_scale(*asked, self.data, self.given_sigma, self.noise)
 
     @property
     def sigma(self) -> float:
@@ -72,6 +101,13 @@ class Inference:
 
     def quantity(self, what: What) -> Quantities:
         return self.priors.box.quantities(self.data.coefficients.combination(what))
+
+    def on_all_columns(self, columns: Columns) -> Columns:
+        """Add an empty row for each aliased column to a table of the estimable coefficients."""
+        if not self.data.coefficients.aliased:
+            return columns
+        estimable = self.data.estimates.estimable
+        return {name: scattered(each, estimable, len(estimable)) for name, each in columns.items()}
 
     def thresholds(self, threshold: Threshold) -> Floats:
         """Return the threshold of each estimable coefficient."""

@@ -18,14 +18,15 @@ from impreg.priors.sigma import checked_sigma
 
 
 def fit_table(
-    specification: ModelSpecification, data: Any, prior: Prior, sigma: Sigma
+    specification: ModelSpecification, data: Any, prior: Prior | None, sigma: Sigma
 ) -> Inference:
     """Whatever can be refused without the rows is refused before a long file is read."""
     prior, sigma = checked_prior(prior), checked_sigma(sigma)
     check_same_order(data, weights=specification.weights)
     model = TableModel(specification, open_table(data, specification.reading, progress=True))
-    place_prior(prior, Coefficients(model.frames.design))
-    _warn_of_numbers_as_text(model.frames, prior)
+    if prior is not None:
+        place_prior(prior, Coefficients(model.frames.design))
+        _warn_of_numbers_as_text(model.frames, prior)
     return Inference(model.summarise(), prior, sigma)
 
 

@@ -9,7 +9,7 @@ from impreg.arguments import Range, fraction, number, number_array
 from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference.core import Inference, Threshold, What
-from impreg.posterior.measures import Measure, Quantile, Tail, probability_measure
+from impreg.posterior.measures import Interval, Mean, Measure, Quantile, Tail, probability_measure
 from impreg.posterior.summaries import (
     BOUND_COLUMNS,
     INTERVAL_COLUMNS,
@@ -53,7 +53,7 @@ def strength_curve(inference: Inference, what: What, n0: ArrayLike, level: float
     if not (strengths.size and strengths.min() >= 0):
         raise ImpregError("n0 must hold at least one strength, and none that is negative.")
     quantity, level = inference.quantity(what), fraction(level, "level")
-    found = inference.priors.strength_curve(quantity, level, strengths)
+    found = inference.priors.strength_curve(quantity, strengths, Mean(), Interval(level))
     return {"n0": strengths, **dict(zip(INTERVAL_COLUMNS, found.reshape(4, -1), strict=True))}
 
 

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impreg.arguments import fraction
-from impreg.arrays import Columns, Floats, Mask, Reals
+from impreg.arrays import Columns, Floats, scattered
 from impreg.errors import ImpregError
 from impreg.inference.core import Inference, Threshold, What
-from impreg.posterior import conflict, student
+from impreg.inference.overturning import contamination, sceptic_n0
+from impreg.posterior import conflict
 from impreg.posterior.conjugate.canonical import canonical_ranges
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.summaries import PriorRanges, summarise
@@ -41,17 +42,17 @@ def summary(inference: Inference, level: float, threshold: Threshold) -> Columns
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
-    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})[
-        "conflict"
-    ]
-    return _on_all_columns(inference, columns) | {"conflict": labels[: len(inference.data.names)]}
+    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})
+    return inference.on_all_columns(columns) | {
+        "conflict": labels["conflict"][: len(inference.data.names)]
+    }
 
 
 def prior_summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
     every_coefficient = np.eye(len(inference.data.estimates.coefficients))
     ranges = PriorRanges.of(inference.priors, every_coefficient)
     columns = ranges.summarise(fraction(level, "level"), inference.thresholds(threshold))
-    return _on_all_columns(inference, columns)
+    return inference.on_all_columns(columns)
 
 
 def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) -> Columns:
@@ -59,11 +60,12 @@ def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) 
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     tipping = _tipping(inference, inference.coefficients, errors, level, thresholds)
-    parts = [_on_all_columns(inference, tipping)]
+    parts = [inference.on_all_columns(tipping)]
     for key in inference.bounded_combinations:
         parts.append(_tipping(*_about(inference, key, level, threshold)))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in tipping}
-    return _on_bounded(inference, _conflict(inference, level)) | columns
+    shares = _on_bounded(inference, {"contamination": contamination(inference, level, threshold)})
+    return _on_bounded(inference, _conflict(inference, level)) | columns | shares
 
 
 def sensitivity_names(inference: Inference) -> tuple[str, ...]:
@@ -98,7 +100,7 @@ def canonical(inference: Inference) -> Columns:
         raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
     y0, y1 = canonical_ranges(inference.priors, data.nobs, inference.noise.sigma)
     columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
-    return _on_all_columns(inference, columns)
+    return inference.on_all_columns(columns)
 
 
 def _about(
@@ -107,9 +109,7 @@ def _about(
     """Return the arguments with which `_posterior` and `_tipping` describe one combination."""
     combination = inference.data.coefficients.combination(what)
     quantity = inference.priors.box.quantities(combination)
-    error = inference.noise.sigma * np.linalg.norm(
-        combination @ inference.data.estimates.root, axis=1
-    )
+    error = inference.noise.sigma * inference.data.estimates.of_combinations(combination)[1]
     level = fraction(level, "level")
     return inference, quantity, error, level, np.array([inference.threshold_of(what, threshold)])
 
@@ -124,10 +124,8 @@ def _posterior(
 def _tipping(
     inference: Inference, quantities: Quantities, errors: Floats, level: float, thresholds: Floats
 ) -> Columns:
-    critical = student.critical_value(inference.noise.df, level)
-    excess = ((quantities.estimate - thresholds) / errors / critical) ** 2 - 1
     return {
-        "sceptic_n0": np.maximum(0, inference.data.nobs * excess),
+        "sceptic_n0": sceptic_n0(inference, quantities.estimate - thresholds, errors, level),
         "tipping_n0": inference.priors.tipping_n0(quantities, level, thresholds),
     }
 
@@ -148,20 +146,4 @@ def _on_bounded(inference: Inference, columns: Columns) -> Columns:
     extra = itertools.count(len(inference.data.names))
     places = [next(extra) if each.place is None else each.place for each in inference.placed]
     size = next(extra)
-    return {name: _scattered(values, places, size) for name, values in columns.items()}
-
-
-def _on_all_columns(inference: Inference, columns: Columns) -> Columns:
-    """Add an empty row for each aliased column."""
-    if not inference.data.coefficients.aliased:
-        return columns
-    estimable = inference.data.estimates.estimable
-    return {name: _scattered(values, estimable, len(estimable)) for name, values in columns.items()}
-
-
-def _scattered(values: Reals, places: Mask | list[int], size: int) -> Reals:
-    """Put the values at their places. Elsewhere a number is NaN, and a word is None."""
-    is_words = values.dtype.kind in "UO"
-    column = np.empty(size, dtype=object) if is_words else np.full(size, np.nan)
-    column[places] = values
-    return column
+    return {name: scattered(values, places, size) for name, values in columns.items()}

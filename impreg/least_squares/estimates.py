@@ -36,6 +36,12 @@ class Estimates:
         slopes[self.estimable] = self.coefficients
         return slopes
 
+    def of_combinations(self, weights: Floats | None) -> tuple[Floats, Floats]:
+        """Return the estimates and unit errors of rows of weights, or else of the coefficients."""
+        if weights is None:
+            return self.coefficients, self.unit_errors
+        return weights @ self.coefficients, np.linalg.norm(weights @ self.root, axis=1)
+
     def unestimable(self, rows: Floats) -> Mask:
         """Tell which new rows, shaped (rows, all columns), break a dependency of the data."""
         kept, aliased = rows[:, self.estimable], rows[:, ~self.estimable]

@@ -104,6 +104,16 @@ class Coefficients:
             raise ImpregError(f"what must give some coefficient a weight; got {shown(what)}.")
         return {place: weight for place, weight in weights.items() if weight}
 
+    def spelled(self, what: object) -> str:
+        """Name a coefficient as R does, and a combination as it was typed or else as a sum."""
+        if isinstance(what, str):
+            return self.standard_name(what.strip())
+        terms = []
+        for place, weight in self.weights(what).items():
+            factor = "" if abs(weight) == 1 else f"{abs(weight):.12g}*"
+            terms += ["-" if weight < 0 else "+", factor + self.names[place]]
+        return " ".join(terms).removeprefix("+ ")
+
     def combination(self, what: object) -> Floats:
         """Give the weights on the estimable coefficients, shaped (1, p)."""
         row = np.zeros((1, self.positions[-1] + 1))

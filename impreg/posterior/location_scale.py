@@ -5,14 +5,17 @@ All their bounds come from one question, which `support` answers: how large can
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg.arrays import Floats
 from impreg.posterior import student
-from impreg.posterior.measures import Between, Interval, Mean, Measure, Quantile, Sd, Tail
+from impreg.posterior.measures import Between, Interval, Linear, Mean, Measure, Sd, Tail
 from impreg.posterior.sets import OnePrior
+
+Support = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 BOTH_SIDES = np.array([[-1.0], [1.0]])
 _MOST_ROUNDS = 500
@@ -41,7 +44,7 @@ class LocationScaleSet(ABC):
 
     def bounds(self, *measures: Measure) -> Floats:
         found = np.empty((len(measures), 2, self.count))
-        linear: dict[int, Mean | Sd | Quantile | Interval] = {}
+        linear: dict[int, Linear] = {}
         for index, measure in enumerate(measures):
             if isinstance(measure, Tail):
                 found[index] = self._tail(measure)
@@ -50,14 +53,18 @@ class LocationScaleSet(ABC):
             else:
                 linear[index] = measure
         if linear:
-            # They are asked together, since they share most of their work.
-            goals = np.array([self._goals(measure) for measure in linear.values()])
-            signs, ts = goals[:, :, :1], goals[:, :, 1:]
-            means, scales = self.support(signs, ts)
-            found[list(linear)] = means + signs * ts * scales
-            for scale, (index, measure) in zip(scales, linear.items(), strict=True):
-                if isinstance(measure, Sd):
-                    found[index] = student.standard_deviation(self.df, scale)
+            found[list(linear)] = self.linear_bounds(self.support, *linear.values())
+        return found
+
+    def linear_bounds(self, support: Support, *measures: Linear) -> Floats:
+        """Ask about all the measures together, since they share most of their work."""
+        goals = np.array([self._goals(measure) for measure in measures])
+        signs, ts = goals[:, :, :1], goals[:, :, 1:]
+        means, scales = support(signs, ts)
+        found = means + signs * ts * scales
+        for index, measure in enumerate(measures):
+            if isinstance(measure, Sd):
+                found[index] = student.standard_deviation(self.df, scales[index])
         return found
 
     def attaining_prior(self, measure: Measure, side: int) -> OnePrior:
@@ -87,7 +94,7 @@ class LocationScaleSet(ABC):
         scores = BOTH_SIDES * self.extreme_scores(tail.threshold)
         return student.cdf(self.df, scores if tail.direction > 0 else -scores[::-1])
 
-    def _goals(self, measure: Mean | Sd | Quantile | Interval) -> list[tuple[float, float]]:
+    def _goals(self, measure: Linear) -> list[tuple[float, float]]:
         """Return the `sign` and `t` whose support gives the lower bound, and then the upper."""
         if isinstance(measure, Mean):
             return [(-1.0, 0.0), (1.0, 0.0)]

@@ -49,7 +49,8 @@ class Between:
     below: float
 
 
-Measure = Mean | Sd | Quantile | Interval | Tail | Between
+Linear = Mean | Sd | Quantile | Interval  # in the mean and scale of a location-scale posterior
+Measure = Linear | Tail | Between
 
 
 def probability_measure(above: float, below: float) -> Tail | Between:

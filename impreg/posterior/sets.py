@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from impreg.arrays import Floats
-from impreg.posterior.measures import Measure
+from impreg.posterior.measures import Linear, Measure
 from impreg.posterior.prior_box import PriorBox, Quantities
 from impreg.posterior.spectrum import Spectrum
 
@@ -51,8 +51,11 @@ class PriorSet(Protocol):
     def posteriors(self, quantities: Quantities) -> PosteriorSet:
         """Update every prior in the set."""
 
-    def strength_curve(self, quantity: Quantities, level: float, n0: Floats) -> Floats:
-        """Bound one quantity's mean and interval at each strength, with shape (2, 2, strengths)."""
+    def strength_curve(self, quantity: Quantities, n0: Floats, *measures: Linear) -> Floats:
+        """Bound one quantity at each strength, with shape (measures, 2, strengths)."""
+
+    def strength_grid(self) -> Floats:
+        """Return strengths from 0 to an overwhelming one, between which each bound bends gently."""
 
     def tipping_n0(self, quantities: Quantities, level: float, threshold: Floats) -> Floats:
         """Find the least strength at which each credible interval holds its threshold."""

@@ -9,6 +9,8 @@ from impreg.arrays import Floats
 
 _MILD_SPREAD = 1e4  # of singular values; within it, an ordinary SVD keeps twelve digits
 _MILD_EIGENVALUES = 1e6  # within this spread, a symmetric eigensolver keeps ten
+_STEP = 0.9  # in the log of a strength, while any mode's weight still bends
+_SETTLED = 100  # a prior's precision over the data's, past which the weights only creep
 _NEGLIGIBLE = 1e-40  # a prior precision, beside that of the data
 
 
@@ -90,3 +92,13 @@ def diagonalise_each(
     if len(distinct) == len(precisions):
         return eigenvalues, from_modes, weighted
     return eigenvalues[back], from_modes[back], weighted[back]
+
+
+def strength_grid(greatest_pull: float, least_eigenvalue: float) -> Floats:
+    """Run from no prior at all to one so strong that the data no longer count.
+
+    At a strength of 1, the prior moves a bound by about `greatest_pull` standard errors at most.
+    """
+    first, settled = 0.05 / greatest_pull, _SETTLED / least_eigenvalue
+    bending = np.exp(np.arange(np.log(first), np.log(settled) + _STEP, _STEP))
+    return np.concatenate([[0], bending, settled * 100.0 ** np.arange(1, 7)])

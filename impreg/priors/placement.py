@@ -28,8 +28,8 @@ class PlacedPrior(NamedTuple):
         return _only_place(self.weights)
 
 
-def checked_prior(prior: object) -> Prior:
-    if not isinstance(prior, Prior):
+def checked_prior(prior: object) -> Prior | None:
+    if not isinstance(prior, Prior | None):
         raise ImpregError(
             f'prior must be a Prior, such as Prior(mean={{"x": (1, 2)}}, sd={{"x": 1}}); '
             f"got {shown(prior)}."

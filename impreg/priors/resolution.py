@@ -24,7 +24,7 @@ from impreg.posterior.sets import Noise, OnePrior, PriorSet
 from impreg.posterior.spectrum import Spectrum, diagonalise
 from impreg.priors.identification import check_identified, weight_matrix
 from impreg.priors.placement import PlacedPrior, place_prior
-from impreg.priors.prior import Prior
+from impreg.priors.prior import Prior, Vary
 from impreg.priors.sigma import InverseGamma, Sigma, learnt_noise, prior_noise
 
 
@@ -41,14 +41,24 @@ def resolve_prior(
         return placed, ConjugatePriors(ConjugateModel(box, (0, 0), _design(box, data)), learnt)
     if prior.n0 is not None:
         return placed, _conjugate_priors(prior, box, data, sigma, learnt)
-    narrowest, widest = np.array([each.sd for each in proper]).T
-    ranges = SdRanges(box, narrowest, widest, prior.vary == "together", learnt.sigma)
+    priors = sd_priors(
+        box, np.array([each.sd for each in proper]).T, prior.vary, data, sigma, noise
+    )
+    is_conjugate = prior.vary == "together" and not isinstance(priors, OrdinaryPriors)
+    return proper, priors.as_conjugate() if is_conjugate else priors
+
+
+def sd_priors(
+    box: PriorBox, sds: Floats, vary: Vary, data: DataSummary, sigma: Sigma, noise: Noise
+) -> SdPriors:
+    """Make the set whose narrowest and widest sds are the two rows of `sds`."""
+    learnt = learnt_noise(data, sigma) if isinstance(sigma, InverseGamma) else noise
+    ranges = SdRanges(box, sds[0], sds[1], vary == "together", learnt.sigma)
     _check_sds(ranges)
-    if sigma != "residuals" and learnt.df < math.inf:
-        _check_distance(ranges)
-        return proper, OrdinaryPriors(ranges, learnt.df, noise.sigma, data.nobs)
-    priors = SdPriors(ranges, learnt.df, noise.sigma, data.nobs)
-    return proper, priors.as_conjugate() if prior.vary == "together" else priors
+    if sigma == "residuals" or learnt.df == math.inf:
+        return SdPriors(ranges, learnt.df, noise.sigma, data.nobs)
+    _check_distance(ranges)
+    return OrdinaryPriors(ranges, learnt.df, noise.sigma, data.nobs)
 
 
 def stated_member(

@@ -12,7 +12,7 @@ from impreg.r.exported import summarise_exported
 from impreg.r.session import ask_r, is_r_list
 
 
-def fit(model: object, prior: Prior, *, sigma: Sigma = None) -> Fit:
+def fit(model: object, prior: Prior | None = None, *, sigma: Sigma = None) -> Fit:
     """Fit a model that R has built, under every prior in a set. It needs R and rpy2.
 
     R's own coding is used, so the formula may call any function. The fit is always cross-checked
@@ -23,7 +23,7 @@ def fit(model: object, prior: Prior, *, sigma: Sigma = None) -> Fit:
     model
         An `lm` or a model frame from rpy2, or the path of an `.rds` file that holds either.
     prior
-        The set of priors, which names the coefficients that it is about.
+        The set of priors, which names the coefficients that it is about. It may be left out.
     sigma
         The errors' standard deviation, as in `impreg.fit`.
 

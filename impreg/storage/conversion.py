@@ -27,7 +27,7 @@ from impreg.storage.formats import Json
 def saved_fit(inference: Inference) -> Json:
     data = inference.data
     return {
-        "prior": saved_prior(inference.prior),
+        "prior": None if inference.stated_prior is None else saved_prior(inference.stated_prior),
         "sigma": msgspec.to_builtins(inference.given_sigma),
         "design": msgspec.to_builtins(data.design),
         "recipe": msgspec.to_builtins(data.recipe),
@@ -39,7 +39,7 @@ def saved_fit(inference: Inference) -> Json:
     }
 
 
-def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior, Sigma]:
+def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior | None, Sigma]:
     """Raise ValueError if the parts do not fit together."""
     design = _by_name(saved.design, Design)
     check_design(design)
@@ -71,7 +71,8 @@ def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior, Sigma]:
         recipe=_by_name(saved.recipe, Recipe | None),
         cross_check=_by_name(saved.cross_check, CrossCheck | None),
     )
-    return data, live_prior(saved.prior), _by_name(saved.sigma, Sigma)
+    prior = None if saved.prior is None else live_prior(saved.prior)
+    return data, prior, _by_name(saved.sigma, Sigma)
 
 
 def saved_prior(prior: Prior) -> Json:

@@ -46,7 +46,7 @@ def save(inference: Inference, path: PathLike) -> None:
     write_files({as_path(path): dumps(inference)}, inference.data.inputs)
 
 
-def loads(data: bytes) -> tuple[DataSummary, Prior, Sigma]:
+def loads(data: bytes) -> tuple[DataSummary, Prior | None, Sigma]:
     try:
         file = msgspec.json.decode(data)
     except UNREADABLE as error:
@@ -72,7 +72,7 @@ def to_json(inference: Inference) -> Json:
     }
 
 
-def from_json(file: object) -> tuple[DataSummary, Prior, Sigma]:
+def from_json(file: object) -> tuple[DataSummary, Prior | None, Sigma]:
     """Restore a fit from the plain values of a file of any version."""
     try:
         version = msgspec.convert(file, _Header).version

@@ -66,7 +66,7 @@ class Fit(Schema, frozen=True):
     `robust_root` is a root of a robust covariance, laid out as the `root` of `least_squares` is.
     """
 
-    prior: Prior
+    prior: Prior | None
     sigma: float | Literal["residuals"] | version_1.InverseGamma | None
     design: version_1.Design
     recipe: version_1.Recipe | None

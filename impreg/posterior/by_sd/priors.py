@@ -12,10 +12,10 @@ from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.by_sd.searched import MixtureSet, SearchedSet
 from impreg.posterior.by_sd.sigma_grid import mixture_movement
 from impreg.posterior.by_sd.tabulated import AngleTable, TabulatedSet
-from impreg.posterior.by_sd.tipping import tipping_factors
+from impreg.posterior.by_sd.tipping import factor_grid, tipping_factors
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.priors import ConjugatePriors
-from impreg.posterior.measures import Interval, Mean, Measure
+from impreg.posterior.measures import Linear, Measure
 from impreg.posterior.outline import mean_outline
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.sets import Noise, PosteriorSet
@@ -53,8 +53,11 @@ class SdPriors:
             return TabulatedSet(self._angle_table, quantities)
         return self._at(quantities)
 
-    def strength_curve(self, quantity: Quantities, level: float, n0: Floats) -> Floats:
-        return self.bounds_at(quantity.repeated(len(n0)), n0 / self.n0[1], Mean(), Interval(level))
+    def strength_curve(self, quantity: Quantities, n0: Floats, *measures: Linear) -> Floats:
+        return self.bounds_at(quantity.repeated(len(n0)), n0 / self.n0[1], *measures)
+
+    def strength_grid(self) -> Floats:
+        return self.n0[1] * factor_grid(self.ranges)
 
     def tipping_n0(self, quantities: Quantities, level: float, threshold: Floats) -> Floats:
         if self.ranges.has_one_strength:

@@ -11,13 +11,10 @@ from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.measures import Interval, Measure
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.search.scanning import first_roots
+from impreg.posterior.spectrum import strength_grid
 
 # Bounds a measure of each quantity, with the precisions multiplied by its own factor.
 BoundsAt = Callable[[Quantities, Floats, Measure], Floats]
-
-_STEP = 0.9  # in the log of the factor, while any mode's weight still bends
-_SETTLED = 100  # a prior's precision over the data's, past which the weights only creep
-_OVERWHELMING = _SETTLED * 100.0 ** np.arange(1, 7)
 
 
 def tipping_factors(
@@ -50,10 +47,6 @@ def tipping_factors(
 
 
 def factor_grid(ranges: SdRanges) -> Floats:
-    """Run from no prior at all to one so strong that the data no longer count."""
-    tension = ranges.tension(1.0)
-    slight = 0.05 / (tension.share + math.sqrt(tension.share * tension.by_prior))
-    ratios = ranges.weakest / ranges.strongest
-    least_share = ranges.strongest_spectrum.eigenvalues.min() * ratios[ratios > 0].min(initial=1)
-    bending = np.exp(np.arange(math.log(slight), math.log(_SETTLED / least_share) + _STEP, _STEP))
-    return np.concatenate([[0], bending, _OVERWHELMING / least_share])
+    tension, ratios = ranges.tension(1.0), ranges.weakest / ranges.strongest
+    least = ranges.strongest_spectrum.eigenvalues.min() * ratios[ratios > 0].min(initial=1)
+    return strength_grid(tension.share + math.sqrt(tension.share * tension.by_prior), least)

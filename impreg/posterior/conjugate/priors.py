@@ -1,6 +1,7 @@
 """The conjugate set of priors, behind the `PriorSet` protocol."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from impreg.posterior.conjugate.inverse_gamma import InverseGammaSet
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.proportional import ProportionalSet
 from impreg.posterior.conjugate.region import mean_region
-from impreg.posterior.location_scale import BOTH_SIDES
+from impreg.posterior.measures import Linear
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.sets import Noise
-from impreg.posterior.spectrum import Spectrum
+from impreg.posterior.spectrum import Spectrum, strength_grid
 
 
 class ConjugatePriors:
@@ -30,11 +31,14 @@ class ConjugatePriors:
         kind = ProportionalSet if self.model.is_proportional else ConjugateSet
         return kind(self.model, quantities, self.noise)
 
-    def strength_curve(self, quantity: Quantities, level: float, n0: Floats) -> Floats:
+    def strength_curve(self, quantity: Quantities, n0: Floats, *measures: Linear) -> Floats:
         posteriors = self.posteriors(quantity)
-        t = np.array([0, student.critical_value(posteriors.df, level)]).reshape(2, 1, 1)
-        mean, scale = posteriors.at_strength(BOTH_SIDES, t, n0)
-        return mean + BOTH_SIDES * t * scale
+        return posteriors.linear_bounds(partial(posteriors.at_strength, n0=n0), *measures)
+
+    def strength_grid(self) -> Floats:
+        eigenvalues = self.model.spectrum.eigenvalues
+        distance = np.linalg.norm(self.box.factor @ self.box.disagreement) / self.noise.sigma
+        return strength_grid(eigenvalues.max() * (1 + distance), eigenvalues.min())
 
     def tipping_n0(self, quantities: Quantities, level: float, threshold: Floats) -> Floats:
         posteriors = self.posteriors(quantities)

@@ -1,5 +1,6 @@
 """Roots of many functions of one variable, found together."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -10,6 +11,8 @@ from impreg.arrays import Floats, Integers
 Functions = Callable[[Integers, Floats], Floats]
 
 _MOST_ROUNDS = 100
+_GRID_POINTS, _ZOOMS = 9, 4
+_LONGEST_STEP = 0.3
 _GOLDEN = (3 - 5**0.5) / 2
 
 
@@ -60,3 +63,39 @@ def peaks(
         right = np.where(goes_right != is_higher, beaten, right)
         middle, top = np.where(is_higher, point, middle), np.maximum(value, top)
     return middle, top
+
+
+def rising_roots(function: Functions, guesses: Floats, step: float, tolerance: float) -> Floats:
+    """Find where each rising function crosses zero, by walking out from a guess at first."""
+    problems = np.arange(len(guesses))
+    if not problems.size:
+        return guesses
+    near, at_near = guesses.copy(), function(problems, guesses)
+    far, at_far, live = near.copy(), at_near.copy(), np.flatnonzero(at_near)
+    for doubling in range(_MOST_ROUNDS):
+        if not live.size:
+            break
+        near[live], at_near[live] = far[live], at_far[live]
+        far[live] -= np.sign(at_far[live]) * step * 2**doubling
+        at_far[live] = function(live, far[live])
+        live = live[np.sign(at_far[live]) == np.sign(at_near[live])]
+    return bracketed_roots(function, problems, (near, far), (at_near, at_far), tolerance)
+
+
+def greatest_values(function: Functions, low: Floats, high: Floats) -> Floats:
+    """Find each smooth function's maximum between two logarithms, on ever finer grids."""
+    problems = np.arange(len(low))
+    if not problems.size:
+        return low
+    for _ in range(_ZOOMS):
+        count = max(_GRID_POINTS, math.ceil(np.max(high - low) / _LONGEST_STEP))
+        grid = np.linspace(low, high, count, axis=1)
+        values = function(problems.repeat(count), grid.ravel()).reshape(grid.shape)
+        best = values.argmax(axis=1)
+        low, high = (grid[problems, np.clip(best + side, 0, count - 1)] for side in (-1, 1))
+    # The top of a parabola through the best three points is nearer still.
+    middle = np.clip(best, 1, count - 2)
+    left, top, right = (values[problems, middle + side] for side in (-1, 0, 1))
+    bend = 2 * top - left - right
+    is_peak = (middle == best) & (bend > 0)
+    return values[problems, best] + is_peak * (right - left) ** 2 / (8 * np.where(is_peak, bend, 1))

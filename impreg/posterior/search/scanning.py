@@ -1,8 +1,8 @@
-"""The first point at which each of many functions reaches zero from below."""
+"""The roots of many functions, found by scanning along a grid."""
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
 from impreg.parallel import split
 from impreg.posterior.search.roots import Functions, bracketed_roots, peaks
 
@@ -12,9 +12,8 @@ _PEAK_ROUNDS = 20
 
 
 def first_roots(function: Functions, start: Floats, grid: Floats) -> Floats:
-    """Scan along a grid, on which each function must bend gently. `start` is their first values.
+    """Find where each function first rises to zero. `start` is their values at the first point.
 
-    A function may touch zero only between two points, so each peak that comes near is climbed.
     Where no root is found, the result is infinite.
     """
     values = np.full((len(start), len(grid)), np.nan)
@@ -27,21 +26,41 @@ def first_roots(function: Functions, start: Floats, grid: Floats) -> Floats:
             found = function(live.repeat(part.stop - part.start), points)
             values[live, part] = found.reshape(len(live), -1)
             live = live[(values[live, part] < 0).all(axis=1)]
-    has_reached = np.logical_or.accumulate(values >= 0, axis=1)
-    rows, after = np.nonzero(has_reached[:, 1:] & ~has_reached[:, :-1])
-    brackets = np.full((4, len(start)), np.inf)
-    brackets[:, rows] = grid[after], grid[after + 1], values[rows, after], values[rows, after + 1]
-
-    left, middle, right = values[:, :-2], values[:, 1:-1], values[:, 2:]
-    is_near = (middle >= np.maximum(left, right)) & (2 * middle > np.minimum(left, right))
-    rows, before = np.nonzero(is_near & ~has_reached[:, 2:])
-    around = before + np.arange(3)[:, None]
-    places, tops = peaks(function, rows, grid[around], values[rows, around], _PEAK_ROUNDS)
-    for index in np.flatnonzero(tops >= 0)[::-1]:  # a function's earliest peak is written last
-        row, point = rows[index], before[index]
-        brackets[:, row] = grid[point], places[index], values[row, point], tops[index]
-
-    roots, rows = np.where(start < 0, np.inf, grid[0]), np.flatnonzero(np.isfinite(brackets[0]))
-    low, high, at_low, at_high = brackets[:, rows]
-    roots[rows] = bracketed_roots(function, rows, (low, high), (at_low, at_high), 1e-9 * high)
+    values[:, 1:][np.logical_or.accumulate(values >= 0, axis=1)[:, :-1]] = np.nan
+    roots = np.where(start < 0, np.inf, grid[0])
+    np.minimum.at(roots, *all_roots(function, grid, values))
     return roots
+
+
+def all_roots(function: Functions, grid: Floats, values: Floats) -> tuple[Integers, Floats]:
+    """Return the problem and the place of every root. `values` on the grid are NaN if unknown.
+
+    A function may touch zero only between two points, so each turn that comes near is followed.
+    """
+    is_known, is_up = ~np.isnan(values), values >= 0
+    rows, before = np.nonzero((is_up[:, 1:] != is_up[:, :-1]) & is_known[:, 1:] & is_known[:, :-1])
+    brackets = [
+        (rows, grid[before], grid[before + 1], values[rows, before], values[rows, before + 1])
+    ]
+
+    sizes = np.abs(values)
+    left, middle, right = sizes[:, :-2], sizes[:, 1:-1], sizes[:, 2:]
+    is_turn = (is_up[:, :-2] == is_up[:, 1:-1]) & (is_up[:, 2:] == is_up[:, 1:-1])
+    is_turn &= (middle <= np.minimum(left, right)) & (2 * middle < np.maximum(left, right))
+    rows, before = np.nonzero(is_turn)
+    around, signs = before + np.arange(3)[:, None], np.where(is_up[rows, before], -1.0, 1.0)
+
+    def towards_zero(turns: Integers, points: Floats) -> Floats:
+        return signs[turns] * function(rows[turns], points)
+
+    asked = np.arange(len(rows)), grid[around], signs * values[rows, around]
+    places, tops = peaks(towards_zero, *asked, _PEAK_ROUNDS)
+    hit = tops > 0
+    for side in around[0, hit], around[2, hit]:
+        brackets.append(
+            (rows[hit], grid[side], places[hit], values[rows[hit], side], (signs * tops)[hit])
+        )
+
+    rows, first, last, at_first, at_last = map(np.concatenate, zip(*brackets, strict=True))
+    tolerance = 1e-9 * np.maximum(first, last)
+    return rows, bracketed_roots(function, rows, (first, last), (at_first, at_last), tolerance)

@@ -1,0 +1,174 @@
+"""Which priors would overturn a conclusion: the tables that say so, as plain arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from impreg.arguments import fraction, positive
+from impreg.arrays import Columns, Floats
+from impreg.errors import ImpregError, listing
+from impreg.inference.core import Inference, Threshold, What
+from impreg.posterior import student
+from impreg.posterior.measures import Interval, Mean
+from impreg.posterior.overturning import breakdown as boundaries
+from impreg.posterior.overturning.contamination import contamination as withstood_share
+from impreg.posterior.overturning.curves import Claims, Curves, ResidualCurves, StudentCurves
+from impreg.posterior.overturning.s_values import extreme_bounds
+from impreg.posterior.overturning.stretches import verdict_stretches
+from impreg.posterior.summaries import INTERVAL_COLUMNS
+from impreg.priors.sigma import InverseGamma, learnt_noise
+
+_USUAL_SDS = 61
+
+
+def breakdown(
+    inference: Inference, what: What | Sequence[What] | None, level: float, threshold: Threshold
+) -> tuple[tuple[str, ...], Columns]:
+    """Return the names of the rows, and the table."""
+    level, data = fraction(level, "level"), inference.data
+    if what is None:
+        columns = _breakdown(inference, None, level, inference.thresholds(threshold))
+        return data.names, inference.on_all_columns(columns)
+    asked: list[Any] = list(what) if isinstance(what, list | tuple) and what else [what]
+    weights = np.vstack([data.coefficients.combination(each) for each in asked])
+    thresholds = np.array([inference.threshold_of(each, threshold) for each in asked])
+    names = tuple(data.coefficients.spelled(each) for each in asked)
+    return names, _breakdown(inference, weights, level, thresholds)
+
+
+def verdict_map(
+    inference: Inference, what: What, sd: ArrayLike | None, level: float, threshold: Threshold
+) -> Columns:
+    curves = curves_of(inference, inference.data.coefficients.combination(what))
+    level, value = fraction(level, "level"), inference.threshold_of(what, threshold)
+    sds = _usual_sds(curves, value) if sd is None else _checked_sds(sd)
+    count = len(sds)
+    directions = np.repeat([1.0, -1.0], count)
+    claims = Claims(np.zeros(2 * count, dtype=int), directions, np.full(2 * count, value), level)
+    sds_twice = np.tile(sds, 2)
+    # Under a flat prior the mean does not matter: the claim holds for every one, or for none.
+    means = -directions * np.copysign(
+        np.inf, curves.clearance(claims, claims.thresholds, sds_twice)
+    )
+    finite = np.flatnonzero(sds_twice < np.inf)
+    means[finite] = boundaries.boundary_means(curves, claims.take(finite), sds_twice[finite])
+    return {"sd": sds, "mean_above": means[:count], "mean_below": means[count:]}
+
+
+def tipping(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
+    scale, quantity = inference.strength_scale, inference.quantity(what)
+    level, value = fraction(level, "level"), inference.threshold_of(what, threshold)
+    stretches = verdict_stretches(scale.priors, quantity, level, value)
+    if scale.power < 0:  # a wider prior is a weaker one
+        stretches.reverse()
+    ends = np.sort(scale.value_at(np.array([stretch[:2] for stretch in stretches])), axis=1)
+    return {
+        "scale": np.full(len(stretches), scale.name, dtype=object),
+        "lower": ends[:, 0],
+        "upper": ends[:, 1],
+        "verdict": np.array([stretch.verdict for stretch in stretches], dtype=object),
+    }
+
+
+def scale_curve(inference: Inference, what: What, values: Floats, level: float) -> Columns:
+    """Bound the mean and the interval at some values of the fit's `strength_scale`."""
+    scale, quantity = inference.strength_scale, inference.quantity(what)
+    found = scale.priors.strength_curve(quantity, scale.n0_at(values), Mean(), Interval(level))
+    return dict(zip(INTERVAL_COLUMNS, found.reshape(4, -1), strict=True))
+
+
+def contamination(inference: Inference, level: float, threshold: Threshold) -> Floats:
+    """Return a value for each thing that has a prior. It is missing where it is not defined."""
+    first, *others = inference.placed
+    if others or first.sd is None:
+        return np.full(len(inference.placed), np.nan)
+    curves = curves_of(inference, inference.data.coefficients.combination(first.name))
+    value = inference.threshold_of(first.name, threshold)
+    posteriors = inference.priors.posteriors(inference.quantity(first.name))
+    lower, upper = posteriors.bounds(Interval(level)).ravel()
+    if lower <= value <= upper:
+        return np.full(1, np.nan)
+    claim = Claims(np.zeros(1, dtype=int), np.sign([lower - value]), np.array([value]), level)
+    return np.array([withstood_share(curves, claim, first.mean, first.sd)])
+
+
+def s_values(inference: Inference, level: float, threshold: Threshold) -> Columns:
+    fraction(level, "level")
+    if inference.prior.sd is None:
+        raise ImpregError(
+            "s_values needs a prior that is stated by sd. Give one with with_prior, or use "
+            "tipping for a prior that is stated by n0."
+        )
+    if ranged := [each.name for each in inference.placed if each.mean.lower < each.mean.upper]:
+        raise ImpregError(
+            f"s_values needs fixed prior means, but {listing(ranged)} has a range. Fix each mean "
+            "with with_prior, or use summary, whose bounds cover ranges of means."
+        )
+    weakest, strongest = inference.n0
+    if weakest == strongest:
+        raise ImpregError(
+            "s_values compares the priors between a narrowest and a widest sd, but these sds have "
+            "no range. Give ranges with with_prior, or use summary for this one prior."
+        )
+    middles, halves = extreme_bounds(inference.priors, inference.coefficients)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        sturdiness = (middles - inference.thresholds(threshold)) / halves
+    columns = {"extreme_lower": middles - halves, "extreme_upper": middles + halves}
+    return inference.on_all_columns(columns | {"s_value": sturdiness})
+
+
+def sceptic_n0(inference: Inference, distances: Floats, errors: Floats, level: float) -> Floats:
+    """Return the strength of the design prior, centred on the threshold, that just overturns."""
+    critical = student.critical_value(inference.noise.df, level)
+    return np.maximum(0, inference.data.nobs * ((distances / errors / critical) ** 2 - 1))
+
+
+def curves_of(inference: Inference, weights: Floats | None) -> Curves:
+    """Return the likelihood of each row of weights, or else of each estimable coefficient."""
+    sigma, noise = inference.given_sigma, inference.noise
+    if isinstance(sigma, InverseGamma):
+        noise = learnt_noise(inference.data, sigma)
+    estimates, unit_errors = inference.data.estimates.of_combinations(weights)
+    if not unit_errors.all():
+        raise ImpregError(
+            "The covariance gives this quantity no variance, so no prior could move it."
+        )
+    kind = ResidualCurves if sigma == "residuals" else StudentCurves
+    return kind(estimates, noise.sigma * unit_errors, noise.df)
+
+
+def _breakdown(
+    inference: Inference, weights: Floats | None, level: float, thresholds: Floats
+) -> Columns:
+    curves = curves_of(inference, weights)
+    claims = boundaries.own_claims(curves, level, thresholds)
+    sceptic_sd, safe_mean = np.full(len(thresholds), np.inf), np.full(len(thresholds), np.nan)
+    sceptic_sd[claims.rows] = boundaries.sceptic_sds(curves, claims)
+    safe_mean[claims.rows] = boundaries.safe_means(curves, claims, sceptic_sd[claims.rows])
+    estimates, unit_errors = inference.data.estimates.of_combinations(weights)
+    errors = inference.noise.sigma * unit_errors
+    return {
+        "ls": estimates.copy(),
+        "ls_se": errors,
+        "sceptic_sd": sceptic_sd,
+        "sceptic_n0": sceptic_n0(inference, estimates - thresholds, errors, level),
+        "safe_mean": safe_mean,
+    }
+
+
+def _usual_sds(curves: Curves, threshold: float) -> Floats:
+    """Run from a prior that all but decides the matter to one that hardly counts."""
+    error, distance = curves.errors[0], abs(curves.estimates[0] - threshold)
+    return np.geomspace(error**2 / (10 * error + 4 * distance), 10 * error + distance, _USUAL_SDS)
+
+
+def _checked_sds(sd: ArrayLike) -> Floats:
+    sds = [
+        each if each == np.inf else positive(each, "sd")
+        for each in np.ravel(np.array(sd, dtype=object))
+    ]
+    if not sds:
+        raise ImpregError("sd must hold at least one value, or be left out.")
+    return np.array(sds, dtype=float)

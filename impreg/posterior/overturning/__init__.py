@@ -1,0 +1,1 @@
+"""Which priors would overturn a conclusion, and how much doubt it withstands."""
