@@ -8,7 +8,10 @@ import numpy as np
 from impreg.priors import InverseGamma, Prior, Sigma
 
 
-def prior_for_r(prior: Prior) -> dict[str, Any]:
+def prior_for_r(prior: Prior | None) -> dict[str, Any] | None:
+    if prior is None:
+        return None
+
     def ranges(stated: Mapping[str, tuple[float, float]]) -> dict[str, list[float]]:
         return {name: sorted(set(ends)) for name, ends in stated.items()}
 
@@ -21,6 +24,10 @@ def prior_for_r(prior: Prior) -> dict[str, Any]:
         "vary": prior.vary,
         "study_weight": prior.study_weight,
     }
+
+
+def prior_from_r(fields: Mapping[str, Any] | None) -> Prior | None:
+    return None if fields is None else Prior(**fields)
 
 
 def sigma_from_r(sigma: Sigma | Mapping[str, float]) -> Sigma:

@@ -16,13 +16,13 @@ from impreg.arrays import Reals
 from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit, inference_of
-from impreg.inference import Inference, prediction, tables
+from impreg.inference import Inference, overturning, prediction, tables
 from impreg.inference.new_rows import check_predictable
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
 from impreg.r.comparison import compare
-from impreg.r.conversions import prior_for_r, sigma_from_r, table_for_r, table_from_r
+from impreg.r.conversions import prior_for_r, prior_from_r, sigma_from_r, table_for_r, table_from_r
 from impreg.r.exported import exported_frame, summarise_exported
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
@@ -47,8 +47,13 @@ def answer(name: str, *arguments: Any) -> dict[str, Any]:
         try:
             outcome = {"value": _OFFERED[name](*arguments)}
         except ImpregError as error:
-            outcome = {"error": str(error)}
+            outcome = {"error": _with_r_calls(str(error))}
     return {**outcome, "warnings": [str(warning.message) for warning in caught]}
+
+
+def _with_r_calls(message: str) -> str:
+    """Where a message advises Python's way to change the prior, advise R's."""
+    return message.replace("with with_prior", "with update(fit, mean = , sd = )")
 
 
 def _offered(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,15 +67,15 @@ def _made(inference: Inference) -> dict[str, Any]:
         "fit": fit,
         "json": storage.dumps(inference).decode(),
         "prior": prior_for_r(fit.prior),
-        "n0": fit.n0._asdict(),
+        "n0": None if fit.n0 is None else fit.n0._asdict(),
     }
 
 
 @_offered
 def fit(
-    plain: Fields, columns: Fields, prior: Fields, sigma: Any, tol: float, lm: Fields | None
+    plain: Fields, columns: Fields, prior: Fields | None, sigma: Any, tol: float, lm: Fields | None
 ) -> Fields:
-    stated = Prior(**prior), sigma_from_r(sigma)
+    stated = prior_from_r(prior), sigma_from_r(sigma)
     return _made(Inference(summarise_exported(plain, columns, tol, lm), *stated))
 
 
@@ -78,13 +83,13 @@ def fit(
 def from_estimates(
     estimates: Fields,
     cov: Reals,
-    prior: Fields,
+    prior: Fields | None,
     sigma: Any,
     nobs: int,
     df: float | None,
     model: Fields | None,
 ) -> Fields:
-    stated = Prior(**prior), sigma_from_r(sigma)
+    stated = prior_from_r(prior), sigma_from_r(sigma)
     return _made(Inference(summarise_estimates(estimates, cov, nobs, df, **model or {}), *stated))
 
 
@@ -99,8 +104,8 @@ def restore(json: str) -> Fit:
 
 
 @_offered
-def revise(fit: Fit, prior: Fields, sigma: Any) -> Fields:
-    return _made(Inference(inference_of(fit).data, Prior(**prior), sigma_from_r(sigma)))
+def revise(fit: Fit, prior: Fields | None, sigma: Any) -> Fields:
+    return _made(Inference(inference_of(fit).data, prior_from_r(prior), sigma_from_r(sigma)))
 
 
 @_offered
@@ -126,13 +131,13 @@ def check_prior(prior: Fields) -> None:
 @_offered
 def prior_from_interval(
     intervals: Fields, level: float, weight: Any, ratio: bool, source: str | None
-) -> Fields:
+) -> Fields | None:
     made = Prior.from_interval(intervals, level=level, weight=weight, ratio=ratio, source=source)
     return prior_for_r(made)
 
 
 @_offered
-def extreme_prior(fit: Fit, *arguments: Any) -> Fields:
+def extreme_prior(fit: Fit, *arguments: Any) -> Fields | None:
     return prior_for_r(fit.extreme_prior(*arguments))
 
 
@@ -142,7 +147,7 @@ def attribute(fit: Fit, name: str) -> Any:
 
 
 @_offered
-def prior_of(fit: Fit) -> Fields:
+def prior_of(fit: Fit) -> Fields | None:
     return prior_for_r(fit.prior)
 
 
@@ -178,6 +183,27 @@ def table(fit: Fit, name: str, level: float, threshold: Any) -> Fields:
 @_offered
 def row(fit: Fit, name: str, *arguments: Any) -> Fields:
     return table_for_r(getattr(tables, name)(inference_of(fit), *arguments))
+
+
+@_offered
+def breakdown(fit: Fit, what: Any, level: float, threshold: Any) -> Fields:
+    names, columns = overturning.breakdown(inference_of(fit), what, level, threshold)
+    return table_for_r(columns, names)
+
+
+@_offered
+def verdict_map(fit: Fit, what: Any, sd: Any, level: float, threshold: Any) -> Fields:
+    return table_for_r(overturning.verdict_map(inference_of(fit), what, sd, level, threshold))
+
+
+@_offered
+def tipping(fit: Fit, what: Any, level: float, threshold: Any) -> Fields:
+    return table_for_r(overturning.tipping(inference_of(fit), what, level, threshold))
+
+
+@_offered
+def s_values(fit: Fit, level: float, threshold: Any) -> Fields:
+    return table_for_r(overturning.s_values(inference_of(fit), level, threshold), fit.names)
 
 
 @_offered

@@ -8,6 +8,11 @@ as_number <- function(value, argument) {
   as.double(value)
 }
 
+as_numbers <- function(values, argument) {
+  if (!is.numeric(values)) refuse(argument, " must be numbers; got ", shown(values), ".")
+  as.list(as.double(values))
+}
+
 as_text <- function(value, argument) {
   if (!is.character(value) || length(value) != 1L || is.na(value)) {
     refuse(argument, " must be one string; got ", shown(value), ".")
@@ -62,10 +67,17 @@ as_threshold <- function(threshold) {
 }
 
 as_quantity <- function(what, argument = "what") {
+  if (missing(what)) refuse(argument, ' is missing. Name a coefficient, or write "a - b".')
   if (is.character(what)) {
     return(as_text(what, argument))
   }
   as_mapping(what, argument, as_number, "c(a = 1, b = -1)")
+}
+
+# Names belong to the weights of one combination, so a list of several has none.
+as_quantities <- function(what) {
+  is_several <- is.character(what) || (is.list(what) && is.null(names(what)))
+  if (is_several && length(what)) lapply(unname(what), as_quantity) else list(as_quantity(what))
 }
 
 # A square matrix in the order of `names`, which its own names decide if it has them.

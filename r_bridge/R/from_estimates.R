@@ -2,7 +2,7 @@
 #'
 #' A published table, or any fitted model, can stand in for the data. The estimates are treated as
 #' normally distributed. `precision`, [inverse_gamma()] and prediction intervals need the error
-#' standard deviation itself, and are refused.
+#' standard deviation itself, and are refused. The prior may be left out, as in [impreg()].
 #'
 #' @param estimates A named vector.
 #' @param cov Their covariance matrix. One with names is matched by name.

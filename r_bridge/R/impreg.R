@@ -4,6 +4,9 @@
 #' the ranges given. Each result is the lower and upper bound over that set of priors. The printed
 #' fit says whether the bounds are proven, or the best that a search found.
 #'
+#' With no prior, the fit says which priors would overturn each result: see [breakdown()].
+#' [update()] gives it a prior later.
+#'
 #' The ranges bound each coefficient's prior *mean*, not the coefficient. Coefficients that `mean`
 #' does not name get a flat prior, and `n0 = 0` is least squares. A name may also be a factor's
 #' term, a combination such as `"a - b"`, or `"."` for every other coefficient but the intercept.
@@ -39,10 +42,12 @@
 #'   is the normal.
 #' @param tol The tolerance for finding collinear columns, as in [lm.fit()]. An `lm` brings its own.
 #' @return An object of class `impreg`, whose `prior` is the [impreg_prior()] and whose `n0` is the
-#'   range of strengths in force, also when `sd` was given.
-#' @seealso [summary.impreg()], [impreg-methods],
+#'   range of strengths in force, also when `sd` was given. With no prior, both are `NULL`.
+#' @seealso [summary.impreg()], [impreg-methods], [breakdown()], [tipping()],
 #'   [predict.impreg()], [lincom()], [prior_sensitivity()], [plot.impreg()] and [write_report()].
 #' @examples
+#' impreg(lm(mpg ~ wt + hp, mtcars))
+#'
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
 #' fit
 #'

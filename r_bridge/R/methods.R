@@ -4,6 +4,7 @@
 #' so `vcov()` stops and explains that, as do `fitted()`, `residuals()`, `anova()`, `logLik()` and
 #' `model.matrix()`. The object does not
 #' inherit from `lm`, so that no other package takes it for least squares.
+#' `coef()` and `confint()` describe the posterior, so they need a fit that has a prior.
 #'
 #' `model.frame()` returns the rows that were fitted. A saved fit holds none, so after [readRDS()]
 #' it evaluates the fit's call again, and refuses if that finds other data.
@@ -27,13 +28,15 @@ NULL
 #' @rdname impreg-methods
 #' @export
 coef.impreg <- function(object, ...) {
-  as_bounds(summary(object)$coefficients[c("mean_lower", "mean_upper")], c("lower", "upper"))
+  table <- ask_table(object, "summary", level = 0.95, threshold = 0)
+  as_bounds(table[c("mean_lower", "mean_upper")], c("lower", "upper"))
 }
 
 #' @rdname impreg-methods
 #' @export
 confint.impreg <- function(object, parm, level = 0.95, ...) {
-  table <- summary(object, level = level, ...)$coefficients
+  check_no_more(...)
+  table <- ask_table(object, "summary", level, threshold = 0)
   tails <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3L)
   bounds <- as_bounds(table[c("ci_lower", "ci_upper")], paste(tails, "%"))
   if (missing(parm)) {

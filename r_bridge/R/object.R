@@ -8,7 +8,7 @@ new_fit <- function(answer, call, model = list(), live = list()) {
   start_session(session, c(list(python = answer$fit, call = call), live))
   fit <- list(
     format = format_version, json = answer$json, call = lean_call(call), n0 = unlist(answer$n0),
-    prior = structure(answer$prior, class = "impreg_prior"), session = session
+    prior = as_optional(answer$prior, structure, class = "impreg_prior"), session = session
   )
   structure(c(fit, model[setdiff(names(model), names(fit))]), class = "impreg")
 }
@@ -48,6 +48,10 @@ session_of <- function(fit) {
 
 ask_fit <- function(fit, name, ...) {
   ask_python(name, session_of(fit)$python, ...)
+}
+
+has_prior <- function(fit) {
+  !is.null(fit$prior)
 }
 
 full_call <- function(fit) {

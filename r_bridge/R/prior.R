@@ -110,11 +110,11 @@ as_prior <- function(prior, argument = "prior") {
   import_prior(unclass(prior))
 }
 
-# A prior is given whole, or field by field.
+# A prior is given whole, field by field, or not at all.
 chosen_prior <- function(prior, fields) {
   fields <- Filter(Negate(is.null), fields)
   if (is.null(prior) && !length(fields)) {
-    refuse("State a prior, such as mean = list(x = c(1, 3)), sd = list(x = c(0.5, 1)).")
+    return(NULL)
   }
   if (is.null(prior) && inherits(fields$mean, "impreg_prior")) {
     prior <- fields$mean

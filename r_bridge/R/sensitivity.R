@@ -13,6 +13,10 @@
 #' | `conflict` | `full` if both are below `1 - level`, `partial` if one is, else `none` |
 #' | `sceptic_n0` | the strength at which a prior centred on `threshold` overturns the finding |
 #' | `tipping_n0` | the least strength at which your own means put `threshold` in the interval |
+#' | `contamination` | the share of the prior that could be moved anywhere, keeping the verdict |
+#'
+#' `contamination` is given for a prior by `sd` on one quantity, with a verdict of `above` or
+#' `below`. The two strengths are in observations; [tipping()] answers in your prior's own unit.
 #'
 #' `joint_conflict()` tests the bounded coefficients together: correlated ones can conflict with the
 #' data jointly while none does alone. `canonical()` gives the ranges of the canonical parameter in

@@ -13,6 +13,8 @@
 #' | `verdict` | `above` or `below` the threshold, `inconclusive`, or `prior-dependent` |
 #' | `conflict` | between prior and data: `none`, `partial` or `full` |
 #'
+#' A fit with no prior has no posterior, so its table is that of [breakdown()].
+#'
 #' @param object,x A fit made by [impreg()].
 #' @param level The credible intervals' level.
 #' @param threshold A number, or a vector named by coefficient, in which case the others get 0.
@@ -26,9 +28,13 @@
 #' @export
 summary.impreg <- function(object, level = 0.95, threshold = 0, ...) {
   check_no_more(...)
+  coefficients <- if (has_prior(object)) {
+    ask_table(object, "summary", level, threshold)
+  } else {
+    breakdown(object, level = level, threshold = threshold)
+  }
   structure(class = "summary.impreg", list(
-    coefficients = ask_table(object, "summary", level, threshold),
-    level = level, threshold = threshold, fit = object
+    coefficients = coefficients, level = level, threshold = threshold, fit = object
   ))
 }
 

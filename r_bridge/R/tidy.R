@@ -11,7 +11,8 @@ generics::glance
 #' Tidy tables, as in broom
 #'
 #' There is no `estimate` column, since the posterior mean is a range: see `mean_lower` and
-#' `mean_upper`.
+#' `mean_upper`. For a fit with no prior, `tidy()` has the columns of [breakdown()], and those of
+#' `glance()` that describe a prior are `NA`.
 #'
 #' @param x A fit made by [impreg()].
 #' @param conf.int Whether to include the credible interval.
@@ -30,6 +31,9 @@ generics::glance
 tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ...) {
   check_no_more(...)
   table <- as.data.frame(x, level = conf.level, threshold = threshold)
+  if (!has_prior(x)) {
+    return(as_tidy(table))
+  }
   interval <- match(c("ci_lower", "ci_upper"), names(table))
   names(table)[interval] <- c("conf.low", "conf.high")
   as_tidy(if (isFALSE(conf.int)) table[-interval] else table)
@@ -39,12 +43,18 @@ tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ..
 #' @export
 glance.impreg <- function(x, conf.level = 0.95, ...) {
   check_no_more(...)
-  joint <- joint_conflict(x, conf.level)
+  n0 <- c(NA_real_, NA_real_)
+  joint <- list(p_weakest = NA_real_, p_strongest = NA_real_, conflict = NA_character_)
+  proven <- NA
+  if (has_prior(x)) {
+    n0 <- x$n0
+    joint <- joint_conflict(x, conf.level)
+    proven <- ask_fit(x, "is_proven")
+  }
   as_tidy(data.frame(
-    sigma = sigma(x), n0_lower = x$n0[[1L]], n0_upper = x$n0[[2L]],
+    sigma = sigma(x), n0_lower = n0[[1L]], n0_upper = n0[[2L]],
     conflict_p_weakest = joint$p_weakest, conflict_p_strongest = joint$p_strongest,
-    conflict = joint$conflict, df.residual = df.residual(x), nobs = nobs(x),
-    proven = ask_fit(x, "is_proven")
+    conflict = joint$conflict, df.residual = df.residual(x), nobs = nobs(x), proven = proven
   ))
 }
 

@@ -5,6 +5,7 @@
 #'
 #' The prior keeps whatever is not changed, except that `n0` replaces `sd`, and `sd` replaces `n0`
 #' and `precision`. `sigma` is kept too, and `sigma = NULL` returns to the default.
+#' `mean` with `sd` or `n0` gives a prior to a fit that has none, and `prior = NULL` takes it away.
 #'
 #' A fit that impreg 0.1 saved has `vary = "together"` and `sigma = "residuals"`, as its `call`
 #' shows. `update(fit, vary = "separately", sigma = NULL)` gives it today's defaults.
@@ -13,13 +14,14 @@
 #' @param formula. Changes to the formula, as in [update.formula()].
 #' @param ... Named arguments of [impreg()].
 #' @param evaluate `FALSE` returns the new call instead of the new fit.
-#' @param prior An [impreg_prior()].
+#' @param prior An [impreg_prior()], or `NULL` for none.
 #' @return An object of class `impreg`.
 #' @examples
 #' fit <- impreg(mpg ~ wt, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 #' coef(update(fit, n0 = 50))
 #' coef(update(fit, . ~ . + hp))
 #' coef(with_prior(fit, impreg_prior(list(wt = 0), sd = list(wt = 1))))
+#' update(fit, prior = NULL)
 #' @export
 update.impreg <- function(object, formula., ..., evaluate = TRUE) { # nolint: object_name_linter.
   changes <- match.call(expand.dots = FALSE)$...
@@ -44,25 +46,28 @@ update.impreg <- function(object, formula., ..., evaluate = TRUE) { # nolint: ob
 #' @rdname update.impreg
 #' @export
 with_prior <- function(fit, prior) {
-  update.impreg(fit, prior = as_prior(prior))
+  update.impreg(fit, prior = as_optional(prior, as_prior))
 }
 
 revised_prior <- function(fit, stated) {
   if (!is.null(stated[["prior"]])) {
     return(chosen_prior(stated[["prior"]], stated[names(stated) != "prior"]))
   }
-  fields <- unclass(fit$prior)
+  if (identical(stated, list(prior = NULL))) {
+    return(NULL)
+  }
+  fields <- as.list(unclass(fit$prior))
   if (!is.null(stated$n0)) fields[c("sd", "vary", "study_weight")] <- NULL
   if (!is.null(stated$sd)) fields[c("n0", "precision", "study_weight")] <- NULL
   # A kept matrix must follow its coefficients if the new means come in another order.
   if (!is.null(fields$precision)) dimnames(fields$precision) <- rep(list(names(fields$mean)), 2L)
   fields[names(stated)] <- stated
-  import_prior(Filter(Negate(is.null), fields))
+  chosen_prior(NULL, fields)
 }
 
 call_with_prior <- function(call, prior, sigma) {
   kept <- as.list(call)[!rlang::names2(call) %in% c(prior_fields, "prior", "sigma")]
-  stated <- stated_fields(prior)
+  stated <- as.list(stated_fields(prior))
   # A study's weight is no argument of impreg(), so such a prior is passed whole.
   if (!is.null(prior$study_weight)) stated <- list(prior = stated)
   stated$sigma <- sigma

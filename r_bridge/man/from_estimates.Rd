@@ -50,7 +50,7 @@ An object of class \code{impreg}.
 \description{
 A published table, or any fitted model, can stand in for the data. The estimates are treated as
 normally distributed. \code{precision}, \code{\link[=inverse_gamma]{inverse_gamma()}} and prediction intervals need the error
-standard deviation itself, and are refused.
+standard deviation itself, and are refused. The prior may be left out, as in \code{\link[=impreg]{impreg()}}.
 }
 \examples{
 from_estimates(c(dose = 1.8), cov = 0.7^2, nobs = 120, mean = list(dose = c(0, 1)), n0 = 30)

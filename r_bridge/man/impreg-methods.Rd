@@ -66,6 +66,7 @@ A set of priors gives a range wherever \code{lm} gives a number. There is no sin
 so \code{vcov()} stops and explains that, as do \code{fitted()}, \code{residuals()}, \code{anova()}, \code{logLik()} and
 \code{model.matrix()}. The object does not
 inherit from \code{lm}, so that no other package takes it for least squares.
+\code{coef()} and \code{confint()} describe the posterior, so they need a fit that has a prior.
 }
 \details{
 \code{model.frame()} returns the rows that were fitted. A saved fit holds none, so after \code{\link[=readRDS]{readRDS()}}

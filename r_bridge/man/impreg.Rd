@@ -68,7 +68,7 @@ they run from all narrowest to all widest, so the ranges must share one ratio.}
 }
 \value{
 An object of class \code{impreg}, whose \code{prior} is the \code{\link[=impreg_prior]{impreg_prior()}} and whose \code{n0} is the
-range of strengths in force, also when \code{sd} was given.
+range of strengths in force, also when \code{sd} was given. With no prior, both are \code{NULL}.
 }
 \description{
 Fits the model that \code{\link[=lm]{lm()}} would fit, under every normal prior whose means and strength lie in
@@ -76,6 +76,9 @@ the ranges given. Each result is the lower and upper bound over that set of prio
 fit says whether the bounds are proven, or the best that a search found.
 }
 \details{
+With no prior, the fit says which priors would overturn each result: see \code{\link[=breakdown]{breakdown()}}.
+\code{\link[=update]{update()}} gives it a prior later.
+
 The ranges bound each coefficient's prior \emph{mean}, not the coefficient. Coefficients that \code{mean}
 does not name get a flat prior, and \code{n0 = 0} is least squares. A name may also be a factor's
 term, a combination such as \code{"a - b"}, or \code{"."} for every other coefficient but the intercept.
@@ -95,6 +98,8 @@ The object holds no data rows when it is saved, and works in another R process a
 \code{\link[=saveRDS]{saveRDS()}}. Errors have the class \code{impreg_error}, and warnings \code{impreg_warning}.
 }
 \examples{
+impreg(lm(mpg ~ wt + hp, mtcars))
+
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))
 fit
 
@@ -106,6 +111,6 @@ logistic <- glm(am ~ wt, binomial, mtcars)
 impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
 }
 \seealso{
-\code{\link[=summary.impreg]{summary.impreg()}}, \link{impreg-methods},
+\code{\link[=summary.impreg]{summary.impreg()}}, \link{impreg-methods}, \code{\link[=breakdown]{breakdown()}}, \code{\link[=tipping]{tipping()}},
 \code{\link[=predict.impreg]{predict.impreg()}}, \code{\link[=lincom]{lincom()}}, \code{\link[=prior_sensitivity]{prior_sensitivity()}}, \code{\link[=plot.impreg]{plot.impreg()}} and \code{\link[=write_report]{write_report()}}.
 }

@@ -40,8 +40,12 @@ loaded in either order.
    \code{conflict} \tab \code{full} if both are below \code{1 - level}, \code{partial} if one is, else \code{none} \cr
    \code{sceptic_n0} \tab the strength at which a prior centred on \code{threshold} overturns the finding \cr
    \code{tipping_n0} \tab the least strength at which your own means put \code{threshold} in the interval \cr
+   \code{contamination} \tab the share of the prior that could be moved anywhere, keeping the verdict \cr
 }
 
+
+\code{contamination} is given for a prior by \code{sd} on one quantity, with a verdict of \code{above} or
+\code{below}. The two strengths are in observations; \code{\link[=tipping]{tipping()}} answers in your prior's own unit.
 
 \code{joint_conflict()} tests the bounded coefficients together: correlated ones can conflict with the
 data jointly while none does alone. \code{canonical()} gives the ranges of the canonical parameter in

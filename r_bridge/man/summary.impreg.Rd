@@ -44,6 +44,9 @@ combination, even one that has a prior, see \code{\link[=lincom]{lincom()}}.
    \code{verdict} \tab \code{above} or \code{below} the threshold, \code{inconclusive}, or \code{prior-dependent} \cr
    \code{conflict} \tab between prior and data: \code{none}, \code{partial} or \code{full} \cr
 }
+
+
+A fit with no prior has no posterior, so its table is that of \code{\link[=breakdown]{breakdown()}}.
 }
 \examples{
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), sd = list(wt = c(1, 2)))

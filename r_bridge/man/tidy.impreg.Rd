@@ -28,7 +28,8 @@ and \code{proven}, which is \code{FALSE} if the bounds are the best that a searc
 }
 \description{
 There is no \code{estimate} column, since the posterior mean is a range: see \code{mean_lower} and
-\code{mean_upper}.
+\code{mean_upper}. For a fit with no prior, \code{tidy()} has the columns of \code{\link[=breakdown]{breakdown()}}, and those of
+\code{glance()} that describe a prior are \code{NA}.
 }
 \examples{
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))

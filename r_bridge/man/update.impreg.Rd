@@ -18,7 +18,7 @@ with_prior(fit, prior)
 
 \item{evaluate}{\code{FALSE} returns the new call instead of the new fit.}
 
-\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}.}
+\item{prior}{An \code{\link[=impreg_prior]{impreg_prior()}}, or \code{NULL} for none.}
 }
 \value{
 An object of class \code{impreg}.
@@ -30,6 +30,7 @@ again, as \code{\link[=update]{update()}} does for an \code{lm}.
 \details{
 The prior keeps whatever is not changed, except that \code{n0} replaces \code{sd}, and \code{sd} replaces \code{n0}
 and \code{precision}. \code{sigma} is kept too, and \code{sigma = NULL} returns to the default.
+\code{mean} with \code{sd} or \code{n0} gives a prior to a fit that has none, and \code{prior = NULL} takes it away.
 
 A fit that impreg 0.1 saved has \code{vary = "together"} and \code{sigma = "residuals"}, as its \code{call}
 shows. \code{update(fit, vary = "separately", sigma = NULL)} gives it today's defaults.
@@ -39,4 +40,5 @@ fit <- impreg(mpg ~ wt, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 coef(update(fit, n0 = 50))
 coef(update(fit, . ~ . + hp))
 coef(with_prior(fit, impreg_prior(list(wt = 0), sd = list(wt = 1))))
+update(fit, prior = NULL)
 }

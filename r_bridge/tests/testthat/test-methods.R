@@ -86,7 +86,7 @@ test_that("habits from lm are met or refused by name, and never ignored", {
   expect_output(print(fit), "subset = hp > 70")
   expect_refusal(tidy(fit, exponentiate = TRUE), "exponentiate")
   for (habit in c(anova, AIC, model.matrix)) expect_refusal(habit(fit), "not a fitted lm")
-  expect_refusal(impreg(mpg ~ wt, mtcars), "State a prior")
+  expect_refusal(impreg(mpg ~ wt, mtcars, n0 = 3), "mean needs")
   odds <- impreg(glm(am ~ wt, binomial, mtcars), vcov = vcov, mean = list(wt = 0), n0 = 1)
   expect_output(print(odds), "glm(am ~ wt, binomial(logit))", fixed = TRUE)
 })
