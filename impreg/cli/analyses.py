@@ -36,7 +36,7 @@ def init(options: Namespace) -> int:
     from impreg.workflow.starter import write_starter
 
     write_starter(options.data, options.output, flags.reading(options))
-    tell(f"Wrote {options.output}. State the model and prior in it, then use impreg run.")
+    tell(f"Wrote {options.output}. State the model in it, and any prior, then use impreg run.")
     return 0
 
 
@@ -87,9 +87,9 @@ def from_estimates(options: Namespace) -> int:
 def summary(options: Namespace) -> int:
     """Show a saved fit, under its own prior or another."""
     loaded, recorded = load_inference(options.fit)
-    prior = prior_flags.prior(options, loaded.prior)
+    prior = prior_flags.prior(options, loaded.stated_prior)
     sigma = prior_flags.sigma(options, loaded.given_sigma)
-    is_unchanged = (prior, sigma) == (loaded.prior, loaded.given_sigma)
+    is_unchanged = (prior, sigma) == (loaded.stated_prior, loaded.given_sigma)
     made = loaded if is_unchanged else Inference(loaded.data, prior, sigma)
     request = flags.with_lincoms(flags.request(options, recorded), options, made)
     return _finish(made, request, flags.outputs(options), (), options.json)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from impreg.cli import analyses, flags, prior_flags, questions, values
+from impreg.cli import analyses, flags, overturning, prior_flags, questions, values
 from impreg.cli.streams import show
 from impreg.errors import ImpregError
 from impreg.output import as_path
@@ -46,6 +46,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
     add = functools.partial(_add_command, commands)
     _add_analyses(add)
+    _add_overturning(add)
     _add_questions(add)
     return parser.parse_args(arguments or ["--help"])
 
@@ -115,6 +116,32 @@ def _add_analyses(add: AddCommand) -> None:
         prior_flags.add_sigma(command)
         flags.add_results(command)
     add(analyses.doctor, "impreg doctor")
+
+
+def _add_overturning(add: AddCommand) -> None:
+    breakdown = add(overturning.breakdown, "impreg breakdown out.pdf smoke lwt", "FIT")
+    breakdown.add_argument(
+        "what",
+        metavar="WHAT",
+        nargs="*",
+        type=values.quantity,
+        help='coefficients, or combinations such as "A - B" (every coefficient)',
+    )
+    example = "impreg verdict-map out.pdf smoke --sd 50 --sd 100"
+    verdict_map = add(overturning.verdict_map, example, "FIT", "WHAT")
+    verdict_map.add_argument(
+        "--sd",
+        action="append",
+        type=values.read_sd,
+        metavar="NUMBER",
+        help="a prior sd to try; repeat it for each (a wide range of them)",
+    )
+    tipping = add(overturning.tipping, "impreg tipping out.pdf smoke", "FIT", "WHAT")
+    s_values = add(overturning.s_values, "impreg s-values out.pdf", "FIT")
+    for command in (breakdown, verdict_map, tipping, s_values):
+        flags.add_level(command)
+        flags.add_threshold(command)
+        flags.add_json(command)
 
 
 def _add_questions(add: AddCommand) -> None:

@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 from impreg.arguments import Range
 from impreg.cli import values
-from impreg.errors import ImpregError
 from impreg.priors import InverseGamma, Prior, Sigma
 from impreg.priors.prior import Vary
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
@@ -17,6 +16,7 @@ _NAMED: dict[str, Any] = {"action": "append", "type": values.named_range, "metav
 def add_prior(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "the prior",
+        "Leave it out to learn which priors would overturn each result.\n"
         "A RANGE is a number or LOWER:UPPER. A NAME is a coefficient, a factor, a\n"
         'combination such as "A - B", or . for all the others but the intercept.',
     )
@@ -44,13 +44,13 @@ def add_prior(parser: ArgumentParser) -> None:
     add("--source", metavar="TEXT", help="where the prior comes from, for the report")
 
 
-def prior(options: Namespace, saved: Prior | None = None) -> Prior:
+def prior(options: Namespace, saved: Prior | None = None) -> Prior | None:
     """Read the prior. If the flags state none, it is the `saved` one, which --vary may change."""
     stated = {key: getattr(options, key) for key in PRIOR_KEYS if getattr(options, key) is not None}
     if saved is not None and stated.keys() <= {"vary"}:
         return Prior(**saved.arguments() | stated)
     if not stated:
-        raise ImpregError("State a prior, such as: --mean smoke=-250:-150 --sd smoke=50:150")
+        return None
     for key in ("mean", "sd", "interval"):
         stated[key] = values.mapping(stated.get(key), f"--{key}")
     if options.interval_weight:

@@ -8,9 +8,11 @@ from impreg.arguments import Range
 from impreg.cli import flags, prior_flags, values
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
-from impreg.fitted import inference_of
+from impreg.fitted import Fit, inference_of
+from impreg.report.prose import assurance
+from impreg.report.results.findings import Findings
 from impreg.report.results.request import ReportRequest
-from impreg.report.writers import as_json, text
+from impreg.report.writers import as_json, console, text
 
 
 def lincom(options: Namespace) -> int:
@@ -18,9 +20,10 @@ def lincom(options: Namespace) -> int:
     fit = load(options.fit)
     threshold = inference_of(fit).threshold_of(options.what, flags.threshold(options))
     name = values.label(options.what, inference_of(fit).data.coefficients)
+    proven = _is_proven(fit)
     if options.json:
         bounds = dict(fit.lincom(options.what, options.level, threshold))
-        show(as_json.row_json(name, bounds))
+        show(as_json.encoded({"term": name, **bounds, "proven": proven}))
     else:
         lincoms = {name: options.what}
         request = ReportRequest.of(lincoms=lincoms, level=options.level, threshold=threshold)
@@ -32,14 +35,14 @@ def probability(options: Namespace) -> int:
     """Bound the posterior probability of a range of values."""
     if (options.above, options.below) == (-math.inf, math.inf):
         raise ImpregError("Give the range of values with --above, --below or both.")
-    return _show_bounds(
-        load(options.fit).probability(options.what, options.above, options.below), options
-    )
+    fit = load(options.fit)
+    return _show_bounds(fit, fit.probability(options.what, options.above, options.below), options)
 
 
 def quantile(options: Namespace) -> int:
     """Bound a posterior quantile."""
-    return _show_bounds(load(options.fit).quantile(options.what, options.q), options)
+    fit = load(options.fit)
+    return _show_bounds(fit, fit.quantile(options.what, options.q), options)
 
 
 def extreme_prior(options: Namespace) -> int:
@@ -65,9 +68,14 @@ def predict(options: Namespace) -> int:
     return 0
 
 
-def _show_bounds(bounds: Range, options: Namespace) -> int:
+def _is_proven(fit: Fit) -> bool:
+    return bool(inference_of(fit).priors.is_proven)
+
+
+def _show_bounds(fit: Fit, bounds: Range, options: Namespace) -> int:
     if options.json:
-        show(as_json.encoded(bounds._asdict()))
+        show(as_json.encoded({**bounds._asdict(), "proven": _is_proven(fit)}))
     else:
         show(f"{bounds.lower:.6g} to {bounds.upper:.6g}")
+        show(console.paragraph(assurance.scope(Findings(inference_of(fit), ReportRequest()))))
     return 0

@@ -22,6 +22,13 @@ def read_number(text: str) -> float:
         raise ArgumentTypeError(f'"{text}" is not a number') from None
 
 
+def read_sd(text: str) -> float:
+    sd = read_number(text)
+    if not sd > 0:
+        raise ArgumentTypeError(f'"{text}" is not a positive number')
+    return sd
+
+
 def read_range(text: str) -> Stated:
     ends = text.split(":")
     if len(ends) > 2 or "," in text or not all(ends):

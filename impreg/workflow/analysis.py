@@ -24,14 +24,14 @@ from impreg.report.results.request import ReportRequest
 
 @dataclass(frozen=True)
 class Analysis:
-    """An analysis states a model, its data and prior, and the files to write.
+    """An analysis states a model, its data and any prior, and the files to write.
 
     `inputs` are the other files that were read.
     """
 
     data: Path
     model: ModelSpecification
-    prior: Prior
+    prior: Prior | None
     request: ReportRequest
     sigma: Sigma = None
     cross_check: bool = False

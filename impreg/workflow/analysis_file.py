@@ -64,7 +64,7 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
         data=folder / as_path(top["data"], "data"),
         model=_model(top),
         request=_request(top, folder),
-        prior=_prior(top["prior"], "[prior]"),
+        prior=_prior(top["prior"], "[prior]") if "prior" in top else None,
         sigma=_sigma(top.get("sigma")),
         outputs=tuple(folder / as_path(name, "Each of outputs") for name in top.get("outputs", ())),
         inputs=(path,),
@@ -87,7 +87,7 @@ def _check_top_level(top: dict[str, Any]) -> None:
     for key, kind in _TYPES.items():
         if key in top and type(top[key]) is not kind:
             raise ImpregError(f"{key} must be {_TYPE_NAMES[kind]}; got {shown(top[key])}.")
-    _section(top, "The top of the file", _TOP_KEYS, required=("data", "formula", "prior"))
+    _section(top, "The top of the file", _TOP_KEYS, required=("data", "formula"))
 
 
 def _request(top: dict[str, Any], folder: Path) -> ReportRequest:

@@ -24,7 +24,7 @@ _MOST_LEVELS = 5
 
 
 def write_starter(data: Path, target: Path, reading: dict[str, Any]) -> None:
-    """Write a file that runs as it is: with `n0 = 0` it gives least squares."""
+    """Write a file that runs as it is, with no prior."""
     if os.path.lexists(target):
         raise ImpregError(f'"{target}" exists already. Name another file with --output.')
     check_target(target)

@@ -63,14 +63,14 @@ def test_questions_to_a_saved_fit(command, saved):
     def asked(line):
         return strict(command(f"{line} --json").out)
 
-    assert (
-        asked("probability fit.json smoke --above -400 --below -2e2")
-        == saved.probability("smoke", -400, -200)._asdict()
-    )
-    assert (
-        asked("quantile fit.json smoke=1,lwt=-10 0.9")
-        == saved.quantile({"smoke": 1, "lwt": -10}, 0.9)._asdict()
-    )
+    for line, bounds in (
+        (
+            "probability fit.json smoke --above -400 --below -2e2",
+            saved.probability("smoke", -400, -200),
+        ),
+        ("quantile fit.json smoke=1,lwt=-10 0.9", saved.quantile({"smoke": 1, "lwt": -10}, 0.9)),
+    ):
+        assert asked(line) == {**bounds._asdict(), "proven": False}
     assert (
         asked("lincom fit.json smoke=1,lwt=-10")["ci_upper"]
         == saved.lincom({"smoke": 1, "lwt": -10}).ci_upper
@@ -89,6 +89,16 @@ def test_questions_to_a_saved_fit(command, saved):
         io.StringIO(command("predict fit.json birthwt.csv --interval prediction").out)
     )
     pd.testing.assert_frame_equal(predicted, saved.predict("birthwt.csv", "prediction"))
+
+
+@pytest.mark.parametrize(
+    "line", ["lincom a.json smoke", "probability a.json smoke --below 0", "quantile a.json lwt 0.5"]
+)
+@pytest.mark.parametrize(("sigma", "proven"), [("default", False), ("700", True)])
+def test_a_single_answer_says_whether_it_is_proven(command, line, sigma, proven):
+    command(f"{FIT} --sigma {sigma} --save a.json")
+    assert strict(command(f"{line} --json").out)["proven"] is proven
+    assert ("The bounds are proven" if proven else "are not proven") in command(line).out
 
 
 def test_from_estimates(command, folder):
@@ -112,7 +122,7 @@ def test_from_estimates(command, folder):
         (f"{MODEL} --mean smoke=1 --n0 -1:5", "n0 must not be negative"),
         (f"{MODEL} --mean smoke=1 --mean smoke=2 --n0 1", '"smoke" twice'),
         (f"{MODEL} --interval smoke=1:2 --n0 1", 'cannot also have "n0"'),
-        (MODEL, "State a prior"),
+        (f"{MODEL} --sd smoke=1", "needs a mean"),
         (f"{FIT} --threshold 1 --threshold smoke=2", "--threshold"),
         (f"{FIT} --lincom nope=1", '"nope"'),
         (f"{FIT} --report birthwt.csv", "must end in .pdf or .html"),

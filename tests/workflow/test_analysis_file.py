@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -102,7 +103,8 @@ def test_version_1_runs_from_another_folder(command, folder, monkeypatch):
         ('outputs = "a.pdf"\n' + PLAIN, "must be a list"),
         (PLAIN.replace('"birthwt.csv"', "birthwt.csv"), "not valid TOML"),
         (PLAIN.replace("bwt ~ smoke", "bwt ~ smoke + system('ls')"), "system"),
-        (PLAIN.partition("[")[0], 'lacks the key "prior"'),
+        (PLAIN.partition("mean")[0], "in [prior], The prior needs a mean"),
+        (PLAIN.replace("[prior]", ""), "belongs under [prior]"),
     ],
 )
 def test_mistakes_are_named(command, folder, text, message):
@@ -141,7 +143,7 @@ def test_the_starter_runs_and_never_replaces_a_file(command, folder, header):
     (folder / "sub").mkdir()
     assert command("init d.csv -o sub/a.toml --missing=-99").status == 0
     fit = impreg.Fit(analysis_file.read_analysis(folder / "sub/a.toml").fit())
-    assert (fit.nobs, len(fit.names), fit.n0) == (4, 2, (0, 0))
+    assert (fit.nobs, len(fit.names), fit.prior) == (4, 2, None)
     assert "exists already" in command("init d.csv -o sub/a.toml").err
 
 
@@ -162,14 +164,25 @@ def test_the_starter_finds_its_data_through_a_linked_folder(command, folder, dat
     assert not Path(tomllib.loads(Path(output).read_text())["data"]).is_absolute()
 
 
-@pytest.mark.parametrize("name", ["birthweight", "anorexia", "crime", "unions", "walter"])
-def test_a_worked_analysis_builds_and_verifies(name, command, folder):
+def test_the_starters_comments_state_a_prior(command, folder):
+    command("init birthwt.csv")
+    starter = folder / "analysis.toml"
+    text = re.sub(r"# (\[prior]\n|mean =|sd =)", r"\1", starter.read_text(), count=3)
+    starter.write_text(text)
+    assert analysis_file.read_analysis(starter).fit().bounded == ("ftv",)
+
+
+@pytest.mark.parametrize(
+    "path",
+    sorted(ROOT.glob("reports/*/*.toml")),
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_a_worked_analysis_builds_and_verifies(path, command, folder):
     require_pdf()
-    shutil.copy(ROOT / "reports" / name / "analysis.toml", folder)
+    name = path.parent.name if path.stem == "analysis" else path.stem
+    shutil.copy(path, folder / "analysis.toml")
     status, _, err = command("run analysis.toml")
     assert (status, "warning" in err) == (0, False)
     for suffix in ("pdf", "html", "json"):
         assert command(f"verify {name}.{suffix}").status == 0
-        assert (
-            impreg.load(f"{name}.{suffix}").summary().equals(impreg.load(f"{name}.json").summary())
-        )
+        assert str(impreg.load(f"{name}.{suffix}")) == str(impreg.load(f"{name}.json"))

@@ -1,0 +1,77 @@
+"""The commands that ask which priors would overturn a result. A docstring is a line of help."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from impreg.arrays import Columns
+from impreg.cli import flags, overturning_text
+from impreg.cli.streams import show
+from impreg.inference import overturning
+from impreg.loading import load_inference
+from impreg.report.writers import as_json
+
+
+def breakdown(options: Namespace) -> int:
+    """Say which priors would overturn each result."""
+    inference, _ = load_inference(options.fit)
+    threshold = flags.threshold(options)
+    names, columns = overturning.breakdown(
+        inference, options.what or None, options.level, threshold
+    )
+    rows = _named_rows(names, columns)
+    if options.json:
+        show(as_json.encoded({"level": options.level, "threshold": threshold, "breakdown": rows}))
+    else:
+        show(overturning_text.breakdown(rows, options.level, threshold))
+    return 0
+
+
+def verdict_map(options: Namespace) -> int:
+    """Give the prior means at which the verdict changes, for each prior sd."""
+    inference, _ = load_inference(options.fit)
+    threshold = inference.threshold_of(options.what, flags.threshold(options))
+    term = inference.data.coefficients.spelled(options.what)
+    columns = overturning.verdict_map(inference, options.what, options.sd, options.level, threshold)
+    asked = {"term": term, "level": options.level, "threshold": threshold}
+    if options.json:
+        show(as_json.encoded({**asked, "verdict_map": _rows(columns)}))
+    else:
+        show(overturning_text.verdict_map(_rows(columns), **asked))
+    return 0
+
+
+def tipping(options: Namespace) -> int:
+    """Follow the verdict as the prior's strength runs over all its values."""
+    inference, _ = load_inference(options.fit)
+    threshold = inference.threshold_of(options.what, flags.threshold(options))
+    term = inference.data.coefficients.spelled(options.what)
+    rows = _rows(overturning.tipping(inference, options.what, options.level, threshold))
+    asked = {"term": term, "level": options.level, "threshold": threshold}
+    if options.json:
+        show(as_json.encoded({**asked, "tipping": rows}))
+    else:
+        show(overturning_text.tipping(rows, inference.strength_scale.stated, **asked))
+    return 0
+
+
+def s_values(options: Namespace) -> int:
+    """Give Leamer's bounds on each posterior mean, which cover correlated priors too."""
+    inference, _ = load_inference(options.fit)
+    threshold = flags.threshold(options)
+    columns = overturning.s_values(inference, options.level, threshold)
+    rows = _named_rows(inference.data.names, columns)
+    if options.json:
+        show(as_json.encoded({"threshold": threshold, "s_values": rows}))
+    else:
+        show(overturning_text.s_values(rows, threshold))
+    return 0
+
+
+def _rows(columns: Columns) -> list[dict[str, Any]]:
+    cells = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in cells]
+
+
+def _named_rows(names: Sequence[str], columns: Columns) -> list[dict[str, Any]]:
+    return [{"term": name, **row} for name, row in zip(names, _rows(columns), strict=True)]

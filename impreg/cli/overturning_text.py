@@ -1,0 +1,124 @@
+"""The answers of `impreg.cli.overturning` as rounded tables, each with a note on how to read it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from impreg.arguments import Range
+from impreg.inference.core import Threshold
+from impreg.report.numbers import PLAIN, Scale, ends, percent, span
+from impreg.report.tables.text_table import Cell, TableRow, TextTable
+from impreg.report.writers import console
+
+Rows = Sequence[Mapping[str, Any]]
+
+_SCALE_HEADINGS = {
+    "sd": "Prior sd",
+    "weight": "Weight of the earlier study",
+    "n0": "Worth in observations (n0)",
+    "factor": "Factor on all the prior sds",
+}
+
+
+def breakdown(rows: Rows, level: float, threshold: Threshold) -> str:
+    table = TextTable(
+        f"Which priors would overturn each result ({percent(level)}, {_against(threshold)})",
+        ("Estimate", "Std. error", "Sceptic's sd", "Safe means"),
+        numeric=4,
+        rows=tuple(TableRow(row["term"], _breakdown_cells(row)) for row in rows),
+        note="A sceptic centred on the threshold overturns a result only with a smaller sd than "
+        "this. Any normal prior with a safe mean keeps it, however strong. Each row is about "
+        "priors on that quantity alone.",
+    )
+    return _laid_out(table)
+
+
+def verdict_map(rows: Rows, term: str, level: float, threshold: float) -> str:
+    value = PLAIN.exact(threshold)
+    table = TextTable(
+        f"The verdict on {term} under each normal prior ({percent(level)}, threshold {value})",
+        ("Prior sd", f"Below {value} for means under", f"Above {value} for means over"),
+        numeric=3,
+        rows=tuple(TableRow("", _map_cells(row, threshold)) for row in rows),
+        note="For prior means between the two, the verdict is inconclusive.",
+    )
+    return _laid_out(table)
+
+
+def tipping(rows: Rows, stated: Range, term: str, level: float, threshold: float) -> str:
+    value, scale = PLAIN.exact(threshold), rows[0]["scale"]
+    lines = []
+    for row in rows:
+        has_side = row["verdict"] in ("above", "below")
+        verdict = f"{row['verdict']} {value}" if has_side else row["verdict"]
+        lines.append(TableRow("", (_stretch(scale, row["lower"], row["upper"]), (verdict,))))
+    table = TextTable(
+        f"The verdict on {term} at each strength ({percent(level)}, threshold {value})",
+        (_SCALE_HEADINGS[scale], "Verdict"),
+        numeric=1,
+        rows=tuple(lines),
+        note=f"On this scale you stated {span(_stretch(scale, *stated))}. The prior means keep "
+        "their stated ranges throughout.",
+    )
+    return _laid_out(table)
+
+
+def s_values(rows: Rows, threshold: Threshold) -> str:
+    table = TextTable(
+        f"Leamer's bounds ({_against(threshold)})",
+        ("Posterior mean", "S-value"),
+        numeric=2,
+        rows=tuple(TableRow(row["term"], _s_value_cells(row)) for row in rows),
+        note="The bounds are over every prior covariance between that of the narrowest sds and "
+        "that of the widest. With an S-value above 1 or below -1, the posterior mean is on the "
+        "same side of the threshold under all those priors.",
+    )
+    return _laid_out(table)
+
+
+def _breakdown_cells(row: Mapping[str, Any]) -> tuple[Cell, ...]:
+    if math.isnan(row["ls"]):
+        return ("aliased",), (), (), ()
+    written = Scale.of(PLAIN, [row["ls"]], row["ls_se"])
+    estimate = (written(row["ls"]),), (written(row["ls_se"]),)
+    if math.isnan(row["safe_mean"]):
+        return *estimate, ("no result",), ()
+    side = "above" if row["ls"] > row["safe_mean"] else "below"
+    return *estimate, (PLAIN.rough(row["sceptic_sd"]),), (f"{side} {written(row['safe_mean'])}",)
+
+
+def _map_cells(row: Mapping[str, Any], threshold: float) -> tuple[Cell, ...]:
+    cells = [(PLAIN.rough(row["sd"]),)]
+    for mean in (row["mean_below"], row["mean_above"]):
+        cells.append((Scale.of(PLAIN, [mean], abs(mean - threshold))(mean),))
+    return tuple(cells)
+
+
+def _stretch(scale: str, lower: float, upper: float) -> Cell:
+    def written(value: float) -> str:
+        if scale == "weight" and math.isfinite(value):
+            return f"{PLAIN.rough(100 * value)}%"
+        return PLAIN.rough(value)
+
+    return ends(written(lower), written(upper))
+
+
+def _s_value_cells(row: Mapping[str, Any]) -> tuple[Cell, ...]:
+    lower, upper = row["extreme_lower"], row["extreme_upper"]
+    if math.isnan(lower):
+        return ("aliased",), ()
+    written = Scale.of(PLAIN, (lower, upper), upper - lower)
+    s_value = () if math.isnan(row["s_value"]) else (PLAIN.rough(row["s_value"]),)
+    return written.pair((lower, upper)), s_value
+
+
+def _against(threshold: Threshold) -> str:
+    if not isinstance(threshold, Mapping):
+        return f"threshold {PLAIN.exact(threshold)}"
+    named = ", ".join(f"{PLAIN.exact(value)} for {name}" for name, value in threshold.items())
+    return f"threshold {named}, otherwise 0"
+
+
+def _laid_out(table: TextTable) -> str:
+    caption, note = console.paragraph(f"{table.caption}:"), console.paragraph(table.note)
+    return "\n".join([caption, console.aligned_table(table), note])
