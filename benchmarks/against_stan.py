@@ -1,4 +1,4 @@
-"""`with_prior` and `summary` over a whole set, against rstanarm's fit of one prior in it."""
+"""Answers about a whole set of priors, against rstanarm's fit of one prior in it."""
 
 from collections.abc import Iterator
 
@@ -33,6 +33,18 @@ def results() -> Iterator[Result]:
         peer = _rstanarm(table, fit)
         yield _result(work, fit, peer, target)
         yield _result(f"{work}, means of 0", fit.with_prior(Prior({".": 0}, sd=sd)), peer, target)
+
+    yield breakdown()
+
+
+def breakdown() -> Result:
+    """Every coefficient clears 0, so that each has its boundaries to be found."""
+    fit = impreg.fit("y ~ .", stan.table("simulated"))
+    assert len(fit.names) == 20
+    assert fit.breakdown().safe_mean.notna().all()
+    seconds, _ = median_time(lambda: (fit.breakdown(), fit.verdict_map("X1")))
+    peer = _rstanarm("simulated", fit.with_prior(Prior({"X1": 0}, sd={"X1": 1})))
+    return Result("breakdown of 20 coefficients, and one map", seconds, peer, {FASTEST: 10})
 
 
 def _fit(table: str, prior: Prior, sigma: Sigma = None) -> Fit:

@@ -15,6 +15,11 @@ tables <- list(
   oxygen = function() with(BOD, data.frame(y = demand, Time)),
   stack = function() with(stackloss, data.frame(y = stack.loss, Air.Flow, Water.Temp, Acid.Conc.)),
   crime = function() standardised(subset(MASS::UScrime, select = -c(So, Po2, U1))),
+  simulated = function() {
+    set.seed(1)
+    x <- matrix(rnorm(200 * 19), 200)
+    data.frame(y = 1 + drop(x %*% seq(0.4, 1, length.out = 19)) + rnorm(200), x)
+  },
   growth = function() {
     loaded <- new.env()
     data("datafls", package = "BMS", envir = loaded)
