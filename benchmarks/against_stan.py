@@ -39,7 +39,7 @@ def results() -> Iterator[Result]:
 
 def breakdown() -> Result:
     """Every coefficient clears 0, so that each has its boundaries to be found."""
-    fit = impreg.fit("y ~ .", stan.table("simulated"))
+    fit = _fit("simulated", None)
     assert len(fit.names) == 20
     assert fit.breakdown().safe_mean.notna().all()
     seconds, _ = median_time(lambda: (fit.breakdown(), fit.verdict_map("X1")))
@@ -47,7 +47,7 @@ def breakdown() -> Result:
     return Result("breakdown of 20 coefficients, and one map", seconds, peer, {FASTEST: 10})
 
 
-def _fit(table: str, prior: Prior, sigma: Sigma = None) -> Fit:
+def _fit(table: str, prior: Prior | None, sigma: Sigma = None) -> Fit:
     return impreg.fit("y ~ .", stan.table(table), prior, sigma=sigma)
 
 

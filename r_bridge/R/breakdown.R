@@ -58,7 +58,7 @@ as_fit <- function(fit, ...) {
     return(fit)
   }
   if (!is.object(fit) || is.language(fit) || is.atomic(fit) || is.data.frame(fit)) {
-    refuse("fit must be made by impreg(), or be a fitted model such as an lm; got ", shown(fit), ".")
+    refuse("fit must be made by impreg(), or be a fitted model like an lm; got ", shown(fit), ".")
   }
   if (is_least_squares(fit) || "vcov" %in% ...names()) {
     return(impreg(fit, ...))

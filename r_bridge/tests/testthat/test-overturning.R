@@ -27,7 +27,8 @@ test_that("a model stands for its fit", {
   model <- anorexia_model()
   expect_identical(breakdown(model, vcov = "HC3"), breakdown(impreg(model, vcov = "HC3")))
   chicks <- lm(weight ~ Time, ChickWeight)
-  expect_identical(breakdown(chicks, cluster = ~Chick), breakdown(impreg(chicks, cluster = "Chick")))
+  clustered <- impreg(chicks, cluster = "Chick")
+  expect_identical(breakdown(chicks, cluster = ~Chick), breakdown(clustered))
   logistic <- glm(am ~ wt, binomial, mtcars)
   wald <- coef(summary(logistic))["wt", ]
   expected <- wald[["Std. Error"]] / sqrt((wald[["z value"]] / qnorm(0.975))^2 - 1)
