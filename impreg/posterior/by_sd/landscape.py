@@ -1,14 +1,14 @@
 """What climbers see in a space of priors: scores, slopes, and the worth of a leap."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from impreg.arrays import Floats, Integers
 from impreg.parallel import split
+from impreg.posterior.by_sd.leaps import best_leaps
 from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
-from impreg.posterior.by_sd.replacement import replacement
 from impreg.posterior.by_sd.scoring import Scorer
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
 from impreg.posterior.search.climbing import Climbers
@@ -98,7 +98,8 @@ class Landscape:
             offsets = updates.offsets.reshape(len(some), -1)
             points[piece, : self._means] = (1 + offsets / self.space.radius) / 2
             if is_thorough:
-                targets[piece], gains[piece] = self._leaps(some, points[piece], updates, scores)
+                asked = self.rows[some], points[piece], updates, partial(self._gains, some, scores)
+                targets[piece], gains[piece] = best_leaps(self.space, *asked)
         if not is_thorough:
             targets = np.heaviside(slopes, 0)
             gains = slopes * (targets - points)
@@ -147,56 +148,11 @@ class Landscape:
             scores[which], units[which], slopes[:, which] = found
         return scores, units, Slopes(*(signs[:, None] * slopes).reshape(3, *shape))
 
-    def _leaps(
-        self, problems: Integers, points: Floats, updates: Updates, scores: Floats
-    ) -> tuple[Floats, Floats]:
-        """Try each coefficient's prior at the other corners of its own two ranges."""
-        space, count = self.space, len(problems)
-        targets, gains = np.heaviside(0.5 - points, 1), np.zeros(points.shape)
-        groups, members = updates.mixtures.means.shape[:2]
-        gaps = space.gaps(updates.offsets)
-        other_gaps = space.gaps(
-            space.offsets(targets[:, : self._means]).reshape(groups, members, -1)
-        )
-        precisions = space.precisions(updates.strengths)[:, None]
-        options = {(True, False): (other_gaps, precisions)} if self._means else {}
-        if isinstance(space, SeparateSpace):
-            others, _ = space.strengths(self.rows[problems, None], targets[:, self._means :])
-            others = others.reshape(groups, members, -1)
-            options[False, True] = gaps, others
-            if self._means:
-                options[True, True] = other_gaps, others
-        best = np.zeros((count, self._size))
-        for (moves_mean, moves_strength), option in options.items():
-            mixtures = _replaced(updates, (gaps, precisions), option)
-            found = np.empty_like(best)
-            for scorer, which in self._by_scorer(problems):
-                rows, signs = self.rows[problems[which], None], self.signs[problems[which], None]
-                now = scores[which, None]
-                found[which] = signs * (scorer.proxy(mixtures.take(which), rows, signs, now) - now)
-            is_best = found > best * (1 + 1e-9)
-            best = np.where(is_best, found, best)
-            on_means, on_strengths = gains[:, : self._means], gains[:, self._means :]
-            ranged = space.ranged_means
-            np.copyto(on_means, moves_mean * found[:, ranged], where=is_best[:, ranged])
-            if isinstance(space, SeparateSpace):
-                np.copyto(on_strengths, moves_strength * found, where=is_best)
-        return targets, gains
-
-
-def _replaced(updates: Updates, old: tuple[Floats, Floats], new: tuple[Floats, Floats]) -> Mixtures:
-    """Replace one coefficient's prior at a time, giving mixtures of shape (problems, s, nodes).
-
-    `old` and `new` each hold the prior means less the estimates, and the precisions.
-    """
-    means, variances, covariances = updates.by_coefficient
-    priors = [(gaps[..., None], precisions[..., None]) for gaps, precisions in (old, new)]
-    change = replacement(means, variances, *priors)
-    now = Mixtures(*(field[:, :, None] for field in updates.mixtures))
-    shape = -1, *means.shape[2:]
-    variance = now.variances - covariances**2 * change.shrinkage
-    return Mixtures.of(
-        (now.log_weights + change.log_weight).reshape(shape),
-        (now.means + covariances * change.shift).reshape(shape),
-        np.maximum(variance, 1e-14 * now.variances).reshape(shape),
-    )
+    def _gains(self, problems: Integers, scores: Floats, others: Mixtures) -> Floats:
+        """Return how much higher each problem's other mixtures are than its present `scores`."""
+        gains = np.empty(others.means.shape[:2])
+        for scorer, which in self._by_scorer(problems):
+            rows, signs = self.rows[problems[which], None], self.signs[problems[which], None]
+            now = scores[which, None]
+            gains[which] = signs * (scorer.proxy(others.take(which), rows, signs, now) - now)
+        return gains

@@ -1,32 +1,27 @@
-"""Where the search for each bound starts, and which of its climbs are followed to the top."""
-
-import itertools
-from functools import lru_cache
+"""The search for each bound: which climbs it starts, and which it follows to the top."""
 
 import numpy as np
 
-from impreg.arrays import Floats, Integers
+from impreg.arrays import Floats
+from impreg.posterior.by_sd import starts
 from impreg.posterior.by_sd.corner_walk import walked
 from impreg.posterior.by_sd.effort import Effort
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.space import SeparateSpace
 from impreg.posterior.search.climbing import Climbers, climb, leap
 
-# The levels of each coordinate in a lattice, by the number of coordinates.
-_LEVELS = (1, 9, 5, 4, 3, 3, 2, 2, 2)
 # Past this many bounded coefficients, there are no walks, and a leap is judged by its slope.
 _MOST_FOR_CLOSE_LOOKS = 120
 _MOST_SCORED_CLOSELY = 25
 _MOST_ROUNDS = 5
 _ROUNDS_OF_KICKS = 2
 _TRIES_A_KICK = 2
-_HALVINGS = 16
 
 
 def summits(landscape: Landscape, effort: Effort) -> Climbers:
     """Return the highest point found for each problem."""
     varies = tuple(landscape.space.varies.tolist())
-    if sum(varies) < len(_LEVELS):
+    if sum(varies) <= starts.MOST_IN_A_LATTICE:
         climbers = _from_lattice(landscape, varies, effort)
         if sum(varies) <= 2:
             return _highest(climbers, 1)
@@ -70,8 +65,8 @@ def _kicked(landscape: Landscape, best: Climbers, count: int, rng: np.random.Gen
 
 def _from_lattice(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
     """Climb from the best few points of a lattice that holds every corner."""
-    scattered = _scattered(varies, effort.scattered if sum(varies) > 1 else 0)
-    climbers = _from_best(landscape, np.vstack([_lattice(varies), scattered]), effort)
+    scattered = starts.scattered(varies, effort.scattered if sum(varies) > 1 else 0)
+    climbers = _from_best(landscape, np.vstack([starts.lattice(varies), scattered]), effort)
     if not effort.is_rugged:  # then a start that is far behind stays so
         hopes = climbers.heights + 2 * climbers.gains.sum(axis=1)
         climbers = climbers.take(hopes >= _highest(climbers, 1).heights[climbers.problems])
@@ -82,14 +77,14 @@ def _from_lattice(landscape: Landscape, varies: tuple[bool, ...], effort: Effort
 def _from_corners(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
     """Go from the weakest priors, from the strongest, and from some seeded ones."""
     count, means = len(landscape.signs), len(landscape.space.radius)
-    corners = _scattered(varies, effort.walks).round()
+    corners = starts.scattered(varies, effort.walks).round()
     corners[:2, means:] = np.outer([0, 1], varies[means:])
     problems, points = np.arange(count).repeat(len(corners)), np.tile(corners, (count, 1))
     if isinstance(landscape.space, SeparateSpace) and _is_small(landscape):
         points = walked(landscape, problems, points, effort.nodes)
     climbers = landscape.look(problems, points)
     if effort.scattered:
-        others = _from_best(landscape, _scattered(varies, effort.scattered), effort)
+        others = _from_best(landscape, starts.scattered(varies, effort.scattered), effort)
         climbers = Climbers.joined(climbers, others)
     leap(landscape.look, climbers)
     return climbers
@@ -97,54 +92,11 @@ def _from_corners(landscape: Landscape, varies: tuple[bool, ...], effort: Effort
 
 def _from_best(landscape: Landscape, points: Floats, effort: Effort) -> Climbers:
     if effort.scattered:
-        points = np.vstack([points, _ridges(landscape, points, 2 * effort.starts)])
+        points = np.vstack([points, starts.ridges(landscape, points, 2 * effort.starts)])
     is_rough = not effort.is_rugged and len(points) > _MOST_SCORED_CLOSELY
-    best = _best_apart(landscape.heights(points, is_rough), points, effort.starts)
+    best = starts.best_apart(landscape.heights(points, is_rough), points, effort.starts)
     problems, choices = np.nonzero(best >= 0)
     return landscape.look(problems, points[best[problems, choices]])
-
-
-def _best_apart(heights: Floats, points: Floats, count: int) -> Integers:
-    """Choose each problem's highest points, or -1 when they run out.
-
-    A point is passed over if it is near a higher choice, or ties with it as flat priors do.
-    """
-    rows, chosen = np.arange(len(heights)), []
-    squares = np.vecdot(points, points)
-    is_near = squares + squares[:, None] - 2 * points @ points.T < points.shape[1] / 14
-    for _ in range(min(count, len(points))):
-        best = heights.argmax(axis=1)
-        top = heights[rows, best, None]
-        chosen.append(np.where(top[:, 0] > -np.inf, best, -1))
-        heights = np.where(is_near[best] | (heights >= top), -np.inf, heights)
-    return np.column_stack(chosen)
-
-
-def _ridges(landscape: Landscape, points: Floats, count: int) -> Floats:
-    """Find priors at which σ jumps from one mode to another. The sd peaks sharply on them.
-
-    Each is found by halving the way from a prior with a low σ to one with a high σ.
-    """
-    sigmas = landscape.log_sigmas(points)
-    order, half = np.argsort(sigmas), len(points) // 2
-    steps = np.unique(np.linspace(0, 1, count) ** 2 * half // 1).astype(int)
-    first, last = order[steps], order[-1 - steps]
-    low, high, at_low, at_high = points[first], points[last], sigmas[first], sigmas[last]
-    for halving in range(_HALVINGS):
-        middle = (low + high) / 2
-        at_middle = landscape.log_sigmas(middle)
-        if halving < 4:  # by then the ends stand on the two sides of any jump
-            level = (at_low + at_high) / 2
-        is_past = at_middle > level
-        low, high = (
-            np.where(is_past[:, None], low, middle),
-            np.where(is_past[:, None], middle, high),
-        )
-        at_low, at_high = (
-            np.where(is_past, at_low, at_middle),
-            np.where(is_past, at_middle, at_high),
-        )
-    return low
 
 
 def _leap_closely(landscape: Landscape, climbers: Climbers) -> None:
@@ -166,15 +118,3 @@ def _highest(climbers: Climbers, most: int) -> Climbers:
     ranked = ranked.take(is_new | (np.diff(ranked.heights, prepend=0) < -1e-7 * ranked.units))
     places = np.arange(len(ranked.problems)) - np.searchsorted(ranked.problems, ranked.problems)
     return ranked.take(places < most)
-
-
-@lru_cache(maxsize=16)
-def _lattice(varies: tuple[bool, ...]) -> Floats:
-    levels = np.linspace(0, 1, _LEVELS[sum(varies)])
-    return np.array(list(itertools.product(*(levels if each else [0.0] for each in varies))))
-
-
-@lru_cache(maxsize=16)
-def _scattered(varies: tuple[bool, ...], count: int) -> Floats:
-    """Draw the same points every time. Half of their coordinates lie at a side of the box."""
-    return np.clip(np.random.default_rng(0).uniform(-0.5, 1.5, (count, len(varies))), 0, 1) * varies

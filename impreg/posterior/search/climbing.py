@@ -12,7 +12,9 @@ from impreg.arrays import Floats, Integers, Mask
 _WORTH_A_LEAP = 1e-8
 _WORTH_A_STEP = 2e-10
 _MOST_LEAPS = 200
+_MOST_SETBACKS = 5  # by then the summit is probably inside the box, where climbing is quicker
 _MOST_STEPS = 300
+_PATIENCE, _STALLED = 12, 1e-7  # a climber stops if so many steps gain less than this
 _MEMORY = 8
 # After a leap fails, only the moves that promised this share of the best one's gain are kept.
 _SELECTIVITY = np.array([0.0, 0.25, 0.6, 1.0])
@@ -51,7 +53,8 @@ Lookout = Callable[[Integers, Floats], Climbers]
 
 def leap(look: Lookout, climbers: Climbers) -> None:
     """Move coordinates to the sides of the box, many at a time, for as long as that gains."""
-    live, failures = np.arange(len(climbers.heights)), np.zeros(len(climbers.heights), dtype=int)
+    live = np.arange(len(climbers.heights))
+    strictness, setbacks = np.zeros((2, len(live)), dtype=int)
     for _ in range(_MOST_LEAPS):
         gains = climbers.gains[live]
         best = gains.max(axis=1)
@@ -59,7 +62,7 @@ def leap(look: Lookout, climbers: Climbers) -> None:
         live, gains, best = live[is_hopeful], gains[is_hopeful], best[is_hopeful, None]
         if not live.size:
             return
-        moves = (gains > 0) & (gains >= _SELECTIVITY[failures[live], None] * best)
+        moves = (gains > 0) & (gains >= _SELECTIVITY[strictness[live], None] * best)
         points = np.where(moves, climbers.targets[live], climbers.points[live])
         found = look(climbers.problems[live], points)
         is_better = found.heights > climbers.heights[live]
@@ -67,19 +70,24 @@ def leap(look: Lookout, climbers: Climbers) -> None:
         # A failed move is not repeated: the next attempt leaves out at least its weakest part.
         weakest = np.where(moves, gains, np.inf).min(axis=1) / best[:, 0]
         stricter = np.searchsorted(_SELECTIVITY, weakest, side="right")
-        failures[live] = np.where(is_better, np.maximum(failures[live] - 1, 0), stricter)
-        live = live[failures[live] < len(_SELECTIVITY)]
+        strictness[live] = np.where(is_better, np.maximum(strictness[live] - 1, 0), stricter)
+        setbacks[live] += ~is_better
+        live = live[(strictness[live] < len(_SELECTIVITY)) & (setbacks[live] < _MOST_SETBACKS)]
 
 
 def climb(look: Lookout, climbers: Climbers) -> None:
     """Take projected quasi-Newton steps, each within a radius that shrinks when a step fails."""
     live, radii = np.arange(len(climbers.heights)), np.ones(len(climbers.heights))
     history: list[tuple[Floats, Floats]] = []
-    for _ in range(_MOST_STEPS):
+    earlier = np.full(len(live), -np.inf)
+    for count in range(_MOST_STEPS):
         points, slopes = climbers.points[live], climbers.slopes[live]
         is_free = np.where(slopes > 0, points < 1, points > 0)
         steps = _direction(slopes * is_free, is_free, history, radii)
         is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_STEP * climbers.units[live]
+        if count % _PATIENCE == 0:
+            is_hopeful &= (climbers.heights - earlier > _STALLED * climbers.units)[live]
+            earlier = climbers.heights.copy()
         if not is_hopeful.any():
             return
         if not is_hopeful.all():
