@@ -53,6 +53,6 @@ def test_any_prior(arguments, sigma):
     chain = table[["ci_lower", "mean_lower", "mean_upper", "ci_upper"]].to_numpy()
     assert np.isfinite(chain).all()
     assert (np.diff(chain) >= -1e-9 * np.abs(chain).max(axis=1, keepdims=True)).all()
-    assert not fit.prior_sensitivity().loc[list(fit.bounded)].isna().any(axis=None)
+    assert not fit.prior_sensitivity().loc[list(fit.bounded), :"tipping_n0"].isna().any(axis=None)
     assert 0 <= fit.joint_conflict().p_strongest <= 1
     assert "x" in str(fit)

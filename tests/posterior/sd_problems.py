@@ -61,7 +61,7 @@ class SdProblem:
             sigma = np.sqrt(rss / (rows - width)) if self.sigma == "residuals" else self.sigma
             return np.array([sigma]), np.zeros(1)
         shape, scale = (self.sigma.shape, self.sigma.scale) if self.sigma else (0, 0)
-        reach = 7 + 20 / max(rows - width - 2, 0.5)
+        reach = 5 + np.log1p(np.abs(self.means).max()) + 20 / max(rows - width - 2, 0.5)
         logs = np.log(rss / rows) / 2 + np.arange(-2.5, reach, 0.55 / np.sqrt(rows + 10))
         return np.exp(logs), -2 * shape * logs - scale * np.exp(-2 * logs)
 

@@ -226,3 +226,14 @@ def test_a_fit_with_no_prior_is_saved_whole(tmp_path):
     loaded = impreg.load(tmp_path / "fit.json")
     assert (loaded.prior, loaded.n0, loaded.bounded) == (None, None, ())
     assert loaded.breakdown().equals(fit.breakdown())
+
+
+def test_tipping_points_of_a_fit_with_next_to_no_noise():
+    # Here a prior overturns the result by inflating σ, long before its precision counts.
+    fit = impreg.from_estimates(
+        {"a": 2}, [[1e-20]], Prior({"a": (0, 1)}, sd={"a": 1}), nobs=50, df=48
+    )
+    sceptic, table = fit.breakdown().sceptic_sd.item(), fit.tipping("a")
+    assert table.verdict.tolist() == ["prior-dependent", "above"]
+    assert table.upper[0] == pytest.approx(sceptic)
+    assert fit.prior_sensitivity().tipping_n0.item() == pytest.approx(50e-20 / sceptic**2, 1e-5, 0)

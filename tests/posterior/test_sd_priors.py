@@ -233,3 +233,14 @@ def test_bounds_do_not_depend_on_how_many_quantities_are_asked_for(monkeypatch):
     np.testing.assert_allclose(
         problem.fit().summary(threshold=thresholds)[BOUNDS], expected[BOUNDS]
     )
+
+
+@pytest.mark.parametrize(("df", "distance"), [(3, 0), (40, 60), (400, 300)])
+def test_a_very_wide_prior_still_counts_in_the_far_tail_of_sigma(df, distance):
+    problem = random_sd_problem(0, 1, df, 0)
+    problem.sds[:] = 1e4 * problem.sds[0]
+    problem.means[:] = problem.means.mean() + distance * problem.sds[0]
+    found = problem.fit().summary().loc["x1"]
+    expected = problem.posterior(np.eye(problem.x.shape[1])[0], *problem.member(np.zeros(2)))
+    for bound in ("mean_lower", "sd_lower", "ci_upper"):
+        assert found[bound] == pytest.approx(expected.summary(bound, 0), rel=1e-5)

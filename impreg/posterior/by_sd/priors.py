@@ -57,7 +57,7 @@ class SdPriors:
         return self.bounds_at(quantity.repeated(len(n0)), n0 / self.n0[1], *measures)
 
     def strength_grid(self) -> Floats:
-        return self.n0[1] * factor_grid(self.ranges)
+        return self.n0[1] * factor_grid(self.ranges, self._df)
 
     def tipping_n0(self, quantities: Quantities, level: float, threshold: Floats) -> Floats:
         if self.ranges.has_one_strength:

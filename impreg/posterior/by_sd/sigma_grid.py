@@ -18,6 +18,7 @@ _LOST = 12.0
 _SLOWEST_DECAY = 0.12
 # The greatest critical value for which `mixture_movement` vouches.
 _CRITICAL = 3.3
+_LEAST_DF = 30
 
 
 class SigmaGrid(NamedTuple):
@@ -68,6 +69,8 @@ def mixture_movement(df: float, tension: Tension) -> float:
     The unit is a posterior sd. The priors shift log σ, and its spread then skews and widens the
     posterior. Each effect is of order 1/df, and vanishes with the priors' share.
     """
+    if df < _LEAST_DF or tension.by_prior > df / 2:  # then values of σ far from σ̂ may count
+        return math.inf
     share = min(tension.share, tension.bounded)
     pull = min(tension.by_prior * min(tension.share, 0.25), tension.by_data)
     slope = 2 * math.sqrt(pull)

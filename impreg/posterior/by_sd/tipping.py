@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from impreg.arrays import Floats, Integers
+from impreg.limits import MAX_SDS_FROM_ESTIMATE
 from impreg.posterior import student
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.measures import Interval, Measure
@@ -42,11 +43,15 @@ def tipping_factors(
         return np.where(is_above, threshold[rows] - lower, upper - threshold[rows])
 
     factors = np.full(len(distances), np.inf)
-    factors[asked] = first_roots(overshoot, (margins - distances)[asked], factor_grid(ranges))
+    factors[asked] = first_roots(overshoot, (margins - distances)[asked], factor_grid(ranges, df))
     return factors
 
 
-def factor_grid(ranges: SdRanges) -> Floats:
+def factor_grid(ranges: SdRanges, df: float) -> Floats:
     tension, ratios = ranges.tension(1.0), ranges.weakest / ranges.strongest
     least = ranges.strongest_spectrum.eigenvalues.min() * ratios[ratios > 0].min(initial=1)
-    return strength_grid(tension.share + math.sqrt(tension.share * tension.by_prior), least)
+    # A prior acts through its precision, through its pull on the mean, and by inflating σ.
+    pull = tension.share + math.sqrt(tension.share * tension.by_prior) + tension.by_prior / df
+    grid = strength_grid(pull, least)
+    # Past that limit, an interval would be lost in the rounding of the estimate.
+    return grid[: max(3, np.count_nonzero(grid * tension.by_prior < MAX_SDS_FROM_ESTIMATE**2))]
