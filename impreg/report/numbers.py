@@ -97,6 +97,19 @@ def stated(notation: DisplayNotation, bounds: Pair) -> tuple[str, ...]:
     return Scale.of(notation, bounds, spread).pair(bounds)
 
 
+def rounded_towards(
+    notation: DisplayNotation, value: float, direction: float, size: float, digits: int = 2
+) -> str:
+    """Write a limit down to the first `digits` of `size`, rounding only towards `direction`."""
+    first = _place(max(abs(value), size) or 1.0)
+    last = max(_place(size or 1.0) - digits + 1, first - _DOUBLE_DIGITS + 2)
+    if first < 4:
+        last = min(last, 0)
+    whole = math.ceil if direction > value else math.floor
+    steps = whole(round(value / 10.0**last, 6))
+    return Scale(notation, last, scientific=first < -4 or last > 4)(steps * 10.0**last)
+
+
 def ends(lower: str, upper: str) -> tuple[str, ...]:
     """Return a range's two ends, or only one if they read the same."""
     return (lower,) if lower == upper else (lower, upper)

@@ -8,7 +8,9 @@ from impreg.report.characters import flowing, harmless
 from impreg.report.numbers import counted
 from impreg.report.prose import error_model
 from impreg.report.prose.sentences import series, strength
+from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
+from impreg.report.results.footing import learns_sigma_with_prior
 
 HEADING = "Bayesian regression with a set of priors"
 SET = "Results are ranges over a set of priors whose means lie within stated bounds."
@@ -22,7 +24,7 @@ FROM_ESTIMATES = (
 )
 
 
-def model(findings: Findings) -> str:
+def model(findings: DataFindings) -> str:
     """Give the formula, or say what stands for it."""
     count = counted(len(findings.inference.data.names), "coefficient")
     source = "from a design matrix" if findings.saw_rows else "given as estimates"
@@ -31,7 +33,7 @@ def model(findings: Findings) -> str:
     return harmless(findings.provenance.formula or f"{count} {source}")
 
 
-def rows(findings: Findings) -> str:
+def rows(findings: DataFindings) -> str:
     """Count the rows that were used, and those that were dropped."""
     provenance = findings.provenance
     if not findings.saw_rows:
@@ -55,7 +57,7 @@ def rows(findings: Findings) -> str:
     return counts
 
 
-def sigma(findings: Findings) -> str:
+def sigma(findings: DataFindings) -> str:
     """Say what is known or assumed of the error variance."""
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
@@ -63,7 +65,7 @@ def sigma(findings: Findings) -> str:
     if findings.provenance.is_robust:
         kind = error_model.robust_kind(findings.provenance)
         return f"The standard errors are {kind}, and rest on {freedom}."
-    if not findings.scales_with_sigma and findings.footing.is_ordinary:
+    if not findings.scales_with_sigma and learns_sigma_with_prior(inference):
         return f"The standard errors rest on {freedom}."
     if not findings.scales_with_sigma:
         law = f"Student t with {freedom}" if inference.noise.df < math.inf else "the normal"
@@ -80,20 +82,20 @@ def sigma(findings: Findings) -> str:
     )
 
 
-def sigma_is_from_prior(findings: Findings) -> bool:
+def sigma_is_from_prior(findings: DataFindings) -> bool:
     """Tell whether the residuals are all zero, which leaves only the prior to estimate σ."""
     inference = findings.inference
     has_prior = isinstance(inference.given_sigma, InverseGamma)
     return has_prior and inference.data.residuals is not None and inference.data.residuals.exact
 
 
-def reference_levels(findings: Findings) -> str:
+def reference_levels(findings: DataFindings) -> str:
     data = findings.inference.data
     levels = meanings.reference_levels(data.design, data.estimates)
     return harmless("; ".join(f"{variable} = {level}" for variable, level in levels.items()))
 
 
-def aliased(findings: Findings) -> str:
+def aliased(findings: DataFindings) -> str:
     names = findings.inference.data.coefficients.aliased
     if not names:
         return ""
@@ -148,7 +150,7 @@ def scenarios(findings: Findings) -> list[str]:
     ]
 
 
-def cross_check(findings: Findings) -> str:
+def cross_check(findings: DataFindings) -> str:
     check = findings.inference.data.cross_check
     if check is None:
         return "The cross-check against lm in R was not run."
@@ -159,7 +161,7 @@ def cross_check(findings: Findings) -> str:
     return harmless(str(check))
 
 
-def alerts(findings: Findings) -> list[str]:
+def alerts(findings: DataFindings) -> list[str]:
     """List what no reader may miss, however brief the output."""
     check = findings.inference.data.cross_check
     found = []

@@ -7,7 +7,7 @@ from impreg.likelihood.provenance import ModelChecks, Provenance
 from impreg.report.characters import harmless
 from impreg.report.numbers import counted
 from impreg.report.prose.sentences import series
-from impreg.report.results.findings import Findings
+from impreg.report.results.data_findings import DataFindings
 
 _CLEAR_CHANCE = 0.001
 _CLEAR_RATIO = 1.5
@@ -53,7 +53,7 @@ def robust_assumption(provenance: Provenance) -> str:
     )
 
 
-def unequal_spread(findings: Findings) -> str:
+def unequal_spread(findings: DataFindings) -> str:
     """Say so if the fit assumes one error variance, and the residuals clearly have several."""
     checks = findings.provenance.checks
     if checks is None or not findings.scales_with_sigma:

@@ -1,38 +1,81 @@
-"""What the brief view says, and in which order, on a console or in a notebook."""
+"""What the views of a fit with a prior say, and in which order, on a console or in a notebook."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from impreg.report.prose import assurance, description, sentences
+from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
-from impreg.report.results.quantity import Quantity
+from impreg.report.results.quantity import Estimate, Quantity
 from impreg.report.tables import tabulation
+from impreg.report.tables.full_view import full_tables
 from impreg.report.tables.text_table import TextTable
 
 # A table, or sentences that belong together. An empty sentence is left out.
 Block = TextTable | list[str]
 
-_MOST_ROWS = 20
-_MOST_SENTENCES = 6
+MOST_ROWS = 20
+MOST_SENTENCES = 6
 
 
-def brief(findings: Findings) -> list[Block]:
-    """Arrange the brief view. Bounded coefficients have the first claim on its rows."""
-    candidates = [*findings.bounded, *findings.implied, *findings.flat]
-    kept = {quantity.name for quantity in candidates[:_MOST_ROWS]}
-    shown = [quantity for name, quantity in findings.quantities.items() if name in kept]
-    hidden = len(candidates) - len(shown)
-    more = [f"{hidden:,} more not shown; the summary has every coefficient."] if hidden else []
-    return [
-        description.alerts(findings),
-        tabulation.overview(findings, shown),
-        more + coding(findings, [quantity for quantity in shown if not quantity.prior]),
-        tabulation.priors(findings, findings.bounded[:_MOST_ROWS]),
-        prior(findings),
-        [*_verdicts(findings), assurance.basis(findings), sentences.conflict_statement(findings)],
-    ]
+@dataclass(frozen=True)
+class PriorOutline:
+    findings: Findings
+    heading = description.HEADING
+
+    def brief(self) -> list[Block]:
+        """Arrange the brief view. Bounded coefficients have the first claim on its rows."""
+        findings = self.findings
+        candidates = [*findings.bounded, *findings.implied, *findings.flat]
+        kept = {quantity.name for quantity in candidates[:MOST_ROWS]}
+        shown = [quantity for name, quantity in findings.quantities.items() if name in kept]
+        more = not_shown(len(candidates) - len(shown))
+        return [
+            description.alerts(findings),
+            tabulation.overview(findings, shown),
+            more + coding(findings, [quantity for quantity in shown if not quantity.prior]),
+            tabulation.priors(findings, findings.bounded[:MOST_ROWS]),
+            prior(findings),
+            [
+                *_verdicts(findings),
+                assurance.basis(findings),
+                sentences.conflict_statement(findings),
+            ],
+        ]
+
+    def detailed(self) -> list[Block]:
+        findings = self.findings
+        # The console shows the prior within the comparison, and lists every flat coefficient,
+        # even one that a scenario bounds.
+        tables = full_tables(findings, without=("prior", "flat", "canonical"))
+        comparison = tables.pop("comparison")
+        return [
+            description.alerts(findings),
+            comparison,
+            tabulation.flat(findings, findings.flat),
+            coding(findings, []),
+            prior(findings),
+            *tables.values(),
+            *(_paragraph(findings, quantity) for quantity in findings.featured),
+            [assurance.basis(findings)],
+            [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
+            passed_cross_check(findings),
+        ]
+
+    def combinations(self) -> list[Block]:
+        findings = self.findings
+        return [
+            tabulation.comparison(findings, findings.lincoms),
+            *(_paragraph(findings, quantity) for quantity in findings.lincoms),
+            [assurance.basis(findings), sentences.conflict_statement(findings)],
+        ]
 
 
-def setting(findings: Findings) -> list[str]:
+def not_shown(count: int, where: str = "the summary") -> list[str]:
+    return [f"{count:,} more not shown; {where} has every coefficient."] if count else []
+
+
+def setting(findings: DataFindings) -> list[str]:
     """Name the model, and describe the rows and the error variance."""
     data = f"{description.rows(findings)} {description.sigma(findings)}"
     file = findings.provenance.file
@@ -41,7 +84,7 @@ def setting(findings: Findings) -> list[str]:
     return [description.model(findings), data]
 
 
-def coding(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
+def coding(findings: DataFindings, quantities: Sequence[Estimate]) -> list[str]:
     """Say how to read the columns, spelling out those of `quantities` that stand for a factor."""
     levels = description.reference_levels(findings)
     meanings = [f"{each.label}: {each.detail}" for each in quantities if each.detail]
@@ -60,13 +103,19 @@ def prior(findings: Findings) -> list[str]:
     return paragraphs
 
 
-def passed_cross_check(findings: Findings) -> list[str]:
+def passed_cross_check(findings: DataFindings) -> list[str]:
     """Report a cross-check that found nothing. One that failed is among the alerts."""
     check = findings.inference.data.cross_check
     return [description.cross_check(findings)] if check and check.passed else []
 
 
 def _verdicts(findings: Findings) -> list[str]:
-    if len(findings.bounded) > _MOST_SENTENCES:
+    if len(findings.bounded) > MOST_SENTENCES:
         return sentences.tally(findings, findings.bounded)
     return [f"{each.label}: {sentences.verdict(findings, each)}" for each in findings.bounded]
+
+
+def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
+    writers = (sentences.verdict, sentences.estimate, sentences.tipping_point, sentences.sceptic)
+    written = filter(None, (write(findings, quantity) for write in writers))
+    return [f"{quantity.title}: {' '.join(written)}"]

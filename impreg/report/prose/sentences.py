@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
 from impreg.report.prose.assurance import restricting_settings, restriction, scope
 from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import AnyFindings
 from impreg.report.results.quantity import Quantity
 
 _NO_CONFLICT = (
@@ -216,7 +217,7 @@ def scenario_changes(findings: Findings) -> list[str]:
     return [f"No verdict changes under another scenario ({names})."] if names else []
 
 
-def scenario_conflicts(findings: Findings) -> list[str]:
+def scenario_conflicts(findings: AnyFindings) -> list[str]:
     """Say for each scenario whether its bounds are proven, and whether it is in conflict."""
     paragraphs = []
     for name, scenario in findings.scenarios.items():

@@ -49,7 +49,7 @@ class Footing:
             ranged_sds=ranged,
             sds_move_together=inference.prior.vary == "together" and ranged > 1,
             has_flat_end=any(sd.upper == math.inf for sd in sds),
-            is_ordinary=has_choice_of_sigma and not from_residuals,
+            is_ordinary=learns_sigma_with_prior(inference),
             sigma_ignores_prior=has_choice_of_sigma and from_residuals,
         )
 
@@ -61,3 +61,9 @@ class Footing:
             "bounds": "proven" if self.is_proven else "searched",
             "tipping_points": "proven" if is_tipping_proven else "searched",
         }
+
+
+def learns_sigma_with_prior(inference: Inference) -> bool:
+    """Tell whether an sd prior helps to determine an unknown σ, as Bayes' rule has it."""
+    has_sd = any(each.sd and each.sd.lower < math.inf for each in inference.placed)
+    return has_sd and inference.noise.df < math.inf and inference.given_sigma != "residuals"

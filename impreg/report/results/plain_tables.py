@@ -7,7 +7,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from impreg.report.results.findings import Findings, Rows
+from impreg.report.results.findings import Findings
+from impreg.report.results.rows import Rows
 from impreg.storage.version_2 import Cell, Results
 
 TABLES: dict[str, Callable[[Findings], Rows]] = {

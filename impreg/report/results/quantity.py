@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import DisplayNotation, Pair, Scale
+from impreg.report.numbers import DisplayNotation, Pair, Scale, rounded_towards
 
 # Ranges whose widths differ by less than this factor are written to the same decimal place.
 _SIMILAR = 30
@@ -38,8 +38,8 @@ class Bounds:
 
 
 @dataclass(frozen=True)
-class Quantity:
-    """A flat quantity has no `prior`, and only one that the prior names has a `conflict`."""
+class Estimate:
+    """An estimate is a named quantity, with what the data say of it and its threshold."""
 
     name: str
     what: str | Mapping[str, float]
@@ -50,10 +50,6 @@ class Quantity:
     ls: float
     ls_se: float
     ls_ci: Pair
-    prior: Bounds | None
-    posterior: Bounds
-    verdict: str
-    conflict: str | None
 
     @property
     def title(self) -> str:
@@ -72,15 +68,59 @@ class Quantity:
     def threshold_text(self) -> str:
         return self.notation.exact(self.threshold)
 
+
+@dataclass(frozen=True)
+class Breakdown(Estimate):
+    """A breakdown says which normal priors on one quantity would overturn the data's verdict."""
+
+    sceptic_sd: float
+    safe_mean: float
+
+    @property
+    def has_result(self) -> bool:
+        """Tell whether the data alone clear the threshold."""
+        return math.isfinite(self.sceptic_sd)
+
+    @property
+    def verdict(self) -> str:
+        if not self.has_result:
+            return "inconclusive"
+        return "above" if self.ls > self.threshold else "below"
+
+    @property
+    def standing(self) -> str:
+        return _standing(self.verdict, self)
+
+    @cached_property
+    def scale(self) -> Scale:
+        ci = self.ls_ci
+        return Scale.of(self.notation, ci, (ci[1] - ci[0]) / 2).separating(ci, self.threshold)
+
+    @property
+    def sceptic_text(self) -> str:
+        return self.notation.rough(self.sceptic_sd, 2).removesuffix(".")
+
+    @property
+    def safe_text(self) -> str:
+        """Round away from the threshold, so that every mean beyond the text is safe."""
+        gap = self.safe_mean - self.threshold
+        outwards = math.copysign(math.inf, self.ls - self.threshold)
+        return rounded_towards(self.notation, self.safe_mean, outwards, abs(gap))
+
+
+@dataclass(frozen=True)
+class Quantity(Estimate):
+    """A flat quantity has no `prior`, and only one that the prior names has a `conflict`."""
+
+    prior: Bounds | None
+    posterior: Bounds
+    verdict: str
+    conflict: str | None
+
     @property
     def standing(self) -> str:
         """Give the verdict in a few words, never without its conflict."""
-        words = self.verdict
-        if words in ("above", "below"):
-            words += " " + self.threshold_text
-        elif self.threshold:
-            words += f" at {self.threshold_text}"
-        return words + _CONFLICTS.get(self.conflict, "")
+        return _standing(self.verdict, self) + _CONFLICTS.get(self.conflict, "")
 
     @cached_property
     def scale(self) -> Scale:
@@ -102,3 +142,9 @@ class Quantity:
         if spread / _SIMILAR < self.posterior.half_width < spread * _SIMILAR:
             return self.scale
         return Scale.of(self.notation, values, spread)
+
+
+def _standing(verdict: str, estimate: Estimate) -> str:
+    if verdict in ("above", "below"):
+        return f"{verdict} {estimate.threshold_text}"
+    return f"{verdict} at {estimate.threshold_text}" if estimate.threshold else verdict

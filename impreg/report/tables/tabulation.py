@@ -8,7 +8,7 @@ from impreg.report.numbers import Scale, ends, probabilities, probability, state
 from impreg.report.prose import assurance, description
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
-from impreg.report.results.quantity import Bounds, Quantity
+from impreg.report.results.quantity import Bounds, Estimate, Quantity
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
 
 
@@ -59,20 +59,20 @@ def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
             TableRow(quantity.title),
             TableRow("Prior", (*prior_cells, ()), nested=True),
             TableRow(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
-            TableRow("Posterior", _posterior_cells(quantity, quantity), nested=True, strong=True),
+            TableRow("Posterior", posterior_cells(quantity, quantity), nested=True, strong=True),
         ]
         for name, scenario in findings.scenarios.items():
-            cells = _posterior_cells(quantity, scenario.quantities[quantity.name])
+            cells = posterior_cells(quantity, scenario.quantities[quantity.name])
             rows.append(TableRow(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
-    headings = ("Mean", "Sd", interval, _probability_heading(quantities), "Verdict")
+    headings = ("Mean", "Sd", interval, probability_heading(quantities), "Verdict")
     note = (
         f"Ranges are over all priors in the set{assurance.restriction(findings)}. The "
         f"{findings.estimate} is shown with its standard error and confidence interval."
     )
     if description.sigma_is_from_prior(findings):
         note += " As the model fits exactly, both come from the prior for the error variance."
-    note += _unnamed_threshold(quantities)
+    note += unnamed_threshold(quantities)
     if findings.scenarios:
         note += " Each named scenario shows the posterior under its own prior."
     return TextTable("Prior against posterior", headings, 4, tuple(rows), note)
@@ -118,14 +118,14 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
         "SE",
         "Posterior mean",
         interval,
-        _probability_heading(quantities),
+        probability_heading(quantities),
         "Verdict",
     )
     note = (
         f"These move with the prior{assurance.restriction(findings)} through their correlation "
         "with the bounded coefficients."
     )
-    note += _unnamed_threshold(quantities)
+    note += unnamed_threshold(quantities)
     return TextTable("Coefficients with a flat prior", headings, 5, tuple(rows), note)
 
 
@@ -205,7 +205,7 @@ def _cells(quantity: Quantity, bounds: Bounds) -> tuple[Cell, ...]:
     )
 
 
-def _posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
+def posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
     """Write the posterior of `quantity`, rounded like that of `beside`."""
     return (*_cells(beside, quantity.posterior), (quantity.standing,))
 
@@ -223,7 +223,7 @@ def _change(quantity: Quantity) -> Cell:
     return (f"{quantity.notation.rough(ratio, 2)} times",)
 
 
-def _unnamed_threshold(quantities: Sequence[Quantity]) -> str:
+def unnamed_threshold(quantities: Sequence[Estimate]) -> str:
     """Say what a row's threshold is, where neither the heading nor the verdict gives it."""
     thresholds = {quantity.threshold for quantity in quantities}
     if len(thresholds) > 1 and 0 in thresholds:
@@ -231,6 +231,6 @@ def _unnamed_threshold(quantities: Sequence[Quantity]) -> str:
     return ""
 
 
-def _probability_heading(quantities: Sequence[Quantity]) -> str:
+def probability_heading(quantities: Sequence[Estimate]) -> str:
     thresholds = {quantity.threshold_text for quantity in quantities}
     return f"P(> {thresholds.pop() if len(thresholds) == 1 else 'threshold'})"

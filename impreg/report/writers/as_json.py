@@ -9,9 +9,10 @@ import msgspec
 
 from impreg.inference import Inference
 from impreg.likelihood.meanings import reference_levels
-from impreg.report.results.findings import Findings, Rows
+from impreg.report.results.findings import Findings
 from impreg.report.results.plain_tables import TABLES, plain_rows, plain_tables, plain_value
 from impreg.report.results.request import ReportRequest
+from impreg.report.results.rows import Rows
 
 
 def encoded(content: object) -> str:

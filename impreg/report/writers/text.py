@@ -3,69 +3,31 @@
 from collections.abc import Iterable
 
 from impreg.inference import Inference
-from impreg.report.prose import assurance, description, outline, sentences
-from impreg.report.results.findings import Findings
-from impreg.report.results.quantity import Quantity
+from impreg.report.prose import outline
+from impreg.report.prose.views import outline_of
+from impreg.report.results.no_prior import findings_of
 from impreg.report.results.request import ReportRequest
-from impreg.report.tables import tabulation
-from impreg.report.tables.full_view import full_tables
 from impreg.report.tables.text_table import TextTable
 from impreg.report.writers import console
 
-_DEFAULTS = ReportRequest()
 
-
-def brief(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
+def brief(inference: Inference, request: ReportRequest | None = None) -> str:
     """Write what `print(fit)` shows."""
-    findings = Findings(inference, request)
-    return _laid_out([_heading(findings), *outline.brief(findings)])
+    findings = findings_of(inference, request or ReportRequest())
+    view = outline_of(findings)
+    return _laid_out([[view.heading, *outline.setting(findings)], *view.brief()])
 
 
-def detailed(inference: Inference, request: ReportRequest = _DEFAULTS) -> str:
-    """Write every coefficient, with probabilities, tipping points and findings in sentences."""
-    findings = Findings(inference, request)
-    # The console shows the prior within the comparison, and lists every flat coefficient, even
-    # one that a scenario bounds.
-    tables = full_tables(findings, without=("prior", "flat", "canonical"))
-    comparison = tables.pop("comparison")
-    return _laid_out(
-        [
-            _heading(findings),
-            description.alerts(findings),
-            comparison,
-            tabulation.flat(findings, findings.flat),
-            outline.coding(findings, []),
-            outline.prior(findings),
-            *tables.values(),
-            *(_paragraph(findings, quantity) for quantity in findings.featured),
-            [assurance.basis(findings)],
-            [sentences.conflict_statement(findings), *sentences.scenario_conflicts(findings)],
-            outline.passed_cross_check(findings),
-        ],
-        notes=True,
-    )
+def detailed(inference: Inference, request: ReportRequest | None = None) -> str:
+    """Write every coefficient, with the tables' notes and the findings in sentences."""
+    findings = findings_of(inference, request or ReportRequest())
+    view = outline_of(findings)
+    return _laid_out([[view.heading, *outline.setting(findings)], *view.detailed()], notes=True)
 
 
 def combinations(inference: Inference, request: ReportRequest) -> str:
     """Write only the request's linear combinations."""
-    findings = Findings(inference, request)
-    return _laid_out(
-        [
-            tabulation.comparison(findings, findings.lincoms),
-            *(_paragraph(findings, quantity) for quantity in findings.lincoms),
-            [assurance.basis(findings), sentences.conflict_statement(findings)],
-        ]
-    )
-
-
-def _heading(findings: Findings) -> list[str]:
-    return [description.HEADING, *outline.setting(findings)]
-
-
-def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
-    writers = (sentences.verdict, sentences.estimate, sentences.tipping_point, sentences.sceptic)
-    written = filter(None, (write(findings, quantity) for write in writers))
-    return [f"{quantity.title}: {' '.join(written)}"]
+    return _laid_out(outline_of(findings_of(inference, request)).combinations())
 
 
 def _laid_out(blocks: Iterable[outline.Block], *, notes: bool = False) -> str:

@@ -1,0 +1,179 @@
+"""The findings that need no prior: the names and thresholds, and what would overturn a result."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from impreg.arrays import Columns
+from impreg.errors import ImpregError, unknown_name
+from impreg.inference import Inference, overturning
+from impreg.inference.core import What
+from impreg.likelihood.meanings import column_meanings
+from impreg.posterior.student import critical_value
+from impreg.priors.sigma import InverseGamma, learnt_noise
+from impreg.report.characters import harmless
+from impreg.report.numbers import PLAIN, DisplayNotation, percent
+from impreg.report.results.combination_keys import CombinationKeys
+from impreg.report.results.memory import answers_to, remembered
+from impreg.report.results.quantity import Breakdown
+from impreg.report.results.request import ReportRequest
+from impreg.report.results.rows import Rows, named_rows, only_row
+
+
+class DataFindings:
+    """Findings hold all that a writer may show. Each part is computed when it is first needed."""
+
+    def __init__(
+        self,
+        inference: Inference,
+        request: ReportRequest,
+        notation: DisplayNotation = PLAIN,
+        keys: CombinationKeys | None = None,
+    ) -> None:
+        self.inference, self.request, self.notation = inference, request, notation
+        self.answers = answers_to(inference, request)
+        self.level = request.level
+        self.percent = percent(request.level)
+        self.provenance = inference.data.provenance
+        self.saw_rows = inference.data.least_squares is not None
+        # If not, the covariance of the estimates is complete as it stands, and σ plays no part.
+        self.scales_with_sigma = inference.data.residuals is not None
+        # These name what the posterior is compared with, as a heading and within a sentence.
+        if self.saw_rows:
+            self.baseline, self.estimate = "Least squares", "least-squares estimate"
+        else:
+            self.baseline, self.estimate = "Estimate", "given estimate"
+        fits = [inference, *(fit for fit, _ in self.scenario_fits.values())]
+        self.keys = keys or CombinationKeys(inference.data.coefficients, fits)
+        self._labels = {
+            self.keys.standard_name(name): label for name, label in request.labels.items()
+        }
+        self._check_names()
+        self._thresholds, self._key_thresholds = self._split_thresholds()
+
+    @property
+    @remembered
+    def scenario_fits(self) -> dict[str, tuple[Inference, ReportRequest]]:
+        """Fit each scenario, and give it a request that has no scenarios of its own."""
+        fits = {}
+        for name, prior in self.request.scenarios.items():
+            try:
+                fits[name] = self.inference.with_prior(prior), replace(self.request, scenarios={})
+            except ImpregError as error:
+                raise ImpregError(f'In scenario "{name}": {error}') from None
+        return fits
+
+    @cached_property
+    def askable(self) -> dict[str, tuple[What, float]]:
+        """Give the meaning and threshold of each estimable coefficient, key and lincom."""
+        coefficients = self.inference.data.coefficients
+        columns = {
+            "threshold": coefficients.thresholds(self._thresholds),
+            "estimable": coefficients.estimable,
+        }
+        found: dict[str, tuple[What, float]] = {
+            name: (name, row["threshold"])
+            for name, row in self._by_coefficient(columns).items()
+            if row["estimable"]
+        }
+        for name, threshold in self._key_thresholds.items():
+            found[name] = name, threshold
+        for name, what in self.request.lincoms.items():
+            found.setdefault(name, (what, self.lincom_threshold(name)))
+        return found
+
+    def has_variance(self, name: str) -> bool:
+        data = self.inference.data
+        weights = data.coefficients.combination(self.askable[name][0])
+        return bool(data.estimates.of_combinations(weights)[1].all())
+
+    @remembered
+    def breakdown_row(self, name: str) -> dict[str, Any]:
+        what, threshold = self.askable[name]
+        return only_row(overturning.breakdown(self.inference, what, self.level, threshold)[1])
+
+    def breakdown_of(self, name: str) -> Breakdown:
+        """Say which priors would overturn the data's verdict on one quantity."""
+        inference, (what, threshold) = self.inference, self.askable[name]
+        row, noise = self.breakdown_row(name), inference.noise
+        if isinstance(inference.given_sigma, InverseGamma):
+            noise = learnt_noise(inference.data, inference.given_sigma)
+        error = row["ls_se"] * noise.sigma / inference.noise.sigma
+        margin = critical_value(noise.df, self.level) * error
+        detail = self._meanings.get(name, "") if what == name else self._lincom_detail(name)
+        return Breakdown(
+            name=name,
+            what=what,
+            label=self.label(name),
+            detail=harmless(detail),
+            notation=self.notation,
+            threshold=threshold,
+            ls=row["ls"],
+            ls_se=row["ls_se"],
+            ls_ci=(row["ls"] - margin, row["ls"] + margin),
+            sceptic_sd=row["sceptic_sd"],
+            safe_mean=row["safe_mean"],
+        )
+
+    def label(self, name: str) -> str:
+        return harmless(self._labels.get(name, name))
+
+    def lincom_threshold(self, name: str) -> float:
+        if name in self._key_thresholds:
+            return self._key_thresholds[name]
+        threshold = self.request.threshold
+        return threshold.get(name, 0.0) if isinstance(threshold, Mapping) else threshold
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        return column_meanings(self.inference.data.design, self.inference.data.estimates)
+
+    def _lincom_detail(self, name: str) -> str:
+        spelled = self._spelled(self.request.lincoms[name])
+        return "" if spelled == name else spelled
+
+    def _check_names(self) -> None:
+        names = self.inference.data.names
+        labelled = (*names, *self.keys.names, self.inference.data.design.response)
+        for name in self._labels:
+            if name not in labelled:
+                raise unknown_name("coefficient or response", name, labelled, "The model")
+        for name, what in self.request.lincoms.items():
+            if name in names:
+                raise ImpregError(f'lincoms: "{name}" is a coefficient. Choose another name.')
+            if name in self.keys.names and self.keys.name_of(what) != name:
+                raise ImpregError(
+                    f'lincoms: "{name}" is a key of the prior, with other weights. Choose another '
+                    "name."
+                )
+
+    def _split_thresholds(self) -> tuple[float | Mapping[str, float], dict[str, float]]:
+        """Return the thresholds of the coefficients, and those of the combination keys."""
+        given = self.request.threshold
+        if not isinstance(given, Mapping):
+            return given, dict.fromkeys(self.keys.names, given)
+        of_coefficients, of_keys = {}, dict.fromkeys(self.keys.names, 0.0)
+        for name, value in given.items():
+            if name in self.request.lincoms and name not in of_keys:
+                continue
+            if key := self.keys.name_of(name):
+                of_keys[key] = value
+            else:
+                of_coefficients[name] = value
+        return of_coefficients, of_keys
+
+    def _spelled(self, weights: Mapping[str, float]) -> str:
+        """Write a combination as a sum, such as "a - 0.5 b"."""
+        terms = []
+        for name, weight in weights.items():
+            terms.append(self.notation.minus if weight < 0 else "+")
+            if abs(weight) != 1:
+                terms.append(self.notation.signed(f"{abs(weight):.6g}"))
+            is_whole = len(weights) == 1 and weight == 1
+            is_name = self.inference.data.coefficients.has(name)
+            terms.append(self.label(name) if is_whole or is_name else f"({self.label(name)})")
+        return " ".join(terms).removeprefix("+ ")
+
+    def _by_coefficient(self, columns: Columns) -> Rows:
+        return named_rows(self.inference.data.names, columns)

@@ -1,0 +1,78 @@
+"""The findings of a fit that has no prior, and the choice between the two kinds of findings."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from impreg.inference import Inference, overturning
+from impreg.report.numbers import PLAIN, DisplayNotation
+from impreg.report.results.data_findings import DataFindings
+from impreg.report.results.findings import Findings, scenario_findings
+from impreg.report.results.memory import remembered
+from impreg.report.results.quantity import Breakdown
+from impreg.report.results.request import ReportRequest
+from impreg.report.results.rows import Rows
+
+_INTERCEPT = "(Intercept)"
+
+
+class NoPriorFindings(DataFindings):
+    """These say of every quantity which priors would overturn the data's own verdict."""
+
+    @cached_property
+    def scenarios(self) -> dict[str, Findings]:
+        return scenario_findings(self)
+
+    @cached_property
+    def breakdown(self) -> Rows:
+        """Give a row for each quantity, unless it has no variance for a prior to act on."""
+        return {
+            name: self.breakdown_row(name)
+            for name in self.askable
+            if name in self._coefficient_rows or self.has_variance(name)
+        }
+
+    @cached_property
+    def breakdowns(self) -> dict[str, Breakdown]:
+        return {name: self.breakdown_of(name) for name in self.breakdown}
+
+    @cached_property
+    def featured(self) -> list[Breakdown]:
+        """List what gets sentences and maps: first what the request singles out, then the rest.
+
+        The intercept is left out, unless it is singled out or there is nothing else.
+        """
+        names = [*self.request.lincoms, *self.in_scenarios]
+        if isinstance(self.request.threshold, Mapping):
+            names += map(self.keys.standard_name, self.request.threshold)
+        names += [name for name in self.breakdowns if name != _INTERCEPT]
+        kept = [self.breakdowns[name] for name in dict.fromkeys(names) if name in self.breakdowns]
+        return kept or list(self.breakdowns.values())
+
+    @cached_property
+    def in_scenarios(self) -> list[str]:
+        """Name all that some scenario bounds."""
+        bounded = (each.name for scenario in self.scenarios.values() for each in scenario.bounded)
+        return list(dict.fromkeys(bounded))
+
+    def breakdown_row(self, name: str) -> dict[str, Any]:
+        return self._coefficient_rows.get(name) or super().breakdown_row(name)
+
+    @property
+    @remembered
+    def _coefficient_rows(self) -> Rows:
+        """Break down all the coefficients in one pass, which needs a variance for each."""
+        if not self.inference.data.estimates.unit_errors.all():
+            return {}
+        _, columns = overturning.breakdown(self.inference, None, self.level, self._thresholds)
+        return self._by_coefficient(columns)
+
+
+AnyFindings = Findings | NoPriorFindings
+
+
+def findings_of(
+    inference: Inference, request: ReportRequest, notation: DisplayNotation = PLAIN
+) -> AnyFindings:
+    kind = NoPriorFindings if inference.stated_prior is None else Findings
+    return kind(inference, request, notation)
