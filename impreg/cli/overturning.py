@@ -14,16 +14,15 @@ from impreg.report.writers import as_json
 
 def breakdown(options: Namespace) -> int:
     """Say which priors would overturn each result."""
-    inference, _ = load_inference(options.fit)
-    threshold = flags.threshold(options)
-    names, columns = overturning.breakdown(
-        inference, options.what or None, options.level, threshold
-    )
-    rows = _named_rows(names, columns)
+    inference = load_inference(options.fit)[0].with_prior(None)
+    level, threshold = options.level, flags.threshold(options)
+    # This is asked for the text too, so that both refuse the same input.
+    names, columns = overturning.breakdown(inference, options.what or None, level, threshold)
     if options.json:
-        show(as_json.encoded({"level": options.level, "threshold": threshold, "breakdown": rows}))
+        rows = _named_rows(names, columns)
+        show(as_json.encoded({"level": level, "threshold": threshold, "breakdown": rows}))
     else:
-        show(overturning_text.breakdown(rows, options.level, threshold))
+        show(overturning_text.breakdown(inference, options.what, level, threshold))
     return 0
 
 

@@ -5,8 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from impreg.arguments import Range
-from impreg.inference.core import Threshold
+from impreg.inference import Inference
+from impreg.inference.core import Threshold, What
 from impreg.report.numbers import PLAIN, Scale, ends, percent, span
+from impreg.report.prose import overturning
+from impreg.report.results.no_prior import NoPriorFindings
+from impreg.report.results.request import ReportRequest
+from impreg.report.tables import no_prior_tables
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
 from impreg.report.writers import console
 
@@ -20,17 +25,20 @@ _SCALE_HEADINGS = {
 }
 
 
-def breakdown(rows: Rows, level: float, threshold: Threshold) -> str:
-    table = TextTable(
-        f"Which priors would overturn each result ({percent(level)}, {_against(threshold)})",
-        ("Estimate", "Std. error", "Sceptic's sd", "Safe means"),
-        numeric=4,
-        rows=tuple(TableRow(row["term"], _breakdown_cells(row)) for row in rows),
-        note="A sceptic centred on the threshold overturns a result only with a smaller sd than "
-        "this. Any normal prior with a safe mean keeps it, however strong. Each row is about "
-        "priors on that quantity alone.",
-    )
-    return _laid_out(table)
+def breakdown(
+    inference: Inference, quantities: Sequence[What], level: float, threshold: Threshold
+) -> str:
+    """Write the rows that a fit with no prior prints, for some quantities or else for all."""
+    data = inference.data
+    named = {data.coefficients.spelled(what): what for what in quantities}
+    if named and isinstance(threshold, Mapping):
+        threshold = {name: inference.threshold_of(what, threshold) for name, what in named.items()}
+    lincoms = {name: what for name, what in named.items() if name not in data.names}
+    request = ReportRequest.of(lincoms=lincoms, level=level, threshold=threshold)
+    findings = NoPriorFindings(inference, request)
+    results = [findings.breakdown_of(name) for name in named or findings.breakdown]
+    table = _laid_out(no_prior_tables.breakdown(findings, results))
+    return f"{table}\n{console.paragraph(overturning.scope(findings))}"
 
 
 def verdict_map(rows: Rows, term: str, level: float, threshold: float) -> str:
@@ -74,17 +82,6 @@ def s_values(rows: Rows, threshold: Threshold) -> str:
         "same side of the threshold under all those priors.",
     )
     return _laid_out(table)
-
-
-def _breakdown_cells(row: Mapping[str, Any]) -> tuple[Cell, ...]:
-    if math.isnan(row["ls"]):
-        return ("aliased",), (), (), ()
-    written = Scale.of(PLAIN, [row["ls"]], row["ls_se"])
-    estimate = (written(row["ls"]),), (written(row["ls_se"]),)
-    if math.isnan(row["safe_mean"]):
-        return *estimate, ("no result",), ()
-    side = "above" if row["ls"] > row["safe_mean"] else "below"
-    return *estimate, (PLAIN.rough(row["sceptic_sd"]),), (f"{side} {written(row['safe_mean'])}",)
 
 
 def _map_cells(row: Mapping[str, Any], threshold: float) -> tuple[Cell, ...]:

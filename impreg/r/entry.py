@@ -258,7 +258,7 @@ def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
 
 
 @_offered
-def figure(fit: Fit, kind: str, options: Fields) -> Fields:
+def figure(fit: Fit, kind: str | None, options: Fields) -> Fields:
     from impreg.report.figures.figure_data import figure_data
 
     return figure_data(inference_of(fit), kind, **options)

@@ -57,7 +57,8 @@ def test_the_birth_weights_have_their_known_boundaries(command, asked, saved):
     for name in ("bare.json", "sd.json"):
         row = asked(f"breakdown {name}")["breakdown"][1]
         assert [row["sceptic_sd"], row["safe_mean"]] == pytest.approx([72.497, -32.579], abs=1e-3)
-    assert "smoke -399.8 108.5 72.5 below -32.6" in words(command("breakdown bare.json").out)
+        table = command(f"breakdown {name}").out.splitlines()[:7]
+        assert "\n".join(table) in str(saved)
     row = asked("summary sd.json")["prior_sensitivity"][1]
     assert row["contamination"] == pytest.approx(0.65705, abs=1e-5)
 
@@ -67,7 +68,9 @@ def test_breakdown_takes_several_quantities_a_level_and_thresholds(command, aske
     first, second = asked(line)["breakdown"]
     assert (first["sceptic_sd"], first["safe_mean"]) == ("inf", None)
     assert second["safe_mean"] == saved.breakdown("smoke - 10*lwt", 0.9).safe_mean.item()
-    assert "threshold 3 for lwt, otherwise 0" in words(command(line).out)
+    first_line, second_line = command(line).out.splitlines()[2:4]
+    assert first_line.endswith("inconclusive at 3")
+    assert second_line.startswith("smoke - 10*lwt")
 
 
 def test_the_map_holds_pythons_numbers(command, asked, saved):
@@ -101,10 +104,11 @@ def test_the_cars_have_their_known_s_values(command, asked):
     assert "wt -4.74 to -0.07 -1.03" in words(command("s-values a.json").out)
 
 
-@pytest.mark.parametrize("question", ["breakdown", "s-values"])
-def test_an_aliased_column_keeps_its_row(command, question):
+def test_an_aliased_column_keeps_its_row(command, asked):
     command("fit birthwt.csv 'bwt ~ age + lwt + I(-lwt)' --mean age=0 --sd age=1:2 --save a.json")
-    assert "I(-lwt) aliased" in words(command(f"{question} a.json").out)
+    assert "I(-lwt) aliased" in words(command("s-values a.json").out)
+    assert asked("breakdown a.json")["breakdown"][-1]["ls"] is None
+    assert command("breakdown a.json").status == 0
 
 
 @pytest.mark.parametrize(
