@@ -599,20 +599,25 @@ class Fit:
         """
         return Fit(self._inference.with_cross_check(check))
 
-    def plot(self, kind: PlotKind = "bounds", **options: Unpack[PlotOptions]) -> "Figure":
+    def plot(self, kind: PlotKind | None = None, **options: Unpack[PlotOptions]) -> "Figure":
         """Draw one of a report's figures.
 
         Parameters
         ----------
         kind
+            The default is "bounds", or "map" for a fit that has no prior.
+
+            - "map": the verdict under every normal prior on one quantity, by prior mean and sd.
+              Your own priors are a box on it, if they are by `sd` and on that quantity alone.
             - "bounds": prior, least squares and posterior. Thick bars span the means, and thin
               lines the credible intervals.
-            - "strength": the bounds against the prior's strength, with the tipping point.
+            - "strength": the bounds against the prior's strength, with the tipping points.
             - "distribution": bands that hold all the prior and posterior distribution functions.
             - "region": the prior and posterior means of two bounded coefficients.
             - "residuals": the residuals against fitted values and against normal quantiles.
         coefficients
             The names to draw. The default is the first 12 with a prior, and any `lincoms`.
+            A map also takes combinations, such as "a - b", and by default shows at most 4.
         level
             The probability of each credible interval. The default is 0.95.
         threshold

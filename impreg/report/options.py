@@ -8,7 +8,7 @@ from impreg.inference.core import Threshold, What
 from impreg.output import PathLike
 from impreg.priors import Prior
 
-PlotKind = Literal["bounds", "strength", "distribution", "region", "residuals"]
+PlotKind = Literal["map", "bounds", "strength", "distribution", "region", "residuals"]
 
 
 class _SharedOptions(TypedDict, total=False):
@@ -19,7 +19,7 @@ class _SharedOptions(TypedDict, total=False):
 
 
 class PlotOptions(_SharedOptions, total=False):
-    coefficients: str | Sequence[str] | None
+    coefficients: What | Sequence[What] | None
 
 
 class ReportOptions(_SharedOptions, total=False):

@@ -18,6 +18,12 @@ _SEARCH_TOLERANCE = 1e-5
 # An interval's end moves slowly with the strength, so the same error moves a tipping point more.
 _TIPPING_TOLERANCE = 1e-3
 _POSTERIOR_TABLES = ("summary", "lincoms")
+# These come from searches along one line, whatever the fit's other bounds rest on.
+_ALWAYS_SEARCHED = {
+    "breakdown": ("sceptic_sd", "safe_mean"),
+    "tipping": ("lower", "upper"),
+    "prior_sensitivity": ("contamination",),
+}
 
 
 def differing_cells(recorded: Results, found: Results) -> Iterator[str]:
@@ -70,7 +76,7 @@ def _kind(table: str) -> str:
 def _searched_columns(results: Results, table: str) -> set[str]:
     kind = _kind(table)
     method = results.get(table.removesuffix(kind) + METHOD_TABLE, {}).get("results", {})
-    columns: set[str] = set()
+    columns = set(_ALWAYS_SEARCHED.get(kind, ()))
     if method.get("bounds") == "searched" and kind in _POSTERIOR_TABLES:
         columns.update(BOUND_COLUMNS)
     if method.get("tipping_points") == "searched":
@@ -92,8 +98,12 @@ def _differences(
 
 def _search_error(column: str, row: dict[str, Cell]) -> float:
     """Return how far apart two searches for the same result may end."""
-    if column.startswith("prob"):
+    if column.startswith("prob") or column == "contamination":
         return _SEARCH_TOLERANCE
+    if column in ("lower", "upper", "sceptic_sd"):
+        value = row[column]
+        share = _SEARCH_TOLERANCE if column == "sceptic_sd" else _TIPPING_TOLERANCE
+        return share * value if isinstance(value, float) else 0.0
     if column == "tipping_n0":
         strength = row[column]
         return _TIPPING_TOLERANCE * max(strength, 1) if isinstance(strength, float) else 0.0

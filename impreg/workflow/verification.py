@@ -141,7 +141,9 @@ def _check_data(
         _compare_checksums(outcome, provenance, recomputed.provenance, table)
         _compare_counts(outcome, fit.data, recomputed)
         _compare_residuals(outcome, fit.data, recomputed)
-        found = record.result_tables(Inference(recomputed, fit.prior, fit.given_sigma), request)
+        found = record.result_tables(
+            Inference(recomputed, fit.stated_prior, fit.given_sigma), request
+        )
     except ImpregError as error:
         outcome.differences.append(
             f"The recorded analysis cannot be repeated on these data: {error}"

@@ -4,15 +4,17 @@
 #'
 #' | `kind` | shows |
 #' |---|---|
+#' | `"map"` | the verdict under every normal prior on one quantity, with your priors as a box |
 #' | `"bounds"` | prior, least squares and posterior, each coefficient on its own scale |
-#' | `"strength"` | the bounds against the prior's strength, with the tipping point |
+#' | `"strength"` | the bounds against the prior's strength, with the tipping points |
 #' | `"distribution"` | prior and posterior bands of distribution functions |
 #' | `"region"` | for two bounded coefficients, the prior box and the set of posterior means |
 #' | `"residuals"` | least-squares residuals against fitted values and normal quantiles |
 #'
 #' @param x A fit made by [impreg()].
-#' @param kind The figure.
-#' @param coefficients Their names. The default is the first twelve that have a prior.
+#' @param kind The figure. The default is `"bounds"`, or `"map"` for a fit that has no prior.
+#' @param coefficients Their names. The default is the first twelve that have a prior. A map
+#'   also takes combinations, such as `"a - b"`, and by default shows at most four.
 #' @inheritParams write_report
 #' @param ... Not used.
 #' @return Invisibly, the figure as a list of plain data, with its `caption`.
@@ -20,15 +22,17 @@
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2), hp = c(-0.1, 0)), n0 = c(2, 10))
 #' plot(fit)
 #' plot(fit, "strength", "wt")
+#' plot(impreg(mpg ~ wt + hp, mtcars), coefficients = "wt")
 #' @export
-plot.impreg <- function(x, kind = "bounds", coefficients = NULL, level = 0.95, threshold = 0,
+plot.impreg <- function(x, kind = NULL, coefficients = NULL, level = 0.95, threshold = 0,
                         labels = NULL, lincoms = NULL, ...) {
   check_no_more(...)
   options <- view_options(level, threshold, labels, lincoms)
   if (!is.null(coefficients)) {
     options$coefficients <- lapply(unname(as.list(coefficients)), as_text, "coefficients")
   }
-  figure <- ask_fit(x, "figure", as_text(kind, "kind"), options)
+  if (!is.null(kind)) kind <- as_text(kind, "kind")
+  figure <- ask_fit(x, "figure", kind, options)
   grDevices::dev.hold()
   on.exit(grDevices::dev.flush())
   draw_figure(figure)
@@ -48,16 +52,37 @@ draw_figure <- function(figure) {
   shape <- figure$size[[2L]] / figure$size[[1L]]
   tallest <- rows * max(1.5 * shape * device[1L] / columns, 2 * cex)
   key <- if (length(figure$legend)) 0.6 * cex else 0
-  spare <- max(0, device[2L] - key - tallest) / 2
+  note <- strwrap(figure$note, 16 * device[1L] / cex)
+  foot <- if (nzchar(figure$note)) (0.2 * length(note) + 0.1) * cex else 0
+  spare <- max(0, device[2L] - key - foot - tallest) / 2
   graphics::par(
-    cex = cex, omi = c(key + spare, 0, spare, 0), mgp = c(2, 0.6, 0), tcl = -0.3, las = 1L,
+    cex = cex, omi = c(foot + key + spare, 0, spare, 0), mgp = c(2, 0.6, 0), tcl = -0.3, las = 1L,
     lend = "butt"
   )
-  for (panel in figure$panels) draw_panel(panel)
-  if (key) draw_legend(figure$legend, spare + key)
+  for (panel in figure$panels) draw_panel(panel, figure$size)
+  if (key) draw_legend(figure$legend, spare + foot + key)
+  if (foot) draw_note(note, spare + foot / 2)
 }
 
-draw_panel <- function(panel) {
+# Centred under the panels, `height` inches above the device's lower edge.
+draw_note <- function(lines, height) {
+  graphics::text(
+    graphics::grconvertX(0.5, "ndc"), graphics::grconvertY(height, "inches"),
+    paste(lines, collapse = "\n"),
+    col = "grey30", cex = 0.8, xpd = NA
+  )
+}
+
+# The labels' places suit 9-point text in a panel of the given size, so the text scales with it.
+draw_labels <- function(labels, size) {
+  room <- min(graphics::par("pin") / (unlist(size) - c(0.85, 0.55)))
+  cex <- min(1, 8 * room / (graphics::par("ps") * graphics::par("cex")))
+  for (label in labels) {
+    graphics::text(label$x, label$y, label$text, font = if (label$bold) 2L else 1L, cex = cex)
+  }
+}
+
+draw_panel <- function(panel, size) {
   lines_of <- function(text) lengths(strsplit(text, "\n", fixed = TRUE))
   widths <- graphics::strwidth(c("", unlist(panel$y$tick_labels)), "inches")
   ticks <- max(widths) / (graphics::par("cin")[2L] * graphics::par("cex")) + 1
@@ -68,6 +93,7 @@ draw_panel <- function(panel) {
   graphics::plot.new()
   graphics::plot.window(unlist(panel$x$limits), unlist(panel$y$limits), xaxs = "i", yaxs = "i")
   for (mark in panel$marks) draw_mark(unlist(mark$x), unlist(mark$y), mark$style)
+  draw_labels(panel$labels, size)
   graphics::axis(1L, unlist(panel$x$ticks), unlist(panel$x$tick_labels), col = "grey40")
   graphics::axis(
     2L, unlist(panel$y$ticks), unlist(panel$y$tick_labels),

@@ -57,13 +57,18 @@ def linear(
 
 
 def logarithmic(notation: DisplayNotation, low: float, high: float, label: str) -> PlotAxis:
-    """Make an axis that runs from 10 ** `low` to 10 ** `high`."""
+    """Make an axis that runs from 10 ** `low` to 10 ** `high`. A short one has ticks at 3 too."""
     every = math.ceil((high - low) / 6)
-    powers = [power for power in range(math.ceil(low), math.floor(high) + 1) if power % every == 0]
-    labels = tuple(
-        Scale(notation, power, scientific=not -3 <= power <= 5)(10.0**power) for power in powers
-    )
-    return PlotAxis(label, (low, high), tuple(map(float, powers)), labels)
+    multiples = (1, 3) if high - low < 3 else (1,)
+    ticks, labels = [], []
+    for power in range(math.floor(low), math.floor(high) + 1):
+        for multiple in multiples:
+            tick = power + math.log10(multiple)
+            if power % every == 0 and low <= tick <= high:
+                scale = Scale(notation, power, scientific=not -3 <= power <= 5)
+                ticks.append(tick)
+                labels.append(scale(multiple * 10.0**power))
+    return PlotAxis(label, (low, high), tuple(ticks), tuple(labels))
 
 
 def _labels(notation: DisplayNotation, ticks: Iterable[float], place: int) -> tuple[str, ...]:

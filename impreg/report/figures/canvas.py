@@ -61,6 +61,11 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
             axes.add_artist(Polygon(corners, zorder=order / 1e4, **_area(mark.style)))
         else:
             axes.add_line(Line2D(mark.x, mark.y, zorder=order / 1e4, **_line(mark.style)))
+    for label in panel.labels:
+        text = FigureText.of(label.text, bold=label.bold)
+        axes.text(
+            label.x, label.y, text.text, ha="center", va="center", linespacing=1.05, **text.style
+        )
     axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, inner[2]), **x_ticks.style)
     axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
     axes.set(xlim=panel.x.limits, ylim=panel.y.limits)

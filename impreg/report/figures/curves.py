@@ -10,24 +10,18 @@ from impreg.report.results.quantity import Quantity
 
 POINTS = 61
 _FEW_STRENGTHS = 11
-_MOST_CHEAP = 3  # priors by sd, beyond which each bound takes milliseconds
 _LARGEST_RISE = 0.25  # in probability, between two values at which a band is computed
 _MOST_HALVINGS = 8
 _LEAST_TAIL = 1e-12
 
 
-def are_dear(findings: Findings) -> bool:
-    """Tell whether a curve should be computed at only a few points."""
-    return not findings.footing.is_conjugate and len(findings.bounded) > _MOST_CHEAP
-
-
 def strength_points(findings: Findings) -> int:
-    return _FEW_STRENGTHS if are_dear(findings) else POINTS
+    return _FEW_STRENGTHS if findings.is_dear else POINTS
 
 
 def posterior_band(findings: Findings, quantity: Quantity, values: Floats) -> Floats:
     """Bound the distribution function at the sorted values, which include the table's own."""
-    if not are_dear(findings):
+    if not findings.is_dear:
         return questions.posterior_band(findings.inference, quantity.what, values)
     # Student's t is a straight line on the scale of its quantiles. There the band's upper edge
     # is convex and its lower edge concave, so chords make the band wider and not narrower.

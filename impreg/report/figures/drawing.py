@@ -30,14 +30,25 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Label:
+    """A label is text that is centred on a point of a panel. It may have several lines."""
+
+    text: str
+    x: float
+    y: float
+    bold: bool = False
+
+
+@dataclass(frozen=True)
 class Panel:
-    """Marks are drawn in order, and clipped to the axes."""
+    """Marks are drawn in order, and clipped to the axes. Labels go on top."""
 
     title: str
     subtitle: str
     x: PlotAxis
     y: PlotAxis
     marks: tuple[Mark, ...]
+    labels: tuple[Label, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,3 +103,14 @@ THRESHOLD = Style("line", _GREY, 0.8, "dashed")
 TIPPING = Style("line", _INK, 1.2, "dotted")
 RESIDUAL_POINT = Style("points", _POSTERIOR, 3)
 RESIDUAL_SPREAD = Style("line", "#8fa9c4", 1.2)
+# The map's three regions differ in lightness, and each is named on the map itself.
+KEPT_AREA = Style("polygon", _POSTERIOR, 1.1, fill="#c3dbf0")
+OPEN_AREA = Style("polygon", "#fbfaf7", 0.1, fill="#fbfaf7")
+IMPOSED_AREA = Style("polygon", _GREY, 0.8, fill="#b9b6b1")
+STATED_BOX = Style("polygon", "#8f5200", 1.5, fill="#f0a93299")
+STATED_EDGE = Style("line", "#8f5200", 3.2)
+STATED_POINT = Style("points", "#8f5200", 7)
+MARGIN = Style("line", "#8f5200", 0.9)
+SAFE_MEAN = Style("line", _POSTERIOR, 1.2, "dotted")
+LEADER = Style("line", _INK, 0.5)
+ESTIMATE_TICK = Style("line", _INK, 2)

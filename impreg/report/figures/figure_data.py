@@ -8,53 +8,77 @@ from scipy.special import ndtri
 
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
+from impreg.inference.core import What
 from impreg.inference.questions import mean_region
 from impreg.limits import MAX_FIGURE_PANELS
-from impreg.report.figures import axis, curves, drawing, panels
+from impreg.report.figures import axis, drawing, panels
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
+from impreg.report.figures.strength_panel import strength_panel
+from impreg.report.figures.verdict_map import verdict_map
 from impreg.report.numbers import PLAIN, DisplayNotation
-from impreg.report.prose import assurance
+from impreg.report.prose import assurance, overturning
+from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import findings_of
 from impreg.report.results.quantity import Quantity
 from impreg.report.results.request import ReportRequest
 
 # A panel's size in inches, by the number of panels in a row.
 _SIZES = {1: (4.7, 2.2), 2: (3.3, 2.0), 3: (2.2, 1.85)}
 _USUAL_PANELS = 12
+_USUAL_MAPS = 4
+_STRENGTHS = {
+    "sd": "the prior sd",
+    "weight": "the weight of the earlier study",
+    "n0": "the strength of the prior",
+    "factor": "a factor on all the stated sds",
+}
 
 
-def figure_data(inference: Inference, kind: str = "bounds", **options: Any) -> dict[str, Any]:
+def figure_data(inference: Inference, kind: str | None = None, **options: Any) -> dict[str, Any]:
     """Return `drawing_of` as nested dictionaries, tuples, strings and floats, for R."""
     return asdict(drawing_of(inference, kind, PLAIN, **options))
 
 
 def drawing_of(
     inference: Inference,
-    kind: str,
+    kind: str | None,
     notation: DisplayNotation,
     /,
-    coefficients: str | Sequence[str] | None = None,
+    coefficients: What | Sequence[What] | None = None,
     **options: Any,
 ) -> Drawing:
     """Describe a figure of the named coefficients, or of the first twelve bounded ones.
 
-    The options are a report's `level`, `threshold`, `labels` and `lincoms`.
+    The options are a report's `level`, `threshold`, `labels` and `lincoms`. The default kind is
+    "bounds", or "map" for a fit that has no prior.
     """
+    if kind is None:
+        kind = "map" if inference.stated_prior is None else "bounds"
     if not isinstance(kind, str) or kind not in KINDS:
         raise unknown_name("kind of plot", kind, list(KINDS), "impreg")
     known = ("coefficients", "level", "threshold", "labels", "lincoms")
     for name in options:
         if name not in known:
             raise unknown_name("option", name, known, "A plot")
-    findings = Findings(inference, ReportRequest.of(**options), notation)
+    request = ReportRequest.of(**options)
+    if kind == "map":
+        return _map(inference, request, notation, coefficients)
+    findings = findings_of(inference, request, notation)
+    if kind == "residuals":
+        return residuals(findings)
+    if not isinstance(findings, Findings):
+        raise ImpregError(
+            f'kind="{kind}" needs a prior, and the fit has none. Give it one with with_prior, or '
+            'use kind="map", which shows the priors that would overturn a result.'
+        )
     if coefficients is not None:
         quantities = _chosen(findings, coefficients)
     elif kind == "region":
         quantities = findings.bounded[:2]
     else:
         quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
-    figure = KINDS[kind](findings, quantities)
-    return figure if kind == "residuals" else replace(figure, note=assurance.scope(findings))
+    return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=assurance.scope(findings))
 
 
 def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -76,30 +100,31 @@ def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
 
 
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
+    scale = findings.inference.strength_scale
+    side = "right" if scale.power > 0 else "left"
     caption = (
-        "Posterior bounds against the strength of the prior, on a logarithmic scale, with the "
-        "prior means held to their stated ranges. The prior counts for least on the left, and for "
-        "most on the right."
+        f"Posterior bounds against {_STRENGTHS[scale.name]}, on a logarithmic scale, with the "
+        f"prior means held to their stated ranges. The prior counts for most on the {side}. The "
+        "verdict changes at each tipping point."
     )
-    if not findings.footing.is_conjugate:
-        caption += (
-            " Each strength multiplies all the stated sds by one factor, and counts what the "
-            "narrowest prior is then worth. At the line of the stated set, the bounds are those "
-            "of the tables."
-        )
+    if scale.name == "factor":
+        caption += " At a factor of 1, the bounds are those of the tables."
         if findings.footing.has_flat_end:
-            caption += " A range that ends in a flat prior includes it at every strength."
+            caption += " A range that ends in a flat prior includes it at every factor."
     elif findings.inference.n0.lower == 0:
-        caption += " A chosen strength of 0 is drawn at the left edge."
-    if curves.are_dear(findings):
+        caption += " The flat prior in the set is drawn at the edge."
+    if findings.has_dear_tipping and len(quantities) > 1:
+        first = findings.label(findings.followed[0])
+        caption += f" Except for {first}, only the loss of the data’s own result is marked."
+    if findings.is_dear:
         caption += " The curves join about a dozen computed strengths."
-    parts = tuple(panels.strength(findings, quantity) for quantity in quantities)
+    parts = tuple(strength_panel(findings, quantity) for quantity in quantities)
     legend = _legend(
         parts,
         {
             "Posterior means": drawing.POSTERIOR_AREA,
             f"{findings.percent} interval": drawing.INTERVAL_AREA,
-            "Chosen strength": drawing.CHOSEN_AREA,
+            "Stated range": drawing.CHOSEN_AREA,
             "Stated set": drawing.STATED_LINE,
             "Threshold": drawing.THRESHOLD,
             "Tipping point": drawing.TIPPING,
@@ -116,7 +141,7 @@ def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     )
     if findings.footing.has_flat_end:
         caption += " A flat prior counts as 0.5 at every value."
-    if curves.are_dear(findings):
+    if findings.is_dear:
         caption += " The posterior band is interpolated between computed values."
     parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
     keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
@@ -154,7 +179,7 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     return Drawing("region", caption, (4.7, 2.5), 1, (Panel("", "", x, y, tuple(marks)),), legend)
 
 
-def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawing:
+def residuals(findings: DataFindings) -> Drawing:
     checks, notation = findings.provenance.checks, findings.notation
     if checks is None:
         raise ImpregError('kind="residuals" needs residuals, and this fit has none to show.')
@@ -190,15 +215,45 @@ def residuals(findings: Findings, quantities: Sequence[Quantity] = ()) -> Drawin
     return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
 
 
-KINDS = {build.__name__: build for build in (bounds, strength, distribution, region, residuals)}
+_UNDER_A_PRIOR = {build.__name__: build for build in (bounds, strength, distribution, region)}
+KINDS = ("map", *_UNDER_A_PRIOR, "residuals")
 
 
-def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
+def _map(
+    inference: Inference, request: ReportRequest, notation: DisplayNotation, chosen: Any
+) -> Drawing:
+    """Draw the map. A chosen combination that has no name yet becomes a lincom."""
+    findings = findings_of(inference, request, notation)
+    if chosen is None:
+        names = [each.name for each in findings.featured if findings.has_variance(each.name)]
+        if not names:
+            raise ImpregError("The covariance gives nothing a variance, so there is no map.")
+        names = names[:_USUAL_MAPS]
+    else:
+        coefficients, lincoms, names = inference.data.coefficients, dict(request.lincoms), []
+        for what in _listed([chosen] if isinstance(chosen, Mapping) else chosen):
+            name = findings.keys.standard_name(what) if isinstance(what, str) else ""
+            if name not in findings.askable:
+                coefficients.combination(what)  # This refuses what the model cannot estimate.
+                name = findings.keys.name_of(what) or coefficients.spelled(what)
+            if name not in findings.askable:
+                lincoms[name] = {name: 1.0} if isinstance(what, str) else what
+            names.append(name)
+        findings = findings_of(inference, replace(request, lincoms=lincoms), notation)
+    return replace(verdict_map(findings, names), note=overturning.scope(findings))
+
+
+def _listed(coefficients: Any) -> Sequence[Any]:
     names = [coefficients] if isinstance(coefficients, str) else coefficients
     if not hasattr(names, "__len__") or not 0 < len(names) <= MAX_FIGURE_PANELS:
         raise ImpregError(
             f"coefficients must be 1 to {MAX_FIGURE_PANELS} names; got {shown(coefficients)}."
         )
+    return list(names)
+
+
+def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
+    names = _listed(coefficients)
     standard_name = findings.keys.standard_name
     names = [standard_name(name) if isinstance(name, str) else name for name in names]
     for name in names:

@@ -1,7 +1,5 @@
 """The panels that are drawn once for each quantity."""
 
-import math
-
 import numpy as np
 
 from impreg.inference import questions
@@ -34,34 +32,6 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 
 
-def strength(findings: Findings, quantity: Quantity) -> Panel:
-    inference, tipping = findings.inference, findings.tipping_points(quantity).tipping_n0
-    stated = inference.n0 if findings.footing.is_conjugate else [inference.n0.upper]
-    landmarks, label = [*stated, tipping], "Prior strength"
-    if inference.prior.kind != "precision":
-        landmarks.append(inference.data.nobs)
-        label += " (observations)"
-    powers = [math.log10(n0) for n0 in landmarks if 0 < n0 < math.inf] or [0.0]
-    x = axis.logarithmic(findings.notation, min(powers) - 1.4, max(powers) + 1.4, label)
-    grid = np.union1d(np.linspace(*x.limits, curves.strength_points(findings)), powers)
-    curve = questions.strength_curve(inference, quantity.what, 10**grid, findings.level)
-    if findings.footing.is_conjugate and inference.n0.lower == 0:
-        # The left edge stands for a strength of 0, which the table includes.
-        at_zero = questions.strength_curve(inference, quantity.what, [0], findings.level)
-        curve = {name: np.append(at_zero[name], column[1:]) for name, column in curve.items()}
-    values = [*curve["ci_lower"], *curve["ci_upper"]]
-    y = axis.linear(findings.notation, _with_threshold(values, quantity), "Value")
-    marks = [
-        _stated_strength(findings, x, y),
-        band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),
-        band(drawing.POSTERIOR_AREA, grid, curve["mean_lower"], curve["mean_upper"]),
-        mark(drawing.THRESHOLD, x.limits, [quantity.threshold] * 2),
-    ]
-    if 0 < tipping < math.inf:
-        marks.append(mark(drawing.TIPPING, [math.log10(tipping)] * 2, y.limits))
-    return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
-
-
 def distribution(findings: Findings, quantity: Quantity) -> Panel:
     x = _value_axis(findings, quantity, "Value", most=5)
     y = PlotAxis("Cumulative probability", (-0.03, 1.03), (0.0, 0.5, 1.0), ("0", "0.5", "1"))
@@ -81,15 +51,6 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 
 
-def _stated_strength(findings: Findings, x: PlotAxis, y: PlotAxis) -> Mark:
-    """Mark where the curves give the table's bounds: over a range of strengths, or at one."""
-    left, right = (math.log10(n0) if n0 else x.limits[0] for n0 in findings.inference.n0)
-    if not findings.footing.is_conjugate:
-        return mark(drawing.STATED_LINE, (right, right), y.limits)
-    beyond = (2 * y.limits[0] - y.limits[1], 2 * y.limits[1] - y.limits[0])
-    return band(drawing.CHOSEN_AREA, (left, right), [beyond[0]] * 2, [beyond[1]] * 2)
-
-
 def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> PlotAxis:
     values = [*quantity.posterior.ci, *quantity.ls_ci]
     if quantity.prior:
@@ -97,10 +58,10 @@ def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: i
         room = _WIDEST * (max(values) - min(values))
         if 2 * quantity.prior.half_width < room:
             values += quantity.prior.ci
-    return axis.linear(findings.notation, _with_threshold(values, quantity), label, most)
+    return axis.linear(findings.notation, with_threshold(values, quantity), label, most)
 
 
-def _with_threshold(values: list[float], quantity: Quantity) -> list[float]:
+def with_threshold(values: list[float], quantity: Quantity) -> list[float]:
     """Add the threshold to the values, unless it is so far off that they could not be seen."""
     low, high = min(values), max(values)
     near = max(low - quantity.threshold, quantity.threshold - high) < 4 * (high - low)

@@ -16,8 +16,8 @@ from impreg.report.numbers import TYPESET
 _MARGIN = 0.12
 
 
-def plot(inference: Inference, kind: str = "bounds", **options: Any) -> Figure:
-    """Draw a figure of kind "bounds", "strength", "distribution", "region" or "residuals".
+def plot(inference: Inference, kind: str | None = None, **options: Any) -> Figure:
+    """Draw a figure of kind "map", "bounds", "strength", "distribution", "region" or "residuals".
 
     `coefficients` chooses the panels. `level`, `threshold`, `labels` and `lincoms` are as for a
     report. Save the figure with its `savefig`.

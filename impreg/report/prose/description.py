@@ -5,12 +5,13 @@ import math
 from impreg.likelihood import meanings
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import flowing, harmless
-from impreg.report.numbers import counted
+from impreg.report.numbers import counted, ends, span
 from impreg.report.prose import error_model
-from impreg.report.prose.sentences import series, strength
+from impreg.report.prose.sentences import series
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.footing import learns_sigma_with_prior
+from impreg.report.results.no_prior import AnyFindings
 
 HEADING = "Bayesian regression with a set of priors"
 SET = "Results are ranges over a set of priors whose means lie within stated bounds."
@@ -105,23 +106,40 @@ def aliased(findings: DataFindings) -> str:
 
 
 def prior(findings: Findings) -> str:
-    """Describe the prior's form and strength."""
+    """Describe the prior's strength, in the unit in which it was stated."""
     inference = findings.inference
-    n0, amount = findings.notation.n0, strength(findings)
-    noun = "observation" if amount == "1" else "observations"
-    worth = f"{amount} {noun} ({n0}), beside {inference.data.nobs:,} in the data"
-    average = ", on average over its coefficients," if len(inference.bounded) > 1 else ""
-    form = {
-        "sd": f"The prior, stated by its standard deviation, is worth{average} about {worth}.",
-        "design": f"The prior is worth {worth}.",
-        "precision": f"The prior precision is {n0} = {amount} times the given matrix, over the "
-        "error variance.",
-    }[inference.prior.kind]
+    n0, amount = findings.notation.n0, _stated_strength(findings)
+    if findings.scale and findings.scale.name == "weight":
+        form = f"The prior comes from an earlier study, which counts for {amount}."
+    elif findings.scale and findings.scale.name == "sd":
+        form = f"The prior sd is {amount}."
+    elif inference.prior.kind == "sd":
+        form = "The prior is stated by standard deviations."
+    elif inference.prior.kind == "design":
+        noun = "observation" if amount == "1" else "observations"
+        rows = f"{inference.data.nobs:,} in the data"
+        form = f"The prior is worth {amount} {noun} ({n0}), beside {rows}."
+    else:
+        form = (
+            f"The prior precision is {n0} = {amount} times the given matrix, over the error "
+            "variance."
+        )
     if findings.footing.has_flat_end:
         form += f" An sd of {findings.notation.infinity} is a flat prior."
     elif inference.n0[0] == 0:
         form += " A strength of 0 is a flat prior, so its spread has no upper bound."
     return form
+
+
+def _stated_strength(findings: Findings) -> str:
+    scale, notation = findings.scale, findings.notation
+    if scale is None:
+        return ""
+    if scale.name == "weight":
+        return span(ends(*(f"{100 * weight:.6g}%" for weight in scale.stated)))
+    if scale.name == "sd":
+        return span(ends(*(notation.exact(float(f"{sd:.6g}")) for sd in scale.stated)))
+    return span(ends(*map(notation.exact, scale.stated)))
 
 
 def flat(findings: Findings) -> str:
@@ -141,13 +159,19 @@ def source(findings: Findings) -> str:
     return flowing(findings.inference.prior.source or "")
 
 
-def scenarios(findings: Findings) -> list[str]:
-    notation = findings.notation
-    return [
-        f"Scenario {notation.quoted(name)} has {notation.n0} = {strength(scenario)}."
-        + (f" Source: {source(scenario)}" if source(scenario) else "")
-        for name, scenario in findings.scenarios.items()
-    ]
+def scenarios(findings: AnyFindings) -> list[str]:
+    """Give each scenario's `n0` or weight, which no table has, and its source."""
+    notation, found = findings.notation, []
+    for name, scenario in findings.scenarios.items():
+        stated, amount = scenario.inference.prior, _stated_strength(scenario)
+        form = "is stated by standard deviations"
+        if stated.n0 is not None:
+            form = f"has {notation.n0} = {amount}"
+        elif stated.study_weight is not None and amount:
+            form = f"counts an earlier study for {amount}"
+        origin = f" Source: {source(scenario)}" if source(scenario) else ""
+        found.append(f"Scenario {notation.quoted(name)} {form}.{origin}")
+    return found
 
 
 def cross_check(findings: DataFindings) -> str:

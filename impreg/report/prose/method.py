@@ -12,8 +12,10 @@ from impreg.priors.placement import EVERY_OTHER
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
 from impreg.report.numbers import DisplayNotation
-from impreg.report.prose import as_typed, description, error_model
+from impreg.report.prose import as_typed, description, error_model, overturning
+from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import NoPriorFindings
 from impreg.version import VERSION
 
 
@@ -54,7 +56,7 @@ _CONJUGATE_COVARIANCES = {
 
 
 def method(findings: Findings) -> list[str]:
-    """Say in three paragraphs what was done, what the bounds mean and what they assume."""
+    """Say what was done, what the bounds mean and what they assume."""
     return [
         "Instead of one prior, the analysis takes a set of them and applies Bayes’ rule to each, "
         "following Walter (2007) and, for a range of strengths, Walter and Augustin (2009). "
@@ -63,10 +65,57 @@ def method(findings: Findings) -> list[str]:
         f"credible interval is the union of the equal-tailed {findings.percent} intervals of all "
         f"the priors, so it has at least {findings.percent} posterior probability under each. It "
         "is not a confidence interval, and priors outside the set may give other conclusions.",
+        _robustness(findings),
+        _limits(findings),
+    ]
+
+
+def no_prior_method(findings: NoPriorFindings) -> list[str]:
+    """Say how the limits and the maps were found, and what they assume."""
+    paragraphs = [
+        f"{overturning.NO_PRIOR} The analysis asks instead which priors would change each "
+        f"verdict. {overturning.scope(findings)} For each prior sd, Bayes’ rule gives the prior "
+        f"means at which an end of the equal-tailed {findings.percent} credible interval meets the "
+        "threshold. These are the boundaries on the map; they are solved for numerically, and "
+        "nothing is sampled. The sceptic’s sd is where the boundary crosses the threshold, and the "
+        "safe mean is the farthest that it reaches towards the estimate.",
+        "The map does not say which priors are reasonable, and one chosen after seeing it is no "
+        "evidence. Priors on several quantities at once, or of another shape, may give other "
+        "conclusions.",
+    ]
+    for name, scenario in findings.scenarios.items():
+        paragraphs.append(
+            f"Scenario {findings.notation.quoted(name)} applies Bayes’ rule to a set of priors, "
+            f"following Walter (2007). {_priors(scenario)} {_variance(scenario)}"
+        )
+    return [*paragraphs, _limits(findings)]
+
+
+def _limits(findings: DataFindings) -> str:
+    return (
         f"The results assume that {_assumption(findings)}. Confounding, selection and measurement "
         "error are not addressed: a coefficient is a conditional association unless the study’s "
-        "design makes it more.",
-    ]
+        "design makes it more."
+    )
+
+
+def _robustness(findings: Findings) -> str:
+    parts = []
+    if findings.scale:
+        parts.append(
+            "A tipping point is where the verdict changes as the prior’s strength varies, with its "
+            "means held to their stated ranges."
+        )
+    if findings.boxed:
+        parts.append("The map gives the verdict under each normal prior on that one quantity.")
+    if findings.boxed and findings.contamination(findings.boxed) > 0:
+        parts.append(
+            "The share that could be moved is the largest weight with which any distribution at "
+            "all can be mixed into any prior in the set without changing the verdict."
+        )
+    if findings.s_values:
+        parts.append("The S-values are Leamer’s, with the error sd at its estimate.")
+    return " ".join(parts)
 
 
 def _priors(findings: Findings) -> str:
@@ -155,7 +204,7 @@ def _variance(findings: Findings) -> str:
     return "The error variance is known, so posteriors are normal."
 
 
-def _assumption(findings: Findings) -> str:
+def _assumption(findings: DataFindings) -> str:
     if findings.provenance.is_robust:
         return error_model.robust_assumption(findings.provenance)
     if not findings.scales_with_sigma:
@@ -164,7 +213,7 @@ def _assumption(findings: Findings) -> str:
     return f"{assumed} up to the weights" if findings.provenance.weights else assumed
 
 
-def checks(findings: Findings) -> str:
+def checks(findings: DataFindings) -> str:
     """Describe the shape of the residuals."""
     found, notation = findings.provenance.checks, findings.notation
     if found is None:
@@ -180,10 +229,10 @@ def checks(findings: Findings) -> str:
     )
 
 
-def provenance(findings: Findings) -> dict[str, str]:
+def provenance(findings: DataFindings) -> dict[str, str]:
     """Say where the numbers came from, as terms with their text. Empty ones are left out."""
     origin, request, notation = findings.provenance, findings.request, findings.notation
-    file = origin.file
+    file, stated = origin.file, findings.inference.stated_prior
     threshold = request.threshold
     if isinstance(threshold, Mapping):
         listed = _listed(notation, threshold)
@@ -203,7 +252,7 @@ def provenance(findings: Findings) -> dict[str, str]:
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
         "Model": "; ".join(model),
-        "Prior": as_typed.prior(findings.inference.prior),
+        "Prior": as_typed.prior(stated) if stated else "none",
         "Error sd": as_typed.sigma(findings.inference.given_sigma),
         **{
             f"Scenario {notation.quoted(name)}": as_typed.prior(prior)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from impreg.report.prose import assurance, description, sentences
+from impreg.report.prose import assurance, description, robustness, sentences
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Estimate, Quantity
@@ -112,10 +112,18 @@ def passed_cross_check(findings: DataFindings) -> list[str]:
 def _verdicts(findings: Findings) -> list[str]:
     if len(findings.bounded) > MOST_SENTENCES:
         return sentences.tally(findings, findings.bounded)
-    return [f"{each.label}: {sentences.verdict(findings, each)}" for each in findings.bounded]
+    return [_brief_verdict(findings, each) for each in findings.bounded]
 
 
 def _paragraph(findings: Findings, quantity: Quantity) -> list[str]:
-    writers = (sentences.verdict, sentences.estimate, sentences.tipping_point, sentences.sceptic)
+    writers = (sentences.verdict, sentences.estimate, robustness.details)
     written = filter(None, (write(findings, quantity) for write in writers))
     return [f"{quantity.title}: {' '.join(written)}"]
+
+
+def _brief_verdict(findings: Findings, quantity: Quantity) -> str:
+    """State the verdict. Whoever borrows from a study also reads how much it must count."""
+    text = f"{quantity.label}: {sentences.verdict(findings, quantity)}"
+    if findings.inference.prior.study_weight is None:
+        return text
+    return f"{text} {robustness.tipping(findings, quantity)}".rstrip()

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from impreg.report.characters import display_width
-from impreg.report.prose import sentences
+from impreg.report.prose import overturning, robustness, sentences
 from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import NoPriorFindings
 from impreg.report.results.quantity import Quantity
 
 _MOST_IN_FULL = 4
@@ -19,14 +20,14 @@ _PARAGRAPH_COST = 80
 _VERDICT_LINE_COST = 40
 _PANEL_COST = 580
 _LONE_PANEL_COST = 780
-_STRENGTH_FIGURE_COST = 1800
+_FIGURE_COSTS = {"": 0, "strength": 1800, "map": 1950}
 _TITLE_FACTOR = 3
 
 # The sentences that may follow a verdict, from the fullest choice to the shortest.
-_ALL_DETAILS = ("prior", "estimate", "tipping point", "sceptic")
+_ALL_DETAILS = ("prior", "estimate", "tipping point", "contamination", "sceptic")
 _FEWER_DETAILS = (
-    ("prior", "estimate", "tipping point"),
-    ("estimate", "tipping point"),
+    ("prior", "estimate", "tipping point", "contamination"),
+    ("estimate", "tipping point", "contamination"),
     ("estimate",),
 )
 
@@ -42,12 +43,15 @@ class Conclusion:
 
 @dataclass(frozen=True)
 class PageOne:
-    """Either `findings` or `tally` is empty. The first `panels` quantities are drawn."""
+    """This is a choice of summary. The first `panels` quantities have their bounds drawn.
+
+    `second_figure` is "map", "strength" or nothing.
+    """
 
     findings: list[Conclusion]
     tally: list[str]
     panels: int
-    has_strength_figure: bool = False
+    second_figure: str = ""
 
 
 def page_one(findings: Findings, title: str, paragraphs: Iterable[str]) -> PageOne:
@@ -63,9 +67,16 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
     """Yield the possible summaries, the fullest first."""
     featured = findings.featured
     count = len(featured)
+    if findings.boxed:
+        # The map outranks the sentences, and the lincoms, which all have a place on later pages.
+        for shown in (featured[:_MOST_IN_FULL], featured[:1]):
+            for details in (_ALL_DETAILS, *_FEWER_DETAILS):
+                others = sentences.tally(findings, featured) if len(shown) < count else []
+                yield PageOne(_worded(findings, shown, details), others, len(shown), "map")
     if count == 1:
         in_full = _worded(findings, featured, _ALL_DETAILS)
-        yield PageOne(in_full, [], 1, has_strength_figure=True)
+        if findings.scale and not findings.boxed:
+            yield PageOne(in_full, [], 1, "strength")
         yield PageOne(in_full, [], 1)
     if count <= _MOST_IN_FULL:
         for details in _FEWER_DETAILS:
@@ -81,6 +92,23 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
         yield PageOne([], sentences.tally(findings, featured), panels)
 
 
+def no_prior_page_one(findings: NoPriorFindings, title: str, paragraphs: Iterable[str]) -> PageOne:
+    """Word and map as many of the first quantities as fit, and at least one."""
+    spent = _TITLE_FACTOR * _text_cost([title]) + _text_cost(paragraphs)
+    featured = findings.featured
+    for count in range(min(len(featured), _MOST_IN_FULL), -1, -1):
+        worded = [
+            Conclusion(each.title, overturning.verdict(findings, each), overturning.limits(each))
+            for each in featured[: max(count, 1)]
+        ]
+        tally = overturning.tally(findings, featured[len(worded) :])
+        texts = [text for each in worded for text in (each.name + each.verdict, each.details)]
+        cost = _text_cost(texts + tally) + _FIGURE_COSTS["map"]
+        if spent + cost <= _BUDGET[findings.request.paper]:
+            break
+    return PageOne(worded, tally, min(len(worded), 2), "map")
+
+
 def _worded(
     findings: Findings, quantities: Sequence[Quantity], details: Sequence[str]
 ) -> list[Conclusion]:
@@ -89,8 +117,9 @@ def _worded(
         available = {
             "prior": sentences.before_data(quantity),
             "estimate": sentences.estimate(findings, quantity),
-            "tipping point": sentences.tipping_point(findings, quantity),
-            "sceptic": sentences.sceptic(findings, quantity),
+            "tipping point": robustness.tipping(findings, quantity),
+            "contamination": robustness.contamination(findings, quantity),
+            "sceptic": robustness.sceptic(findings, quantity),
         }
         text = " ".join(available[detail] for detail in details if available[detail])
         worded.append(Conclusion(quantity.title, sentences.verdict(findings, quantity), text))
@@ -102,9 +131,7 @@ def _cost(choice: PageOne) -> int:
     for each in choice.findings:
         cost += _text_cost([f"{each.name}: {each.verdict}"])
         cost += _text_cost([each.details]) if each.details else _VERDICT_LINE_COST
-    if choice.has_strength_figure:
-        cost += _STRENGTH_FIGURE_COST
-    return cost
+    return cost + _FIGURE_COSTS[choice.second_figure]
 
 
 def _text_cost(paragraphs: Iterable[str]) -> int:

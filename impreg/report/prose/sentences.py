@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from impreg.report.numbers import Pair, ends, probabilities, probability, span, stated
+from impreg.report.numbers import Pair, probabilities, probability, span, stated
 from impreg.report.prose.assurance import restricting_settings, restriction, scope
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings
@@ -58,13 +58,6 @@ def question(findings: Findings) -> str:
     )
 
 
-def strength(findings: Findings) -> str:
-    """Write the range of `n0`: as typed, or rounded if it was worked out from sds."""
-    notation = findings.notation
-    write = notation.rough if findings.inference.prior.kind == "sd" else notation.exact
-    return span(ends(*map(write, findings.inference.n0)))
-
-
 def verdict(findings: Findings, quantity: Quantity) -> str:
     """State the verdict, in words that follow the quantity's name and a colon."""
     interval, threshold = f"{findings.percent} interval", quantity.threshold_text
@@ -77,7 +70,7 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
     if quantity.verdict == "inconclusive":
         return f"inconclusive. The {interval} includes {threshold} under every prior {in_set}."
     finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior {in_set}."
-    if _is_reversed(quantity):
+    if is_reversed(quantity):
         side = "above" if quantity.verdict == "below" else "below"
         finding += f" The prior reverses the data, which alone put it {side} {threshold}."
     return finding
@@ -87,7 +80,7 @@ def verdict_line(findings: Findings, quantity: Quantity) -> str:
     """Condense `verdict` and `estimate`, for when there is room for only a line."""
     posterior, pair = quantity.posterior, quantity.scale.pair
     standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text) + restriction(findings)
-    if _is_reversed(quantity):
+    if is_reversed(quantity):
         standing += ", reversing the data"
     interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
     return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
@@ -115,33 +108,6 @@ def estimate(findings: Findings, quantity: Quantity) -> str:
         f"{findings.estimate} of {quantity.ls_scale(quantity.ls)}. The credible interval is "
         f"{span(scale.pair(posterior.ci))}, and the probability of a value above "
         f"{quantity.threshold_text} {_chance(posterior.prob)}."
-    )
-
-
-def tipping_point(findings: Findings, quantity: Quantity) -> str:
-    """Say at what strength the conclusion tips, or nothing if there is no conclusion to tip."""
-    tipping, threshold = findings.tipping_points(quantity).tipping_n0, quantity.threshold_text
-    if tipping == 0 and quantity.verdict == "inconclusive":
-        return ""
-    if tipping == 0:
-        return f"At a strength near 0 the interval includes {threshold}: only a prior excludes it."
-    if math.isinf(tipping):
-        return f"With these prior means, no prior strength brings the interval to {threshold}."
-    return (
-        f"With these prior means, the interval first reaches {threshold} at a prior strength of "
-        f"{findings.notation.n0} = {findings.notation.rough(tipping)}"
-        f"{_as_sd(findings, tipping)}, the tipping point."
-    )
-
-
-def sceptic(findings: Findings, quantity: Quantity) -> str:
-    """Say how strong a sceptic's prior must be, or nothing if there is nothing to overturn."""
-    worth = findings.tipping_points(quantity).sceptic_n0
-    if not 0 < worth < math.inf or _is_reversed(quantity):
-        return ""
-    return (
-        f"A sceptical prior centred on {quantity.threshold_text} would have to be worth "
-        f"{findings.notation.rough(worth)} observations for its interval to reach that value."
     )
 
 
@@ -229,23 +195,12 @@ def scenario_conflicts(findings: AnyFindings) -> list[str]:
     return paragraphs
 
 
-def _is_reversed(quantity: Quantity) -> bool:
+def is_reversed(quantity: Quantity) -> bool:
     """Tell whether the data alone put the quantity on the other side of its threshold."""
     lower, upper = quantity.ls_ci
     if quantity.verdict == "below":
         return lower > quantity.threshold
     return quantity.verdict == "above" and upper < quantity.threshold
-
-
-def _as_sd(findings: Findings, n0: float) -> str:
-    """Restate a strength as an sd if the prior was stated so, since n0 is then an average."""
-    narrowest = {each.sd.lower for each in findings.inference.placed if each.sd} - {math.inf}
-    if not narrowest:
-        return ""
-    factor, rough = math.sqrt(findings.inference.n0.upper / n0), findings.notation.rough
-    if len(narrowest) == 1:
-        return f" (a prior sd of {rough(factor * narrowest.pop())})"
-    return f" (each prior sd at {rough(factor)} times its least stated value)"
 
 
 def _ranging(parts: Sequence[str]) -> str:

@@ -20,6 +20,8 @@ from impreg.report.results.quantity import Breakdown
 from impreg.report.results.request import ReportRequest
 from impreg.report.results.rows import Rows, named_rows, only_row
 
+_FEW = 6
+
 
 class DataFindings:
     """Findings hold all that a writer may show. Each part is computed when it is first needed."""
@@ -84,12 +86,16 @@ class DataFindings:
         return found
 
     def has_variance(self, name: str) -> bool:
+        if name in self._coefficient_breakdowns:
+            return True
         data = self.inference.data
         weights = data.coefficients.combination(self.askable[name][0])
         return bool(data.estimates.of_combinations(weights)[1].all())
 
     @remembered
     def breakdown_row(self, name: str) -> dict[str, Any]:
+        if name in self._coefficient_breakdowns:
+            return self._coefficient_breakdowns[name]
         what, threshold = self.askable[name]
         return only_row(overturning.breakdown(self.inference, what, self.level, threshold)[1])
 
@@ -128,6 +134,16 @@ class DataFindings:
     @cached_property
     def _meanings(self) -> dict[str, str]:
         return column_meanings(self.inference.data.design, self.inference.data.estimates)
+
+    @property
+    @remembered
+    def _coefficient_breakdowns(self) -> Rows:
+        """Break down all the coefficients in one pass, unless only a few will be asked about."""
+        inference = self.inference
+        if 0 < len(inference.bounded) <= _FEW or not inference.data.estimates.unit_errors.all():
+            return {}
+        _, columns = overturning.breakdown(inference, None, self.level, self._thresholds)
+        return self._by_coefficient(columns)
 
     def _lincom_detail(self, name: str) -> str:
         spelled = self._spelled(self.request.lincoms[name])

@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from impreg.inference import tables
+import numpy as np
+
+from impreg.inference import overturning, tables
 from impreg.inference.tables import JointConflict
+from impreg.posterior.overturning.stretches import Stretch
 from impreg.posterior.student import critical_value
+from impreg.priors.strength_scale import StrengthScale
 from impreg.report.characters import harmless
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.footing import Footing
@@ -15,12 +19,8 @@ from impreg.report.results.memory import remembered
 from impreg.report.results.quantity import Bounds, Quantity
 from impreg.report.results.rows import Rows, named_rows, only_row
 
-
-class TippingPoints(NamedTuple):
-    """These are the strengths at which a sceptic's prior, and the stated one, undo a verdict."""
-
-    sceptic_n0: float
-    tipping_n0: float
+_MOST_CHEAP = 3  # priors by sd, beyond which each bound takes milliseconds
+_MOST_FOLLOWED = 20
 
 
 class Findings(DataFindings):
@@ -149,10 +149,84 @@ class Findings(DataFindings):
         """List the quantities that get sentences and figures."""
         return _distinct(self.bounded + self.lincoms)
 
-    def tipping_points(self, quantity: Quantity) -> TippingPoints:
+    @cached_property
+    def is_dear(self) -> bool:
+        """Tell whether each bound needs a search over many sds."""
+        return not self.footing.is_conjugate and len(self.inference.bounded) > _MOST_CHEAP
+
+    @cached_property
+    def scale(self) -> StrengthScale | None:
+        """Give the unit in which the strength was stated. Sds that are all infinite have none."""
+        inference = self.inference
+        has_strength = inference.prior.n0 is not None or inference.n0.upper > 0
+        return inference.strength_scale if has_strength else None
+
+    @cached_property
+    def has_dear_tipping(self) -> bool:
+        return self.is_dear and self.scale is not None and self.scale.name == "factor"
+
+    @cached_property
+    def followed(self) -> list[str]:
+        """Name the featured quantities whose verdict is followed over every strength."""
+        names = [quantity.name for quantity in self.featured]
+        if self.scale is None:
+            return []
+        if self.scale.name == "n0":
+            return names
+        return names[: 1 if self.has_dear_tipping else _MOST_FOLLOWED]
+
+    @remembered
+    def stretches(self, name: str) -> list[Stretch]:
+        """Divide the stated unit of strength wherever the verdict on a quantity changes."""
+        what, threshold = self.askable[name]
+        found = overturning.tipping(self.inference, what, self.level, threshold)
+        ends = found["lower"].tolist(), found["upper"].tolist()
+        return [Stretch(*each) for each in zip(*ends, found["verdict"], strict=True)]
+
+    def tipping_points(self, quantity: Quantity) -> list[float]:
+        """List where the verdict changes. If that is dear, give only where the data's is lost."""
+        if self.scale is None:
+            return []
+        if self.has_dear_tipping and quantity.name not in self.followed:
+            n0 = self._sensitivity_row(quantity)["tipping_n0"]
+            return self.scale.value_at(np.array([n0])).tolist() if 0 < n0 < math.inf else []
+        return [stretch.lower for stretch in self.stretches(quantity.name)[1:]]
+
+    def sceptic_n0(self, quantity: Quantity) -> float:
+        return float(self._sensitivity_row(quantity)["sceptic_n0"])
+
+    def contamination(self, quantity: Quantity) -> float:
+        """Give the share of the prior that could lie anywhere, or NaN where that is undefined."""
+        if quantity.conflict is None:
+            return math.nan
+        return float(self.sensitivity[quantity.name]["contamination"])
+
+    @cached_property
+    def breakdown(self) -> Rows:
+        names = [quantity.name for quantity in self.featured]
+        return {name: self.breakdown_row(name) for name in names if self.has_variance(name)}
+
+    @property
+    @remembered
+    def s_values(self) -> Rows:
+        """Give Leamer's bounds where several coefficients have fixed means and ranges of sds."""
+        inference = self.inference
+        has_fixed_means = all(each.mean.lower == each.mean.upper for each in inference.placed)
+        is_defined = has_fixed_means and self.footing.ranged_sds > 0
+        if not is_defined or len(inference.bounded) < 2:
+            return {}
+        return self._by_coefficient(overturning.s_values(inference, self.level, self._thresholds))
+
+    @cached_property
+    def boxed(self) -> Quantity | None:
+        """Give the quantity on whose map the prior is a box: by sd, and on nothing else."""
+        first, *others = self.inference.placed
+        is_box = not others and first.sd is not None and first.sd.lower < math.inf
+        return self.bounded[0] if is_box else None
+
+    def _sensitivity_row(self, quantity: Quantity) -> dict[str, Any]:
         rows = self.lincom_summary if quantity.name in self.request.lincoms else self.sensitivity
-        row = rows[quantity.name]
-        return TippingPoints(row["sceptic_n0"], row["tipping_n0"])
+        return rows[quantity.name]
 
     @cached_property
     def _without_key(self) -> list[Quantity]:

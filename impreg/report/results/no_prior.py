@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
-from impreg.inference import Inference, overturning
+from impreg.inference import Inference
 from impreg.report.numbers import PLAIN, DisplayNotation
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings, scenario_findings
-from impreg.report.results.memory import remembered
 from impreg.report.results.quantity import Breakdown
 from impreg.report.results.request import ReportRequest
 from impreg.report.results.rows import Rows
@@ -26,11 +24,7 @@ class NoPriorFindings(DataFindings):
     @cached_property
     def breakdown(self) -> Rows:
         """Give a row for each quantity, unless it has no variance for a prior to act on."""
-        return {
-            name: self.breakdown_row(name)
-            for name in self.askable
-            if name in self._coefficient_rows or self.has_variance(name)
-        }
+        return {name: self.breakdown_row(name) for name in self.askable if self.has_variance(name)}
 
     @cached_property
     def breakdowns(self) -> dict[str, Breakdown]:
@@ -54,18 +48,6 @@ class NoPriorFindings(DataFindings):
         """Name all that some scenario bounds."""
         bounded = (each.name for scenario in self.scenarios.values() for each in scenario.bounded)
         return list(dict.fromkeys(bounded))
-
-    def breakdown_row(self, name: str) -> dict[str, Any]:
-        return self._coefficient_rows.get(name) or super().breakdown_row(name)
-
-    @property
-    @remembered
-    def _coefficient_rows(self) -> Rows:
-        """Break down all the coefficients in one pass, which needs a variance for each."""
-        if not self.inference.data.estimates.unit_errors.all():
-            return {}
-        _, columns = overturning.breakdown(self.inference, None, self.level, self._thresholds)
-        return self._by_coefficient(columns)
 
 
 AnyFindings = Findings | NoPriorFindings

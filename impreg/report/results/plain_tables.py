@@ -11,6 +11,18 @@ from impreg.report.results.findings import Findings
 from impreg.report.results.rows import Rows
 from impreg.storage.version_2 import Cell, Results
 
+
+def _tipping(findings: Findings) -> Rows:
+    """Give a numbered row for each stretch of each quantity whose verdict is followed."""
+    if findings.scale is None:
+        return {}
+    return {
+        f"{name}, stretch {number}": {"term": name, "scale": findings.scale.name, **each._asdict()}
+        for name in findings.followed
+        for number, each in enumerate(findings.stretches(name), start=1)
+    }
+
+
 TABLES: dict[str, Callable[[Findings], Rows]] = {
     "summary": lambda findings: findings.summary,
     "prior_summary": lambda findings: findings.prior_summary,
@@ -18,7 +30,12 @@ TABLES: dict[str, Callable[[Findings], Rows]] = {
     "joint_conflict": lambda findings: {"joint": findings.joint_conflict._asdict()},
     "lincoms": lambda findings: findings.lincom_summary,
     "canonical": lambda findings: findings.canonical,
+    "breakdown": lambda findings: findings.breakdown,
+    "tipping": _tipping,
+    "s_values": lambda findings: findings.s_values,
 }
+# No output shows these for a scenario, so they are not computed for one.
+NOT_FOR_SCENARIOS = ("canonical", "breakdown", "tipping", "s_values")
 
 
 def plain_tables(findings: Findings, names: Iterable[str]) -> Results:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from impreg.inference import Inference
 from impreg.report import attachment
 from impreg.report.results.findings import Findings
-from impreg.report.results.plain_tables import TABLES, plain_rows, plain_tables
+from impreg.report.results.no_prior import AnyFindings, findings_of
+from impreg.report.results.plain_tables import NOT_FOR_SCENARIOS, TABLES, plain_rows, plain_tables
 from impreg.report.results.request import ReportRequest
 from impreg.storage import conversion, fit_file
 from impreg.storage.formats import Json
@@ -13,12 +14,12 @@ from impreg.storage.record_file import OpenedRecord, decode_record, encode_recor
 from impreg.storage.version_2 import Options, Results
 
 # A record holds these tables for the main prior alone, and all others for each scenario too.
-_MAIN_PRIOR_ONLY = ("prior_sensitivity", "canonical")
+_MAIN_PRIOR_ONLY = ("prior_sensitivity", *NOT_FOR_SCENARIOS)
 # This table holds no results. It says which of the others are proven, and which searched.
 METHOD_TABLE = "method"
 
 
-def recorder(findings: Findings) -> attachment.Recorder:
+def recorder(findings: AnyFindings) -> attachment.Recorder:
     """Prepare a record, which lacks only the digest of the pages that will carry it."""
     content = {
         "styled_with": styled_with(findings.request),
@@ -60,7 +61,7 @@ def recorded_request(options: Options) -> ReportRequest:
 
 def result_tables(inference: Inference, request: ReportRequest) -> Results:
     """Work out what a record's `results` would be for this inference."""
-    return _results(Findings(inference, request))
+    return _results(findings_of(inference, request))
 
 
 def _saved_options(request: ReportRequest) -> Json:
@@ -75,20 +76,15 @@ def _saved_options(request: ReportRequest) -> Json:
     }
 
 
-def _results(findings: Findings) -> Results:
+def _results(findings: AnyFindings) -> Results:
     inference = findings.inference
-    lower, upper = inference.n0
-    fit = {
-        "nobs": inference.data.nobs,
-        "sigma": inference.sigma,
-        "n0_lower": lower,
-        "n0_upper": upper,
-    }
-    tables = {
-        "fit": plain_rows({"model": fit}),
-        **_under_one_prior(findings),
-        **plain_tables(findings, _MAIN_PRIOR_ONLY),
-    }
+    fit = {"nobs": inference.data.nobs, "sigma": inference.sigma}
+    if isinstance(findings, Findings):
+        fit["n0_lower"], fit["n0_upper"] = inference.n0
+        own = _under_one_prior(findings) | plain_tables(findings, _MAIN_PRIOR_ONLY)
+    else:
+        own = {"breakdown": plain_rows(findings.breakdown)}
+    tables = {"fit": plain_rows({"model": fit}), **own}
     for scenario, other in findings.scenarios.items():
         for name, rows in _under_one_prior(other).items():
             tables[f"scenario {scenario}: {name}"] = rows

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from impreg.report.results.findings import Findings
-from impreg.report.tables import tabulation
+from impreg.report.tables import sensitivity_tables, tabulation
 from impreg.report.tables.text_table import TextTable
 
 # Templates know the tables by these names, which docs/reports.md lists.
@@ -13,7 +13,8 @@ _TABLES: dict[str, Callable[[Findings], TextTable]] = {
     "imprecision": tabulation.imprecision,
     "flat": lambda findings: tabulation.flat(findings, findings.never_bounded),
     "canonical": tabulation.canonical,
-    "sensitivity": tabulation.sensitivity,
+    "sensitivity": sensitivity_tables.sensitivity,
+    "s_values": sensitivity_tables.s_values,
 }
 
 

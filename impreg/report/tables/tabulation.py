@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import Scale, ends, probabilities, probability, stated
+from impreg.report.numbers import Scale, ends, probabilities, stated
 from impreg.report.prose import assurance, description
-from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Estimate, Quantity
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
@@ -127,34 +126,6 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     )
     note += unnamed_threshold(quantities)
     return TextTable("Coefficients with a flat prior", headings, 5, tuple(rows), note)
-
-
-def sensitivity(findings: Findings) -> TextTable:
-    """Tabulate the tipping points and, for bounded coefficients, the conflict."""
-    rows = []
-    for quantity in findings.featured:
-        cells: list[Cell] = [
-            (findings.notation.rough(n0),) for n0 in findings.tipping_points(quantity)
-        ]
-        if quantity.conflict:
-            row = findings.sensitivity[quantity.name]
-            cells.append((findings.notation.rough(row["conflict_distance"]),))
-            cells += [(probability(row[f"conflict_p_{end}"]),) for end in ("weakest", "strongest")]
-            cells.append((quantity.conflict,))
-        else:
-            cells += [(), (), (), ()]
-        rows.append(TableRow(quantity.label, tuple(cells)))
-    n0 = findings.notation.n0
-    headings = (f"Sceptic {n0}", f"Tipping {n0}", "Distance", "p, weakest", "p, strongest")
-    note = (
-        f"Sceptic {n0}: the strength at which a prior centred on the threshold brings the interval "
-        f"to it. Tipping {n0}: the least strength at which the stated prior means do. Distance: "
-        f"from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "
-        "probability under the weakest and the strongest prior with that mean."
-    )
-    if len(findings.bounded) > 1:
-        note += " " + joint_conflict(findings)
-    return TextTable("Tipping points and conflict", (*headings, "Conflict"), 5, tuple(rows), note)
 
 
 def canonical(findings: Findings) -> TextTable:

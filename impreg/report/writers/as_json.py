@@ -10,9 +10,19 @@ import msgspec
 from impreg.inference import Inference
 from impreg.likelihood.meanings import reference_levels
 from impreg.report.results.findings import Findings
-from impreg.report.results.plain_tables import TABLES, plain_rows, plain_tables, plain_value
+from impreg.report.results.no_prior import NoPriorFindings, findings_of
+from impreg.report.results.plain_tables import (
+    NOT_FOR_SCENARIOS,
+    TABLES,
+    plain_rows,
+    plain_tables,
+    plain_value,
+)
 from impreg.report.results.request import ReportRequest
 from impreg.report.results.rows import Rows
+
+_MAIN_TABLES = [name for name in TABLES if name != "canonical"]
+_SCENARIO_TABLES = [name for name in TABLES if name not in NOT_FOR_SCENARIOS]
 
 
 def encoded(content: object) -> str:
@@ -21,7 +31,11 @@ def encoded(content: object) -> str:
 
 def results_json(inference: Inference, request: ReportRequest) -> str:
     """Write the setting, and the tables under the prior and under each scenario."""
-    findings, data = Findings(inference, request), inference.data
+    findings, data = findings_of(inference, request), inference.data
+    if isinstance(findings, Findings):
+        own = _under_one_prior(findings, _MAIN_TABLES)
+    else:
+        own = _with_no_prior(findings)
     content = {
         "formula": data.provenance.formula,
         "nobs": data.nobs,
@@ -37,8 +51,11 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
         "reference_levels": reference_levels(data.design, data.estimates),
         "level": request.level,
         "threshold": request.threshold,
-        **_under_one_prior(findings),
-        "scenarios": {name: _under_one_prior(each) for name, each in findings.scenarios.items()},
+        **own,
+        "scenarios": {
+            name: _under_one_prior(each, _SCENARIO_TABLES)
+            for name, each in findings.scenarios.items()
+        },
         "cross_check": msgspec.to_builtins(data.cross_check),
     }
     return encoded(content)
@@ -50,8 +67,15 @@ def row_json(term: str, row: dict[str, Any]) -> str:
     return encoded(listed)
 
 
-def _under_one_prior(findings: Findings) -> dict[str, Any]:
-    tables = plain_tables(findings, [name for name in TABLES if name != "canonical"])
+def _with_no_prior(findings: NoPriorFindings) -> dict[str, Any]:
+    """Keep the keys of a fit that has a prior, so that one script can read both."""
+    content: dict[str, Any] = dict.fromkeys(("prior", "vary", "proven", "n0"))
+    content |= {name: [] for name in _MAIN_TABLES}
+    return content | {"joint_conflict": None, "breakdown": _listed(plain_rows(findings.breakdown))}
+
+
+def _under_one_prior(findings: Findings, names: list[str]) -> dict[str, Any]:
+    tables = plain_tables(findings, names)
     content: dict[str, Any] = {name: _listed(rows) for name, rows in tables.items()}
     content["joint_conflict"] = tables["joint_conflict"]["joint"]  # Its one row has no term.
     prior = findings.inference.prior

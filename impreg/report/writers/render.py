@@ -19,7 +19,7 @@ from impreg.report import attachment, fonts
 from impreg.report.numbers import TYPESET
 from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
-from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import AnyFindings, findings_of
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import pdf, templating
 from impreg.report.writers.content import content
@@ -41,7 +41,7 @@ def render(
     wanted = tuple(suffixes)
     if ".pdf" in wanted:
         pdf.check_engine()
-    findings = Findings(inference, request, TYPESET)
+    findings = findings_of(inference, request, TYPESET)
     page, missing = _page(findings)
     recorder = record.recorder(findings)
     fonts.warn_of(
@@ -59,7 +59,7 @@ def render(
     return files
 
 
-def _page(findings: Findings) -> tuple[str, frozenset[str]]:
+def _page(findings: AnyFindings) -> tuple[str, frozenset[str]]:
     """Return the HTML with its fonts embedded, and the characters that they lack."""
     request = findings.request
     css = templating.read_text(request.css, "css") if request.css else ""

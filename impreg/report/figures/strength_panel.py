@@ -1,0 +1,81 @@
+"""The bounds against the prior's strength, in the unit in which the prior was stated."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from impreg.inference import overturning
+from impreg.report.figures import axis, curves, drawing
+from impreg.report.figures.axis import PlotAxis
+from impreg.report.figures.drawing import Mark, Panel, band, mark
+from impreg.report.figures.panels import with_threshold
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+
+
+def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
+    inference = findings.inference
+    stated, tipping = inference.strength_scale.stated, findings.tipping_points(quantity)
+    landmarks = [*stated, *tipping, _usual_strength(findings)]
+    powers = [math.log10(each) for each in landmarks if 0 < each < math.inf]
+    x = _strength_axis(findings, min(powers), max(powers))
+    grid = np.union1d(np.linspace(*x.limits, curves.strength_points(findings)), powers)
+    strengths = 10**grid
+    # An edge stands for a flat prior, where the tables include one.
+    if stated.lower == 0:
+        strengths[0] = 0
+    if stated.upper == math.inf:
+        strengths[-1] = math.inf
+    curve = overturning.scale_curve(inference, quantity.what, strengths, findings.level)
+    values = [*curve["ci_lower"], *curve["ci_upper"]]
+    y = axis.linear(findings.notation, with_threshold(values, quantity), "Value")
+    marks = [
+        _stated_set(findings, x, y),
+        band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),
+        band(drawing.POSTERIOR_AREA, grid, curve["mean_lower"], curve["mean_upper"]),
+        mark(drawing.THRESHOLD, x.limits, [quantity.threshold] * 2),
+        *(mark(drawing.TIPPING, [math.log10(each)] * 2, y.limits) for each in tipping),
+    ]
+    return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
+
+
+def _usual_strength(findings: Findings) -> float:
+    """Give a strength to keep in view: one that matches the data, or the prior as it came."""
+    inference = findings.inference
+    if inference.prior.kind == "design":
+        return inference.data.nobs
+    if inference.strength_scale.name == "sd":
+        return findings.bounded[0].ls_se
+    if inference.prior.kind == "precision" and inference.n0.upper:
+        return inference.n0.upper
+    return 1
+
+
+def _strength_axis(findings: Findings, least: float, greatest: float) -> PlotAxis:
+    notation, unit = findings.notation, findings.inference.strength_scale.name
+    if unit == "weight":
+        low, high = least - 1, greatest + 0.5
+        in_percent = axis.logarithmic(notation, low + 2, high + 2, "Weight of the earlier study")
+        return replace(
+            in_percent,
+            limits=(low, high),
+            ticks=tuple(tick - 2 for tick in in_percent.ticks),
+            tick_labels=tuple(f"{label}%" for label in in_percent.tick_labels),
+        )
+    if unit == "n0":
+        is_design = findings.inference.prior.kind == "design"
+        label = "Prior strength (observations)" if is_design else "Prior strength"
+        return axis.logarithmic(notation, least - 1.4, greatest + 1.4, label)
+    label = "Prior sd" if unit == "sd" else "Factor on the stated sds"
+    return axis.logarithmic(notation, least - 0.8, greatest + 0.8, label)
+
+
+def _stated_set(findings: Findings, x: PlotAxis, y: PlotAxis) -> Mark:
+    """Mark where the curves give the table's bounds: over a range of strengths, or at one."""
+    stated = findings.inference.strength_scale.stated
+    left, right = (x.clipped(math.log10(each)) if each else x.limits[0] for each in stated)
+    if left == right:
+        return mark(drawing.STATED_LINE, (right, right), y.limits)
+    beyond = (2 * y.limits[0] - y.limits[1], 2 * y.limits[1] - y.limits[0])
+    return band(drawing.CHOSEN_AREA, (left, right), [beyond[0]] * 2, [beyond[1]] * 2)

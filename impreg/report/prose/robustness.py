@@ -1,0 +1,114 @@
+"""How far a verdict under a prior can be pushed, in the units in which the prior was stated."""
+
+import math
+
+from impreg.posterior.overturning.stretches import Stretch
+from impreg.report.numbers import DisplayNotation, rounded_towards
+from impreg.report.prose.sentences import is_reversed
+from impreg.report.results.findings import Findings
+from impreg.report.results.quantity import Quantity
+
+# Each unit has a clause that a range completes, and a name for all its values.
+_CLAUSES = {
+    "sd": ("the prior sd is {}", "the prior sd"),
+    "weight": ("the earlier study counts for {}", "the weight of the earlier study"),
+    "n0": ("the prior’s strength, {n0}, is {}", "the prior’s strength"),
+    "factor": ("the stated sds are all multiplied by {}", "the factor on all the stated sds"),
+}
+
+
+def details(findings: Findings, quantity: Quantity) -> str:
+    """Say all that this module has to say of a quantity."""
+    written = (write(findings, quantity) for write in (tipping, contamination, sceptic))
+    return " ".join(filter(None, written))
+
+
+def tipping(findings: Findings, quantity: Quantity) -> str:
+    """Say at which strengths the interval clears the threshold."""
+    if findings.scale is None:
+        return ""
+    if quantity.name not in findings.followed:
+        return _first_loss(findings, quantity)
+    stretches, threshold = findings.stretches(quantity.name), quantity.threshold_text
+    claims = []
+    for side in sorted(("above", "below"), key=lambda side: side != quantity.verdict):
+        if found := [each for each in stretches if each.verdict == side]:
+            claim = f"the interval would lie {side} {threshold}"
+            if side == quantity.verdict:
+                claim = "the result holds"
+            claims.append(f"{claim} {_condition(findings, findings.scale.name, found)}")
+    if not claims:
+        claims = [f"the interval includes {threshold} whatever {_CLAUSES[findings.scale.name][1]}"]
+    return f"With these prior means, {'; '.join(claims)}."
+
+
+def contamination(findings: Findings, quantity: Quantity) -> str:
+    share = findings.contamination(quantity)
+    if not share > 0:
+        return ""
+    shown = rounded_towards(findings.notation, min(100 * share, 99), 0, min(100 * share, 99))
+    return (
+        f"Up to {shown}% of the prior’s probability could be moved anywhere at all, and the "
+        "verdict would stand."
+    )
+
+
+def sceptic(findings: Findings, quantity: Quantity) -> str:
+    """Say how strong a sceptic's prior must be, or nothing if there is nothing to overturn."""
+    if is_reversed(quantity) or not findings.has_variance(quantity.name):
+        return ""
+    opening = f"A sceptic, whose prior is centred on {quantity.threshold_text}"
+    if not quantity.prior or quantity.prior.mean != (quantity.threshold, quantity.threshold):
+        opening += " instead"
+    if findings.inference.prior.n0 is not None:
+        worth = findings.sceptic_n0(quantity)
+        if not 0 < worth < math.inf:
+            return ""
+        need = f"a prior worth over {findings.notation.rough(worth)} observations"
+    else:
+        result = findings.breakdown_of(quantity.name)
+        if not result.has_result:
+            return ""
+        need = f"a prior sd under {result.sceptic_text}"
+    if findings.inference.bounded != (quantity.name,):
+        opening += " and is on this quantity alone"
+    return f"{opening}, overturns the data’s own result only with {need}."
+
+
+def in_unit(notation: DisplayNotation, unit: str, value: float) -> str:
+    """Write a strength to three digits."""
+    return f"{notation.rough(100 * value)}%" if unit == "weight" else notation.rough(value)
+
+
+def _first_loss(findings: Findings, quantity: Quantity) -> str:
+    points = findings.tipping_points(quantity) if findings.has_dear_tipping else []
+    if not points:
+        return ""
+    return (
+        f"With these prior means, the interval first reaches {quantity.threshold_text} as the "
+        f"stated sds all shrink to {findings.notation.rough(points[0])} times their size."
+    )
+
+
+def _condition(findings: Findings, unit: str, stretches: list[Stretch]) -> str:
+    clause, subject = _CLAUSES[unit]
+    if stretches[0].lower == 0 and stretches[0].upper == math.inf:
+        return f"whatever {subject}"
+    ranges = " or ".join(_range(findings.notation, unit, each) for each in stretches)
+    return "if " + clause.format(ranges, n0=findings.notation.n0)
+
+
+def _range(notation: DisplayNotation, unit: str, stretch: Stretch) -> str:
+    """Round the ends inwards, so that the verdict holds at every value in the text."""
+    factor, sign, digits = (100, "%", 2) if unit == "weight" else (1, "", 3)
+    lower, upper = factor * stretch.lower, factor * stretch.upper
+
+    def written(end: float, direction: float) -> str:
+        size = min(end, upper - lower)
+        return rounded_towards(notation, end, direction, size, digits) + sign
+
+    if lower == 0:
+        return f"at most {written(upper, 0)}"
+    if upper == math.inf:
+        return f"at least {written(lower, math.inf)}"
+    return f"between {written(lower, math.inf)} and {written(upper, 0)}"
