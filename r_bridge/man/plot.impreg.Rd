@@ -6,7 +6,7 @@
 \usage{
 \method{plot}{impreg}(
   x,
-  kind = "bounds",
+  kind = NULL,
   coefficients = NULL,
   level = 0.95,
   threshold = 0,
@@ -18,9 +18,10 @@
 \arguments{
 \item{x}{A fit made by \code{\link[=impreg]{impreg()}}.}
 
-\item{kind}{The figure.}
+\item{kind}{The figure. The default is \code{"bounds"}, or \code{"map"} for a fit that has no prior.}
 
-\item{coefficients}{Their names. The default is the first twelve that have a prior.}
+\item{coefficients}{Their names. The default is the first twelve that have a prior. A map
+also takes combinations, such as \code{"a - b"}, and by default shows at most four.}
 
 \item{level}{The credible intervals' level.}
 
@@ -41,8 +42,9 @@ Draws the report's figures with base graphics, on the current device.
 \details{
 \tabular{ll}{
    \code{kind} \tab shows \cr
+   \code{"map"} \tab the verdict under every normal prior on one quantity, with your priors as a box \cr
    \code{"bounds"} \tab prior, least squares and posterior, each coefficient on its own scale \cr
-   \code{"strength"} \tab the bounds against the prior's strength, with the tipping point \cr
+   \code{"strength"} \tab the bounds against the prior's strength, with the tipping points \cr
    \code{"distribution"} \tab prior and posterior bands of distribution functions \cr
    \code{"region"} \tab for two bounded coefficients, the prior box and the set of posterior means \cr
    \code{"residuals"} \tab least-squares residuals against fitted values and normal quantiles \cr
@@ -52,4 +54,5 @@ Draws the report's figures with base graphics, on the current device.
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2), hp = c(-0.1, 0)), n0 = c(2, 10))
 plot(fit)
 plot(fit, "strength", "wt")
+plot(impreg(mpg ~ wt + hp, mtcars), coefficients = "wt")
 }

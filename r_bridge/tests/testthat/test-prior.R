@@ -8,7 +8,7 @@ test_that("a range may be named lower and upper, and nothing else", {
 })
 
 test_that("a malformed prior is refused", {
-  expect_refusal(impreg(mpg ~ wt, mtcars), "mean")
+  expect_refusal(impreg(mpg ~ wt, mtcars, sd = list(wt = 1)), "mean")
   expect_refusal(impreg_prior(list(c(1, 2)), 1), "a name for each")
   expect_refusal(impreg_prior(list(x = 1, x = 2), 1), "twice")
   expect_refusal(impreg_prior(list(x = NA), 1), "number")
