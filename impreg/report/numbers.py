@@ -20,6 +20,7 @@ class DisplayNotation:
     n0: str
     sigma: str
     quotes: str
+    apostrophe: str
 
     def signed(self, text: str) -> str:
         """Put this notation's minus and infinity into a number that Python has formatted."""
@@ -41,8 +42,10 @@ class DisplayNotation:
         return self.signed(_short_exponent(f"{value:#.{digits}g}")) if value else "0"
 
 
-PLAIN = DisplayNotation(minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""')
-TYPESET = DisplayNotation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes="“”")
+PLAIN = DisplayNotation(
+    minus="-", infinity="Inf", n0="n0", sigma="sigma", quotes='""', apostrophe="'"
+)
+TYPESET = DisplayNotation(minus="−", infinity="∞", n0="𝑛₀", sigma="σ", quotes="“”", apostrophe="’")
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,39 @@ class Problem:
             lambda n0: clearance(n0)[0], *strengths[reached[0] - 1 : reached[0] + 1]
         )
 
+    @property
+    def unit(self):
+        """The unit in which the strength was stated."""
+        if not self.sd:
+            return "n0"
+        return "sd" if len(self.sd) == 1 else "factor"
+
+    def posterior_at(self, name, value):
+        """The posteriors at one value of `unit`. A factor scales the whole range of sds."""
+        if self.unit == "factor":
+            return self.posterior(name, self.grid[::10] / value**2)
+        if self.unit == "sd":
+            return self.posterior(name, self.s**2 / (value**2 * self.U[0, 0]))
+        return self.posterior(name, value)
+
+    def changes(self, name):
+        """The values of `unit` at which the verdict changes, by a scan and then bisection."""
+        found = []
+        values = np.geomspace(1e-3, 1e6 if self.unit == "n0" else 1e3, 250)
+        verdicts = [self.posterior_at(name, value).verdict for value in values]
+        for index in np.flatnonzero(np.not_equal(verdicts[:-1], verdicts[1:])):
+            low, high = values[index : index + 2]
+            for _ in range(25):
+                middle = (low + high) / 2
+                is_same = self.posterior_at(name, middle).verdict == verdicts[index]
+                low, high = (middle, high) if is_same else (low, middle)
+            found.append(low)
+        return found
+
+    def sceptic_sd(self, name):
+        """The closed form, which holds when sigma is known or comes from the residuals."""
+        return self.least_squares(name)[1] * np.sqrt(ROWS / self.sceptic(name))
+
     def conflict(self, name):
         """The distance to the prior means, and its p under the weakest and the strongest prior."""
         estimate, se, _ = self.least_squares(name)

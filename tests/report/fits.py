@@ -67,6 +67,25 @@ def contrast():
     return fit.with_prior(prior), options
 
 
+def no_prior():
+    fit, options = made(birthweight)
+    return fit.with_prior(None), options
+
+
+def no_prior_with_scenarios():
+    fit, options = made(anorexia)
+    return fit.with_prior(None), options
+
+
+def borrowed():
+    prior = Prior.from_interval({"TreatCBT": (1, 7)}, weight=(0.5, 1))
+    return made(anorexia)[0].with_prior(prior), {"threshold": 1}
+
+
+def doubtful_controls():
+    return synthetic(["a", "b", "c"], Prior({".": 0}, sd={".": (0.3, 2)})), {}
+
+
 def walter():
     return synthetic(["x1", "x2"], Prior({"x1": (-1, 1), "x2": (0, 2)}, 46), sigma=1), {}
 
@@ -150,6 +169,7 @@ USUAL = [
     one,
     saturated,
 ]
+OVERTURNING = [no_prior, no_prior_with_scenarios, borrowed, doubtful_controls]
 EXTREME = [odd_names, three_long, two_long, twelve, far_from_zero, many_flat, many_bounded]
 
 

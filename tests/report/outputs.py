@@ -16,7 +16,7 @@ from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 
 NUMBER = r"(?:[<>]|under |over )?[-+]?(?:Inf|\d[\d,]*(?:\.\d+)?(?:e-?\d+)?)"
-_PLAIN = str.maketrans({"−": "-", "∞": "Inf", "“": '"', "”": '"'})
+_PLAIN = str.maketrans({"−": "-", "∞": "Inf", "“": '"', "”": '"', "’": "'"})
 
 
 def detailed(fit, **options):

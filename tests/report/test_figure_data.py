@@ -69,15 +69,20 @@ def test_bounds(problem):
 def test_strength(problem):
     for figure, panel, name in panels(problem, "strength"):
         powers, means = band(figure, panel, "Posterior means")
-        posterior = problem.posterior(name, 10**powers)
-        assert means == close(np.sort(posterior.means)[:, [0, -1]])
+        posteriors = [problem.posterior_at(name, 10**power) for power in powers]
+        assert means == pytest.approx(np.array([each.mean for each in posteriors]), abs=1e-3)
         intervals = band(figure, panel, f"{problem.level:.0%} interval")[1]
-        assert close([posterior.ends[0].min(axis=1), posterior.ends[1].max(axis=1)]) == intervals.T
-        assert band(figure, panel, "Chosen strength")[0] == close(np.log10(problem.strengths))
+        expected = np.array([each.interval for each in posteriors])
+        assert intervals == pytest.approx(expected, abs=1e-3)
+        if problem.unit == "factor":
+            assert keyed(figure, panel, "Stated set")[0]["x"] == (0, 0)
+        else:
+            stated = problem.sd[name] if problem.sd else problem.n0
+            assert band(figure, panel, "Stated range")[0] == close(np.log10(stated))
         assert keyed(figure, panel, "Threshold")[0]["y"] == close([problem.threshold] * 2)
-        if 0 < problem.tipping(name) < np.inf:
-            (line,) = keyed(figure, panel, "Tipping point")
-            assert line["x"] == close([np.log10(problem.tipping(name))] * 2)
+        if changes := problem.changes(name):
+            lines = keyed(figure, panel, "Tipping point")
+            assert [line["x"][0] for line in lines] == pytest.approx(np.log10(changes), abs=1e-3)
         assert_labels_are_the_ticks(panel["x"], lambda power: 10**power)
         assert_labels_are_the_ticks(panel["y"])
 
@@ -86,9 +91,9 @@ def test_a_strength_of_zero_is_at_the_edge_and_the_caption_says_so():
     fit = PROBLEMS["design"].fit
     figure = outputs.figure(fit.with_prior(impreg.Prior({"a": 0}, (0, 10))), "strength")
     (panel,) = figure["panels"]
-    assert band(figure, panel, "Chosen strength")[0] == close([panel["x"]["limits"][0], 1])
-    assert "0 is drawn at the left edge" in figure["caption"]
-    assert "left edge" not in outputs.figure(fit, "strength")["caption"]
+    assert band(figure, panel, "Stated range")[0] == close([panel["x"]["limits"][0], 1])
+    assert "flat prior in the set is drawn at the edge" in figure["caption"]
+    assert "the edge" not in outputs.figure(fit, "strength")["caption"]
 
 
 @each_problem

@@ -82,3 +82,12 @@ def test_a_tally_with_conflict_leaves_room_for_its_panels():
 def test_the_measure_notices_a_table_that_is_too_wide(tmp_path):
     (tmp_path / "wide.css").write_text("td { padding-left: 12em }")
     assert any(any(faults(page)) for page in laid_out(fits.one, css=tmp_path / "wide.css"))
+
+
+@pytest.mark.parametrize("case", [fits.birthweight, fits.borrowed, fits.no_prior_with_scenarios])
+def test_the_map_fits_on_page_one(case):
+    pages = laid_out(case, paper="Letter")
+    assert [fault for page in pages for fault in faults(page)] == []
+    assert_page_one_stands_alone(pages)
+    words = (getattr(box, "text", "") for box in pages[0]._page_box.descendants())
+    assert any("Each point is a normal prior" in text for text in words)

@@ -42,7 +42,7 @@ def birthweight():
 
 def test_page_one_has_the_finding(birthweight):
     text = pdf_text(birthweight[".pdf"], slice(1))
-    for expected in ("Smoking in pregnancy", "−520.7 to −103.5", "470 observations", "Figure 1"):
+    for expected in ("Smoking in pregnancy", "−520.7 to −103.5", "sd under 72", "Figure 1"):
         assert expected in text
     assert "Smoking (smoke)" in pdf_text(birthweight[".pdf"], slice(1, 2))
     assert "against lm in R was not run" in pdf_text(birthweight[".pdf"])

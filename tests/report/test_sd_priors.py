@@ -65,7 +65,7 @@ def test_the_curves_give_the_ordinary_posterior():
     strength, distribution = (outputs.figure(fit, kind) for kind in ("strength", "distribution"))
     powers, intervals = band(strength, strength["panels"][0], "95% interval")
     for index in (15, 40):
-        expected = ordinary("a - b", 10 ** powers[index] / fit.n0.upper)
+        expected = ordinary("a - b", 10 ** (-2 * powers[index]))
         assert intervals[index] == pytest.approx(expected.interval, abs=2e-3)
     values, edges = band(distribution, distribution["panels"][0], "Posterior")
     expected = [ordinary("a - b").at_most(value) for value in values[::8]]
@@ -101,7 +101,7 @@ def test_no_figure_is_tighter_than_the_table(key):
         assert list(keyed(figure, panel, "95% interval")[0]["x"]) == table(name, "ci")
 
         figure, panel = figures["strength"], figures["strength"]["panels"][index]
-        (stated,) = keyed(figure, panel, "Chosen strength" if "conjugate" in key else "Stated set")
+        (stated,) = keyed(figure, panel, "Stated set")
         for label, measure in [("95% interval", "ci"), ("Posterior means", "mean")]:
             powers, edges = band(figure, panel, label)
             marked = edges[(powers > min(stated["x"]) - 1e-9) & (powers < max(stated["x"]) + 1e-9)]

@@ -1,6 +1,7 @@
 """Each sentence that holds a number or takes a side, against brute force."""
 
 import functools
+import re
 
 import numpy as np
 import pytest
@@ -53,6 +54,9 @@ def test_the_setting(problem):
         assert_says(text, "Residual sd {} on {} degrees of freedom.", problem.s, problem.df)
     if problem.precision:
         assert_says(text, "is n0 = {} times the given matrix", problem.strengths)
+    elif problem.sd:
+        assert "n0" not in text
+        assert "observations" not in text
     else:
         assert_says(text, " {} observations (n0), beside {} in the data", problem.strengths, ROWS)
 
@@ -92,38 +96,44 @@ def test_the_estimate(problem):
 
 
 @every_problem
-def test_the_tipping_point(problem):
+def test_the_strengths_that_are_said_to_give_a_verdict_do_and_no_others(problem):
     for name, text in paragraphs(problem):
-        tipping = problem.tipping(name)
-        assert ("no prior strength brings" in text) == (tipping == np.inf)
-        needs_prior = tipping == 0 and problem.posterior(name).verdict != "inconclusive"
-        assert ("only a prior excludes it" in text) == needs_prior
-        if 0 < tipping < np.inf:
-            sentence = "first reaches {} at a prior strength of n0 = {}"
-            assert_says(text, sentence, problem.threshold, tipping)
-        else:
-            assert "first reaches" not in text
+        claims = re.search(r"With these prior means, (.*?)\.( |$)", text)[1].split("; ")
+        said = [each for claim in claims for each in stretches_in(claim, problem, name)]
+        near = [value * factor for value in problem.changes(name) for factor in (0.98, 1.02)]
+        ends = [end for _, *pair in said for end in pair if 0 < end < np.inf]
+        for value in [*near, *ends, 0.01, 1, 500]:
+            verdict = problem.posterior_at(name, value).verdict
+            expected = [verdict] if verdict in ("above", "below") else []
+            assert [side for side, low, high in said if low <= value <= high] == expected
 
 
-@pytest.mark.parametrize(
-    ("key", "words"),
-    [("one sd", "(a prior sd of {})"), ("two sds", "(each prior sd at {} times its least stated")],
-)
-def test_the_tipping_point_as_an_sd(key, words):
-    problem = PROBLEMS[key]
-    sd = problem.s / np.sqrt(problem.tipping("a") * problem.U[0, 0])
-    expected = sd if key == "one sd" else sd / problem.sd["a"][0]
-    assert_says(dict(paragraphs(problem))["a"], words, expected)
+def stretches_in(claim, problem, name):
+    """Read a claim as a reader would: a verdict, and the ranges of strength that give it."""
+    if claim.startswith("the interval includes"):
+        return []
+    holds = claim.startswith("the result holds")
+    side = problem.posterior(name).verdict if holds else re.search("would lie (\\w+)", claim)[1]
+    if " whatever " in claim:
+        return [(side, 0, np.inf)]
+    claim, number = claim.replace(",", ""), r"([\d.e-]+)"
+    found = [(0, end) for end in re.findall(f"at most {number}", claim)]
+    found += [(end, np.inf) for end in re.findall(f"at least {number}", claim)]
+    found += re.findall(f"between {number} and {number}", claim)
+    return [(side, float(low), float(high)) for low, high in found]
 
 
 @every_problem
 def test_the_sceptic(problem):
     for name, text in paragraphs(problem):
-        if problem.sceptic(name) and not is_reversed(problem, name):
-            sentence = "centred on {} would have to be worth {} observations"
-            assert_says(text, sentence, problem.threshold, problem.sceptic(name))
+        if not problem.sceptic(name) or is_reversed(problem, name):
+            assert "sceptic" not in text
+            continue
+        assert_says(text, "A sceptic, whose prior is centred on {} instead", problem.threshold)
+        if problem.sd:
+            assert_says(text, "only with a prior sd under {}.", problem.sceptic_sd(name))
         else:
-            assert "sceptical" not in text
+            assert_says(text, "only with a prior worth over {} observations", problem.sceptic(name))
 
 
 @every_problem

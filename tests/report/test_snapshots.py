@@ -24,7 +24,7 @@ def assert_unchanged(case, view, text):
 
 
 # two_long and far_from_zero print all of a double's digits, and the last vary with the processor.
-STEADY = [*fits.USUAL, fits.odd_names, fits.three_long, fits.twelve]
+STEADY = [*fits.USUAL, *fits.OVERTURNING, fits.odd_names, fits.three_long, fits.twelve]
 
 
 @pytest.mark.parametrize("case", [*STEADY, fits.many_flat, fits.many_bounded])
@@ -38,7 +38,7 @@ def test_detailed(case):
     assert_unchanged(case, "detailed", outputs.detailed(fit, **options))
 
 
-@pytest.mark.parametrize("case", fits.USUAL)
+@pytest.mark.parametrize("case", [*fits.USUAL, *fits.OVERTURNING])
 def test_report(case):
     fit, options = fits.made(case)
     assert_unchanged(case, "report", outputs.report(fit, **options).text)
@@ -48,7 +48,7 @@ def test_report(case):
 def test_figures(case):
     fit, options = fits.made(case)
     asked = {name: options.get(name) for name in ("level", "threshold", "labels", "lincoms")}
-    kinds = ["bounds", "strength", "distribution"]
+    kinds = ["map", "bounds", "strength", "distribution"]
     if len(fit.bounded) == 2:
         kinds.append("region")
     if case not in (fits.estimates, fits.saturated):
@@ -69,6 +69,8 @@ def described(figure):
             keys = [key["label"] for key in figure["legend"] if key["style"] == style]
             name = keys[0] if keys else f"{style['colour']} {style['shape']} {style['width']}"
             yield f"  {name}: {placed(list(run), panel)}"
+        if panel["labels"]:
+            yield "  labels: " + " | ".join(outputs.prose(each["text"]) for each in panel["labels"])
 
 
 def placed(marks, panel):

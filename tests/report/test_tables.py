@@ -123,7 +123,15 @@ def test_imprecision(problem):
 def test_tipping_points_and_conflict(problem):
     table = page(problem).table("Tipping points and conflict")
     for name in featured(problem):
-        expected = {"Sceptic n0": problem.sceptic(name), "Tipping n0": problem.tipping(name)}
+        points, changes = table[name].pop(f"Tipping {problem.unit}"), problem.changes(name)
+        assert (points == "none") == (not changes)
+        if changes:
+            for shown, change in zip(points.split("; "), changes, strict=True):
+                assert_rounds(shown, change)
+        sceptic = problem.sceptic(name) or "no result"
+        if problem.sd and problem.sceptic(name):
+            sceptic = problem.sceptic_sd(name)
+        expected = {"Sceptic sd" if problem.sd else "Sceptic n0": sceptic}
         if name in problem.mean:
             distance, weakest, strongest = problem.conflict(name)
             expected |= {"Distance": distance, "p, weakest": weakest, "p, strongest": strongest}

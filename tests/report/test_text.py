@@ -52,7 +52,7 @@ def test_the_brief_view_of_the_birth_weight_fit():
 
 
 def test_the_detailed_view_has_the_sceptic_and_every_coefficient():
-    assert "worth 470 observations" in shown(fits.birthweight, detailed)
+    assert "only with a prior sd under 72." in shown(fits.birthweight, detailed)
     text = shown(fits.many_flat, detailed)
     assert all(name in text for name in fits.long_names(200))
     assert "180 more not shown" in shown(fits.many_flat)
@@ -183,7 +183,9 @@ def test_a_prior_that_reverses_the_data_gets_no_support_from_the_sceptic():
     )
     text = prose(detailed(fit, ReportRequest()))
     assert "The prior reverses the data, which alone put it below 0." in text
-    assert "A sceptical prior" not in text
-    tipping_sd = float(re.search(r"a prior sd of ([\d.]+)", text)[1])
+    assert "sceptic," not in text
+    tipping_sd = float(
+        re.search(r"would lie below 0 if the prior sd is at least ([\d.]+)\.", text)[1]
+    )
     tipped = fit.with_prior(Prior({"smoke": 900}, sd={"smoke": tipping_sd}))
     assert tipped.summary().ci_upper["smoke"] == pytest.approx(0, abs=1)

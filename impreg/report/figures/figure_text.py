@@ -44,7 +44,8 @@ class FigureText:
     @property
     def style(self) -> dict[str, Any]:
         """Give the keywords for Matplotlib, which would otherwise read `$a_1$` as mathematics."""
-        font = FontProperties(fname=self.font, size=_SIZE)
+        weight = "bold" if self.font == fonts.BOLD else "normal"  # SVG names no file.
+        font = FontProperties(fname=self.font, size=_SIZE, weight=weight)
         return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
 
 

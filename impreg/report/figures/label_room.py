@@ -35,7 +35,8 @@ class LabelRoom:
     def avoid_area(self, area: Mark) -> None:
         """Keep clear of the rectangle round a mark, and of the width of its outline."""
         rows, columns = self._cell(np.array(area.x), np.array(area.y))
-        self._take(rows.min() - 1, rows.max() + 2, columns.min() - 1, columns.max() + 2)
+        bottom, top, left, right = map(int, (rows.min(), rows.max(), columns.min(), columns.max()))
+        self._take(bottom - 1, top + 2, left - 1, right + 2)
 
     def name_region(self, wordings: Sequence[str], region: Cells) -> None:
         """Put the first wording that fits in the roomiest part of a region, if any fits."""

@@ -26,7 +26,7 @@ def verdict_map(findings: DataFindings, names: Sequence[str]) -> Drawing:
     columns = 1 if len(names) == 1 else 2
     maps = [_Map(findings, findings.breakdown_of(name), _SIZES[columns]) for name in names]
     caption = (
-        "Each point is a normal prior on that quantity alone, shaded by where its "
+        "Each point is a normal prior on that quantity alone, shaded by where the posterior "
         f"{findings.percent} interval lies. Priors are firmer lower down. The dashed line is the "
         "threshold."
     )
@@ -89,15 +89,16 @@ class _Map:
         anywhere = np.ones_like(regions["inconclusive"])
         low, high = self.y.limits
         targets = []
-        if self.box:
-            targets.append((self._box_name(), self._stated_priors(), anywhere))
         if self.margin_mark:
             size = rounded_towards(result.notation, self.margin, 0, self.margin)
             targets.append((f"margin {size}", self.margin_mark, anywhere))
+        if self.box:
+            targets.append((self._box_name(), self._stated_priors(), anywhere))
         if result.has_result:
             beyond = anywhere & (_SIDES[result.verdict] * (room.xs - result.safe_mean) > 0)
             near_top = high - (high - low) * np.array([0.1, 0.15])
             safe_line = mark(drawing.SAFE_MEAN, [result.safe_mean] * 2, near_top)
+            regions[result.verdict] &= beyond  # Its name reads best where every sd is safe.
             targets += [
                 (f"a sceptic needs\nsd under {result.sceptic_text}", self._sceptic(), ~beyond),
                 (f"any mean {result.verdict}\n{result.safe_text} is safe", safe_line, beyond),
@@ -147,12 +148,20 @@ class _Map:
 
     def _area(self, side: str) -> Mark:
         """Shade a verdict. Only its boundary is inside the axes, so only that is outlined."""
-        style = drawing.KEPT_AREA if side == self.result.verdict else drawing.IMPOSED_AREA
+        style = drawing.KEPT_AREA if side == self._claimed_side() else drawing.IMPOSED_AREA
         (low, high), edge = self.x.limits, self._near_edge(side)
         outside = (low + high) / 2 + _SIDES[side] * 3 * (high - low)
         under, over = self.y.limits[0] - 1, self.y.limits[1] + 1
         x = [edge[0], *edge, edge[-1], outside, outside]
         return mark(style, x, [under, *self.heights, over, over, under])
+
+    def _claimed_side(self) -> str:
+        """Name the verdict to defend: the data's own, or else the one that the prior leans to."""
+        if self.result.has_result or not self.box:
+            return self.result.verdict
+        if self.box[0][0] > self.result.threshold:
+            return "above"
+        return "below" if self.box[0][1] < self.result.threshold else "inconclusive"
 
     def _box_heights(self) -> Pair:
         assert self.box

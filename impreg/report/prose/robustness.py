@@ -12,7 +12,7 @@ from impreg.report.results.quantity import Quantity
 _CLAUSES = {
     "sd": ("the prior sd is {}", "the prior sd"),
     "weight": ("the earlier study counts for {}", "the weight of the earlier study"),
-    "n0": ("the prior’s strength, {n0}, is {}", "the prior’s strength"),
+    "n0": ("the prior strength, {n0}, is {}", "the prior strength"),
     "factor": ("the stated sds are all multiplied by {}", "the factor on all the stated sds"),
 }
 
@@ -46,10 +46,11 @@ def contamination(findings: Findings, quantity: Quantity) -> str:
     share = findings.contamination(quantity)
     if not share > 0:
         return ""
-    shown = rounded_towards(findings.notation, min(100 * share, 99), 0, min(100 * share, 99))
+    percent, notation = min(100 * share, 99), findings.notation
     return (
-        f"Up to {shown}% of the prior’s probability could be moved anywhere at all, and the "
-        "verdict would stand."
+        f"Up to {rounded_towards(notation, percent, 0, percent)}% of the "
+        f"prior{notation.apostrophe}s probability could be moved anywhere at all, and the verdict "
+        "would stand."
     )
 
 
@@ -72,7 +73,7 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
         need = f"a prior sd under {result.sceptic_text}"
     if findings.inference.bounded != (quantity.name,):
         opening += " and is on this quantity alone"
-    return f"{opening}, overturns the data’s own result only with {need}."
+    return f"{opening}, overturns what the data alone say only with {need}."
 
 
 def in_unit(notation: DisplayNotation, unit: str, value: float) -> str:
@@ -84,9 +85,10 @@ def _first_loss(findings: Findings, quantity: Quantity) -> str:
     points = findings.tipping_points(quantity) if findings.has_dear_tipping else []
     if not points:
         return ""
+    factor = findings.notation.rough(points[0])
     return (
-        f"With these prior means, the interval first reaches {quantity.threshold_text} as the "
-        f"stated sds all shrink to {findings.notation.rough(points[0])} times their size."
+        "With these prior means, narrowing all the sds together first brings the interval to "
+        f"{quantity.threshold_text} at {factor} times their stated size."
     )
 
 

@@ -34,7 +34,7 @@ def breakdown(findings: NoPriorFindings, results: Sequence[Breakdown]) -> TextTa
     headings = (findings.baseline, "SE", interval, "Sceptic sd", "Safe mean", "Verdict")
     note = (
         "Sceptic sd: a prior centred on the threshold overturns the verdict only if its sd is "
-        "under this. Safe mean: a prior whose mean is beyond this, on the estimate’s side, keeps "
+        "under this. Safe mean: a prior whose mean is beyond this, towards the estimate, keeps "
         "the verdict at any sd."
     )
     if isinstance(findings.inference.given_sigma, InverseGamma):
@@ -59,7 +59,7 @@ def _scenario_priors(findings: NoPriorFindings) -> TextTable:
         own_rows = tabulation.priors(scenario, scenario.bounded).rows
         rows += [replace(row, nested=True) for row in own_rows]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
-    return TextTable("The scenarios’ priors", headings, 3, tuple(rows), description.BOX)
+    return TextTable("The prior of each scenario", headings, 3, tuple(rows), description.BOX)
 
 
 def _scenario_posteriors(findings: NoPriorFindings) -> TextTable:

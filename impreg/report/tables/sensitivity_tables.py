@@ -32,11 +32,11 @@ def sensitivity(findings: Findings) -> TextTable:
     note = (
         "The first two columns are about different priors. "
         f"Sceptic {sceptic}: where a prior centred on the threshold, on that quantity alone, "
-        f"overturns the data’s own result. Tipping {tipping}: each {_UNITS[unit]} at which the "
+        f"overturns what the data alone say. Tipping {tipping}: each {_UNITS[unit]} at which the "
         "verdict changes under the stated prior means."
     )
     if findings.scale and len(findings.followed) < len(rows):
-        shown = "only where the data’s own result is lost" if findings.has_dear_tipping else "none"
+        shown = "only where a result is first lost" if findings.has_dear_tipping else "none"
         note += f" Rows after number {len(findings.followed)} show {shown}; tipping gives them all."
     note += (
         f" Distance: from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "

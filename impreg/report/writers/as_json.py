@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -21,8 +21,7 @@ from impreg.report.results.plain_tables import (
 from impreg.report.results.request import ReportRequest
 from impreg.report.results.rows import Rows
 
-_MAIN_TABLES = [name for name in TABLES if name != "canonical"]
-_SCENARIO_TABLES = [name for name in TABLES if name not in NOT_FOR_SCENARIOS]
+_NOT_IN_JSON = ("canonical",)
 
 
 def encoded(content: object) -> str:
@@ -33,7 +32,7 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
     """Write the setting, and the tables under the prior and under each scenario."""
     findings, data = findings_of(inference, request), inference.data
     if isinstance(findings, Findings):
-        own = _under_one_prior(findings, _MAIN_TABLES)
+        own = _under_one_prior(findings, without=_NOT_IN_JSON)
     else:
         own = _with_no_prior(findings)
     content = {
@@ -53,7 +52,7 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
         "threshold": request.threshold,
         **own,
         "scenarios": {
-            name: _under_one_prior(each, _SCENARIO_TABLES)
+            name: _under_one_prior(each, without=NOT_FOR_SCENARIOS)
             for name, each in findings.scenarios.items()
         },
         "cross_check": msgspec.to_builtins(data.cross_check),
@@ -70,12 +69,12 @@ def row_json(term: str, row: dict[str, Any]) -> str:
 def _with_no_prior(findings: NoPriorFindings) -> dict[str, Any]:
     """Keep the keys of a fit that has a prior, so that one script can read both."""
     content: dict[str, Any] = dict.fromkeys(("prior", "vary", "proven", "n0"))
-    content |= {name: [] for name in _MAIN_TABLES}
+    content |= {name: [] for name in TABLES if name not in _NOT_IN_JSON}
     return content | {"joint_conflict": None, "breakdown": _listed(plain_rows(findings.breakdown))}
 
 
-def _under_one_prior(findings: Findings, names: list[str]) -> dict[str, Any]:
-    tables = plain_tables(findings, names)
+def _under_one_prior(findings: Findings, without: Collection[str]) -> dict[str, Any]:
+    tables = plain_tables(findings, [name for name in TABLES if name not in without])
     content: dict[str, Any] = {name: _listed(rows) for name, rows in tables.items()}
     content["joint_conflict"] = tables["joint_conflict"]["joint"]  # Its one row has no term.
     prior = findings.inference.prior
