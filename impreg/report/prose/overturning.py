@@ -83,9 +83,7 @@ def scenario_verdicts(findings: NoPriorFindings) -> list[str]:
     """Say for each scenario what it concludes of the quantities that it bounds."""
     found = []
     for name, scenario in findings.scenarios.items():
-        verdicts = series((f"{each.label} is {each.standing}" for each in scenario.featured), 150)
-        found.append(
-            f"In the scenario {findings.notation.quoted(name)}{assurance.restriction(scenario)}, "
-            f"{verdicts}."
-        )
+        verdicts = series((f"{each.label} ({each.standing})" for each in scenario.featured), 150)
+        named = findings.notation.quoted(name) + assurance.restriction(scenario)
+        found.append(f"The scenario {named} gives a verdict for {verdicts}.")
     return found

@@ -68,11 +68,7 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
     featured = findings.featured
     count = len(featured)
     if findings.boxed:
-        # The map outranks the sentences, and the lincoms, which all have a place on later pages.
-        for shown in (featured[:_MOST_IN_FULL], featured[:1]):
-            for details in (_ALL_DETAILS, *_FEWER_DETAILS):
-                others = sentences.tally(findings, featured) if len(shown) < count else []
-                yield PageOne(_worded(findings, shown, details), others, len(shown), "map")
+        yield from _choices_with_map(findings)
     if count == 1:
         in_full = _worded(findings, featured, _ALL_DETAILS)
         if findings.scale and not findings.boxed:
@@ -90,6 +86,16 @@ def _choices(findings: Findings) -> Iterator[PageOne]:
             yield PageOne(lines, [], panels)
     for panels in fewer_panels:
         yield PageOne([], sentences.tally(findings, featured), panels)
+
+
+def _choices_with_map(findings: Findings) -> Iterator[PageOne]:
+    """Keep the map and the sentences, at the cost of the bounds figure and then of the lincoms."""
+    featured = findings.featured
+    for shown in (featured[:_MOST_IN_FULL], featured[:1]):
+        tally = sentences.tally(findings, featured) if len(shown) < len(featured) else []
+        for panels in (len(shown), 0):
+            for details in (_ALL_DETAILS, *_FEWER_DETAILS[:-1]):
+                yield PageOne(_worded(findings, shown, details), tally, panels, "map")
 
 
 def no_prior_page_one(findings: NoPriorFindings, title: str, paragraphs: Iterable[str]) -> PageOne:
@@ -127,7 +133,9 @@ def _worded(
 
 
 def _cost(choice: PageOne) -> int:
-    cost = _text_cost(choice.tally) + max(_PANEL_COST * choice.panels, _LONE_PANEL_COST)
+    cost = _text_cost(choice.tally)
+    if choice.panels:
+        cost += max(_PANEL_COST * choice.panels, _LONE_PANEL_COST)
     for each in choice.findings:
         cost += _text_cost([f"{each.name}: {each.verdict}"])
         cost += _text_cost([each.details]) if each.details else _VERDICT_LINE_COST

@@ -38,7 +38,10 @@ def tipping(findings: Findings, quantity: Quantity) -> str:
                 claim = "the result holds"
             claims.append(f"{claim} {_condition(findings, findings.scale.name, found)}")
     if not claims:
-        claims = [f"the interval includes {threshold} whatever {_CLAUSES[findings.scale.name][1]}"]
+        is_ever_clear = any(each.verdict == "prior-dependent" for each in stretches)
+        which = " under some of the priors," if is_ever_clear else ""
+        subject = _CLAUSES[findings.scale.name][1]
+        claims = [f"the interval includes {threshold}{which} whatever {subject}"]
     return f"With these prior means, {'; '.join(claims)}."
 
 

@@ -54,6 +54,7 @@ class Content:
     has_conflict: bool = False
     tables: dict[str, TextTable] = field(default_factory=dict)
     figures_note: str = ""
+    bounds_on_page_one: bool = False
     strength_on_page_one: bool = False
     map_on_page_one: bool = False
     robustness: Sequence[str] = ()
@@ -85,8 +86,10 @@ def _with_prior(findings: Findings) -> Content:
             *common.prior,
         ],
         tables=full_tables(findings),
-        figures=_pictures(_drawings(findings, first_page.panels)) | common.figures,
+        figures=_pictures(_drawings(findings, first_page.panels or _MOST_IN_DETAIL))
+        | common.figures,
         figures_note=_figures_note(len(findings.featured)),
+        bounds_on_page_one=first_page.panels > 0,
         strength_on_page_one=first_page.second_figure == "strength",
         map_on_page_one=first_page.second_figure == "map",
         robustness=_robustness(findings, first_page.findings),
@@ -175,10 +178,10 @@ def _robustness(findings: Findings, on_page_one: Sequence[Conclusion]) -> list[s
     return [f"{name}. {text}" for name, text in texts.items() if text not in said.get(name, "")]
 
 
-def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:
+def _drawings(findings: Findings, in_first_figure: int) -> dict[str, Drawing]:
     featured = findings.featured
     drawings = {
-        "bounds": figure_data.bounds(findings, featured[:on_page_one]),
+        "bounds": figure_data.bounds(findings, featured[:in_first_figure]),
         "distribution": figure_data.distribution(findings, featured[:_MOST_IN_DETAIL]),
     }
     if len(findings.bounded) == 2:
@@ -187,7 +190,7 @@ def _drawings(findings: Findings, on_page_one: int) -> dict[str, Drawing]:
         drawings["strength"] = figure_data.strength(findings, featured[:_MOST_IN_DETAIL])
     if findings.boxed:
         drawings["map"] = verdict_map(findings, [findings.boxed.name])
-    if rest := featured[on_page_one:MAX_FIGURE_PANELS]:
+    if rest := featured[in_first_figure:MAX_FIGURE_PANELS]:
         first = drawings["bounds"]
         drawings["bounds"] = replace(first, caption=f"{first.caption} The appendix has the rest.")
         drawings["other_bounds"] = figure_data.bounds(findings, rest)
