@@ -41,8 +41,8 @@ def _shortfalls(count: int, df: int, seed: int) -> Floats:
     widths = errors * rng.uniform(0, 2, count)
     narrowest = errors * 10 ** rng.uniform(-1, 0.3, count)
     prior = impreg.Prior(
-        {name: (-width, width) for name, width in widths.items()},
-        sd={name: (sd, sd * rng.choice([2, 4, 10, np.inf])) for name, sd in narrowest.items()},
+        {str(name): (-width, width) for name, width in widths.items()},
+        sd={str(name): (sd, sd * rng.choice([2, 4, 10, np.inf])) for name, sd in narrowest.items()},
     )
     inference = inference_of(flat.with_prior(prior))
     posteriors = inference.priors.posteriors(inference.coefficients.take(np.array([1, -1])))
