@@ -155,3 +155,37 @@ def test_the_posterior_is_that_under_dummies(prior):
     absorbed = impreg.fit("y ~ x + z | unit + year", table, prior).summary()
     listed = impreg.fit("y ~ x + z + factor(unit) + factor(year)", table, prior).summary()
     pd.testing.assert_frame_equal(absorbed, listed.loc[["x", "z"]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("heavy", [1e9, 1e12, 1e13])
+def test_light_rows_still_link_the_levels_of_heavy_ones(heavy):
+    """Each firm has one heavy row, which its effect fits, so the light rows settle the slopes."""
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(400, 3)), columns=["x", "z", "y"])
+    table = table.assign(unit=np.arange(400) // 4, firm=rng.integers(0, 10, 400), w=1.0)
+    table.loc[::40, ["firm", "w"]] = [[firm, heavy] for firm in range(10)]
+    found = quiet_fit("y ~ x + z | unit + firm", table, weights="w").summary().ls
+    np.testing.assert_allclose(found, by_dummies(table, ["unit", "firm"])[0], 1e-7)
+
+
+@pytest.mark.parametrize(("small", "large"), [(1, 1), (1e-8, 1), (1e-7, 1e6)])
+def test_the_repair_keeps_its_digits_whatever_the_units(small, large):
+    table = panel(300, 40)
+    table = table.assign(z=table.z * small, w=table.w * large, y=table.y * large)
+    formula = "y ~ 0 + x + w + z + fixed + half"
+    with pytest.warns(impreg.ImpregWarning, match="negative variance"):
+        found = impreg.fit(formula, table, cluster=["year", "kind"]).breakdown().ls_se
+    columns = table[["x", "w", "z", "fixed", "half"]].to_numpy()
+    with mpmath.workdps(60):
+        design, y = mpmath.matrix(columns.tolist()), mpmath.matrix(table.y.tolist())
+        inverse = (design.T * design) ** -1 * design.T
+        scores = np.array(inverse.T.tolist()) * np.array((y - design * (inverse * y)).tolist())
+        covariance = mpmath.zeros(5)
+        for names, sign in [(["year"], 1), (["kind"], 1), (["year", "kind"], -1)]:
+            for rows in table.groupby(names).indices.values():
+                total = mpmath.matrix(scores[rows].sum(axis=0).tolist())
+                covariance += sign * total * total.T
+        values, vectors = mpmath.eigsy(covariance * 3 / 2 * 299 / 295)
+        root = vectors * mpmath.diag([mpmath.sqrt(max(each, 1e-16)) for each in values])
+        expected = [float(mpmath.norm(root[row, :])) for row in range(5)]
+    np.testing.assert_allclose(found, expected, 1e-8)

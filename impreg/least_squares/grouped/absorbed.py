@@ -28,6 +28,9 @@ from impreg.least_squares.row_blocks import RowCounts, reduce_spans
 from impreg.least_squares.solution import solve_triangle
 
 _FIRST_ERROR, _SECOND_ERROR = 1e-10, 1e-14  # as shares of the column that goes into the round
+# Links that carry less of a level's weight are ignored. Only very unequal weights make such links,
+# and the first round cannot tell them from its own rounding.
+_FIRST_LEAST_LINK, _SECOND_LEAST_LINK = 1e-10, 1e-14
 _FAIR_SHARE = 1e-2
 _ROUNDING = 64 * np.finfo(float).eps
 _SAMPLE_ROWS = 1024
@@ -59,22 +62,24 @@ def solve_with_effects(
     lengths = np.sqrt(squares)
     check_magnitudes(frames.design, lengths[None])
     equations = EffectEquations(sizes, [tally.total() for tally in totals[count:]])
-    sweep = Sweep(columns, equations.solve(totals[:count], _FIRST_ERROR * lengths), sweep.slopes)
+    effects = equations.solve(totals[:count], _FIRST_ERROR * lengths, _FIRST_LEAST_LINK)
+    sweep = Sweep(columns, effects, sweep.slopes)
 
     triangle, anchor = None, Anchor.zero(columns.width)
     if counts.used * columns.width**2 >= _SMALL_WORK:
         triangle, anchor = _by_cross_products(frames, sweep)
     if triangle is None or (np.diag(triangle) <= _FAIR_SHARE * lengths).any():
         _, squares, *sums = frames.reduce(partial(_sum_by_level, sweep, sizes), add_each)
-        corrections = equations.solve(sums, _SECOND_ERROR * np.sqrt(squares))
-        sweep = Sweep(columns, add_each(list(sweep.effects), corrections), sweep.slopes)
+        corrections = equations.solve(sums, _SECOND_ERROR * np.sqrt(squares), _SECOND_LEAST_LINK)
+        effects = add_each(effects, corrections)
+        sweep = Sweep(columns, effects, sweep.slopes)
         triangle = frames.reduce(partial(_triangulate, sweep), ReducedRows.merge).triangle
         anchor = Anchor.zero(columns.width)
 
     solution = solve_triangle(triangle, anchor, counts.used, tol, lengths[:-1])
     if np.sqrt(solution.rss) <= _ROUNDING * lengths[-1]:
         solution = dataclasses.replace(solution, exact=True)
-    return solution, counts, AbsorbedEffects(list(sweep.effects), equations)
+    return solution, counts, AbsorbedEffects(effects, equations)
 
 
 def _first_sums(sweep: Sweep, sizes: list[int], frame: ModelFrame) -> list[Any]:

@@ -8,8 +8,7 @@ from impreg import limits
 from impreg.arrays import Floats
 from impreg.errors import ImpregError
 
-# As shares of the levels' weights, these are rounding alone: in an entry, and along a direction.
-NEGLIGIBLE_SHARE = 1e-10
+# As a share of the levels' weights, a curvature below this is rounding alone.
 _NULL_CURVATURE = 1e-14
 
 
@@ -19,14 +18,17 @@ def conjugate_gradients(
     weights: Floats,
     targets: Floats,
     allowed: Floats,
+    least_share: float,
 ) -> Floats:
     """Solve for each column of `targets`, until its error is about as small as is `allowed`.
 
-    The matrix has this `diagonal`, and was made by subtracting from the levels' `weights`.
+    The matrix has this `diagonal`, and was made by subtracting from the levels' `weights`. A level
+    stays at zero if that left no more than `least_share` of its weight.
+
     Rounding leaves a part of each target that nothing can match. A column that gets down to
     that part starts to drift, so its best solution is kept and not its last.
     """
-    is_free = diagonal > NEGLIGIBLE_SHARE * weights
+    is_free = diagonal > least_share * weights
     scaling = np.divide(1, diagonal, out=np.zeros_like(diagonal), where=is_free)[:, None]
     residual, solution, best = targets.copy(), np.zeros_like(targets), np.zeros_like(targets)
     direction = scaling * residual

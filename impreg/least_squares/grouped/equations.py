@@ -17,12 +17,13 @@ from impreg.design.groups import in_use
 from impreg.design.model_frame import ModelFrame
 from impreg.design.tallies import Tally
 from impreg.errors import ImpregError
-from impreg.least_squares.grouped.conjugate_gradients import NEGLIGIBLE_SHARE, conjugate_gradients
+from impreg.least_squares.grouped.conjugate_gradients import conjugate_gradients
 from impreg.limits import MAX_LEVERAGE_LEVELS
 from impreg.parallel import in_parallel, split
 
 Leverages = Callable[[Sequence[Integers]], Floats]  # from the codes of some rows
 
+_NULL_EIGENVALUE = 1e-10  # of the rest's matrix, as a share of its levels' weights
 _FEW_LEVELS = 200
 _THREADS_FROM = 200_000  # pairs
 _LEVERAGE_CELLS = 1_000_000
@@ -78,18 +79,20 @@ class EffectEquations:
             upper = sparse.csr_array((table.data, places), self._among_rest.shape)
             self._among_rest = self._among_rest + upper + upper.T
 
-    def solve(self, sums: Sequence[Floats], allowed: Floats) -> list[Floats]:
+    def solve(self, sums: Sequence[Floats], allowed: Floats, least_share: float) -> list[Floats]:
         """Turn each effect's weighted sums, shaped (columns, levels), into its values.
 
-        `allowed` is the length of the error that each column may be left with.
+        `allowed` is the length of the error that each column may be left with. A level counts as
+        nested in the main effect if no more than `least_share` of its weight links it to others.
         """
         effects = {self._main: sums[self._main] / self._main_weights}
         if self._rest:
             targets = np.vstack([sums[effect].T for effect in self._rest])
             targets -= self._links.T @ effects[self._main].T
             multiply, diagonal = self._reduced_system
+            targets = np.ascontiguousarray(targets)
             values = conjugate_gradients(
-                multiply, diagonal, self._rest_weights, np.ascontiguousarray(targets), allowed
+                multiply, diagonal, self._rest_weights, targets, allowed, least_share
             )
             effects[self._main] -= (values.T @ self._links.T) / self._main_weights
             effects |= zip(self._rest, np.split(values.T, self._starts[1:-1], axis=1), strict=True)
@@ -108,7 +111,7 @@ class EffectEquations:
         matrix = sparse.csr_array(self._reduced_matrix()).toarray()
         scaling = 1 / np.sqrt(self._rest_weights)
         values, vectors = np.linalg.eigh(scaling[:, None] * matrix * scaling)
-        kept = values > NEGLIGIBLE_SHARE
+        kept = values > _NULL_EIGENVALUE
         return partial(self._leverages, scaling[:, None] * vectors[:, kept] / np.sqrt(values[kept]))
 
     def _leverages(self, root: Floats | None, groups: Sequence[Integers]) -> Floats:

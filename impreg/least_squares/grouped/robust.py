@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.linalg import rq
+from scipy.linalg import eigh, rq
 
 from impreg.arrays import Floats
 from impreg.design.groups import GroupedRows
@@ -59,8 +59,7 @@ class Sandwich:
         values, vectors = np.linalg.eigh(meat)
         needs_repair = bool(values[0] < -1e-10 * np.abs(values).max())
         if needs_repair:
-            values, vectors = np.linalg.eigh(bread @ meat @ bread.T)
-            root = vectors * np.sqrt(np.maximum(values, REPAIRED_EIGENVALUE))
+            root = _repaired_root(bread, meat)
         else:
             # Few clusters leave directions without variance. A trace keeps the root invertible.
             trace = 1e-30 * self._fit.rss / self._fit.rows
@@ -106,6 +105,17 @@ class Sandwich:
             return list(sums)
 
         return add_spans(sum_span, frame.rows, sum(sizes))
+
+
+def _repaired_root(bread: Floats, meat: Floats) -> Floats:
+    """Give a root of the covariance whose negative eigenvalues have been raised.
+
+    Coefficients in different units have variances of very different sizes. The QR algorithm keeps
+    the digits of the small ones if the large ones come first, which other drivers do not.
+    """
+    order = np.argsort(-np.linalg.norm(bread, axis=1))
+    values, vectors = eigh(bread[order] @ meat @ bread[order].T, driver="ev")
+    return vectors[np.argsort(order)] * np.sqrt(np.maximum(values, REPAIRED_EIGENVALUE))
 
 
 def _freedom(
