@@ -16,6 +16,7 @@ from impreg.design.tallies import KeyedSums, Tally, add_each
 from impreg.parallel import in_parallel
 
 T = TypeVar("T")
+_Finder = Callable[[Reals], Integers]
 
 _THREADS_FROM = 100_000  # rows
 
@@ -38,7 +39,7 @@ def number_groups(frames: Frames) -> GroupedRows:
         coded = _with_groups(frame, used, [each.codes for each in numberings])
         return GroupedRows(SingleFrame(coded), [each.counts for each in numberings])
     totals = [tally.total() for tally in frames.reduce(_count_levels, add_each)]
-    coding = partial(_code_frame, [total.keys for total in totals])
+    coding = partial(_code_frame, [_finder(total.keys) for total in totals])
     counts: list[Integers] = [total.sums[0].astype(np.intp) for total in totals]
     return GroupedRows(changed_frames(frames, coding), counts)
 
@@ -101,11 +102,22 @@ def _count_levels(frame: ModelFrame) -> list[Tally]:
     return tallies
 
 
-def _code_frame(all_keys: list[Reals], frame: ModelFrame) -> ModelFrame:
+def _finder(keys: Reals) -> _Finder:
+    """Make the function that gives some keys' places among these sorted ones."""
+    if keys.dtype.kind == "O":  # Text is looked up several times faster than it is searched for.
+        return partial(_look_up, {key: place for place, key in enumerate(keys)})
+    return partial(np.searchsorted, keys)
+
+
+def _look_up(places: dict[str, int], keys: Reals) -> Integers:
+    return np.array([places[key] for key in keys], np.intp)
+
+
+def _code_frame(finders: list[_Finder], frame: ModelFrame) -> ModelFrame:
     frame, used, numberings = _number_frame(frame)
     codes: list[Integers] = [
-        np.searchsorted(keys, numbering.keys()).take(numbering.codes)
-        for keys, numbering in zip(all_keys, numberings, strict=True)
+        find(numbering.keys()).take(numbering.codes)
+        for find, numbering in zip(finders, numberings, strict=True)
     ]
     return _with_groups(frame, used, codes)
 

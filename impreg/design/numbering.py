@@ -1,5 +1,6 @@
 """Identifiers, such as those of people or firms, become codes that count from zero."""
 
+import hashlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -64,10 +65,13 @@ def _as_integers(values: Reals, name: str) -> Reals:
     if values.dtype.kind != "f" or not values.size:
         return values.astype(np.int64)
     largest = max(float(values.max()), -float(values.min()))
+    if largest == np.inf:
+        raise ImpregError(f'"{name}" is infinite in some rows. Correct them, or mark them missing.')
     if largest >= _LEAST_INEXACT:
         raise ImpregError(
             f'"{name}" has floating-point numbers as large as {largest:.3g}, which may have lost '
-            "their last digits, so different groups could become one. Give identifiers as text."
+            "their last digits, so different groups could become one. Give identifiers as text; "
+            "for a delimited file, name the column in the option text."
         )
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values
@@ -79,7 +83,20 @@ def _combined(first: Numbering, second: Numbering) -> Numbering:
 
     def keys() -> Reals:
         left, right = np.divmod(both.keys(), max(width, 1))
-        pairs = zip(first.keys()[left].tolist(), second.keys()[right].tolist(), strict=True)
-        return np.fromiter(pairs, object, len(left))
+        joined = np.hstack([_as_bytes(first.keys())[left], _as_bytes(second.keys())[right]])
+        return joined.view(f"S{joined.shape[1]}").ravel()
 
     return both._replace(keys=keys)
+
+
+def _as_bytes(keys: Reals) -> Reals:
+    """Give each key a row of bytes, of one width in every frame. They sort faster than tuples."""
+    if keys.dtype.kind == "O":
+        digests = [hashlib.sha256(text.encode(errors="surrogatepass")).digest() for text in keys]
+        keys = np.array(digests, "S16")
+    elif keys.dtype.kind != "S":
+        # A number is an integer in one frame and a float in another, which has fractions.
+        whole = keys.astype(np.int64)
+        fraction = (keys - whole).astype(float) + 0.0  # The sum turns -0.0 into 0.0.
+        keys = np.rec.fromarrays([whole, fraction], formats=">i8,>f8").view("S16", np.ndarray)
+    return keys.view(np.uint8).reshape(len(keys), keys.itemsize)

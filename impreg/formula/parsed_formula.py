@@ -10,7 +10,7 @@ from impreg.formula.evaluation.columns import resolve_all
 from impreg.formula.evaluation.expressions import CONSTANTS, column_names
 from impreg.formula.syntax.deparse import deparse
 from impreg.formula.syntax.nodes import Chain, Name, Node, walk
-from impreg.formula.syntax.parser import parse
+from impreg.formula.syntax.parser import BAR_ADVICE, parse
 from impreg.formula.syntax.terms import Terms, expand
 from impreg.limits import MAX_COLUMNS, MAX_FORMULA_LENGTH, MAX_NESTING
 
@@ -45,6 +45,8 @@ def parse_formula(text: object, table: Table) -> tuple[ParsedFormula, dict[str, 
 @lru_cache(maxsize=32)
 def _parsed(text: str, dot: tuple[str, ...]) -> ParsedFormula:
     tree = parse(text, MAX_FORMULA_LENGTH, MAX_NESTING)
+    if isinstance(tree, Chain) and tree.operators.count("~") > 1:
+        raise ImpregError(f'A formula can have one "~", but this has more. {BAR_ADVICE}')
     if not (isinstance(tree, Chain) and tree.operators == ("~",)):
         raise ImpregError(
             f'formula must have a response, one "~" and predictors, as in "y ~ x + g"; '

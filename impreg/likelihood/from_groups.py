@@ -38,6 +38,12 @@ def solve_grouped(frames: Frames, provenance: Provenance) -> SolvedRows:
             "no coefficient is left. Add a term that varies within their levels, or absorb less."
         )
     df = provenance.residual_df(fit.rows, len(fit.coefficients))
+    if not df and not fit.exact and len(provenance.absorbed) > 1:
+        raise ImpregError(
+            f"The effects of {listing(each.name for each in provenance.absorbed)} have so many "
+            f"levels that, as fixest counts, the {fit.rows:,} rows leave no degrees of freedom. "
+            "The count is too high where one effect is nested in another: absorb only the finer."
+        )
     if not df:
         fit = dataclasses.replace(fit, exact=True)
     estimates: Estimates = fit

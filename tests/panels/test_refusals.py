@@ -14,6 +14,8 @@ TABLE = panel().assign(
     side=lambda rows: rows.unit % 2,
     long=lambda rows: rows.unit * 1e17,
     nothing=np.nan,
+    pair=np.arange(900) // 2,
+    same_pair=np.arange(900) // 2,
 )
 
 
@@ -37,6 +39,9 @@ TABLE = panel().assign(
         ("fixed ~ x | unit + firm", {}, "fits the data perfectly"),
         ("y ~ x | row", {}, 'alone in a level of "row"'),
         ("y ~ x | long", {}, "Give identifiers as text"),
+        ("y ~ x | log(unit)", {}, r'"log\(unit\)" is infinite'),
+        ("y ~ x | pair + same_pair", {"cluster": "pair"}, "absorb only the finer"),
+        ("y ~ x | unit | z ~ w", {}, "no random effects or instruments"),
         ("y ~ x | poly(z, 2)", {}, "must be a single column"),
         ("y ~ x | unit:year", {}, r"write a\^b"),
         ("y ~ x | unit | year", {}, 'one "|"'),

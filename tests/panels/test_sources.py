@@ -18,6 +18,7 @@ MODELS = [
     ("y ~ x + kind | name + year", {"cluster": "state", "weights": "w0"}),
     ("y ~ x + gappy | sparse_id + gappy_firm + state^kind", {"cluster": ["name", "firm"]}),
     ("y ~ x + z + fixed | half", {}),
+    ("y ~ x | state^kind^I(year > 2006) + gappy_firm^kind", {"cluster": "name"}),
     ("y ~ x + z", {"cluster": ["gappy_firm", "unit"]}),
     ("y ~ x + z | state + year", {"vcov": "HC3", "weights": "w"}),
 ]
@@ -64,6 +65,22 @@ def test_any_type_of_column_can_identify(convert):
 def test_an_effect_that_is_nested_only_within_each_partition_is_not_nested():
     years = dd.from_map(lambda year: TABLE[TABLE.year == year], range(2001, 2013), meta=TABLE[:0])
     assert_same_fit(*(quiet_fit("y ~ x | unit", each, cluster="year") for each in (years, TABLE)))
+
+
+def test_a_combination_is_the_same_in_partitions_with_and_without_fractions():
+    table = TABLE.assign(dose=np.where(TABLE.year > 2006, TABLE.firm % 5 / -2, TABLE.firm % 3 - 2))
+    parts = [table[table.year <= 2006], table[table.year > 2006]]
+    partitions = dd.from_map(lambda part: part, parts, meta=table[:0])
+    assert_same_fit(*(quiet_fit("y ~ x | dose^kind", each) for each in (partitions, table)))
+
+
+def test_long_identifiers_in_a_file_are_read_as_the_refusal_advises(tmp_path):
+    path = tmp_path / "long.csv"
+    TABLE.assign(unit=TABLE.unit + 10**17).to_csv(path, index=False)
+    with pytest.raises(impreg.ImpregError, match="name the column in the option text"):
+        quiet_fit("y ~ x | unit", path)
+    found = quiet_fit("y ~ x | unit", path, text=["unit"])
+    assert_same_fit(found, quiet_fit("y ~ x | unit", TABLE))
 
 
 def test_a_dot_leaves_out_what_is_absorbed():
