@@ -8,6 +8,10 @@ bar_advice <- paste(
 )
 
 check_no_bars <- function(formula) {
+  # R reads fixest's instruments, y ~ x | z ~ w, as a formula whose response is a formula.
+  if (is_call_to(formula[[2L]], "~")) {
+    refuse('A formula can have one "~", but this has more. ', bar_advice)
+  }
   # This loops, since a long sum nests too deeply for recursion.
   pending <- list(formula[[length(formula)]])
   while (length(pending)) {

@@ -110,7 +110,7 @@ fixest_check <- function(rows, grouping, tol) {
   # fixest's tolerance for collinear columns depends on their units.
   scales <- pmax(sqrt(colSums(rows$weights * rows$x^2)), 1e-300)
   rows$x <- sweep(rows$x, 2L, scales, "/")
-  model <- run_fixest(rows, grouping, colnames(rows$x), tol^2)
+  model <- run_fixest(rows, grouping, tol^2)
   errors <- fixest::se(model, vcov = "iid", ssc = fixest::ssc())
   list(
     estimates = by_column(stats::coef(model) / scales[names(errors)], rows),
@@ -119,27 +119,59 @@ fixest_check <- function(rows, grouping, tol) {
   )
 }
 
-# This gives NULL for leverages that fixest cannot find, or that it finds without the weights.
+# fixest loses digits to columns such as a year and its square, so it is given orthonormal ones.
+# This gives NULL if it finds no covariance.
 fixest_errors <- function(rows, grouping, aliased) {
-  model <- run_fixest(rows, grouping, colnames(rows$x)[!aliased], 1e-300)
-  vcov <- grouping$vcov
-  if (any(vcov %in% c("HC2", "HC3"))) {
-    errors <- function() suppressWarnings(fixest::se(model, vcov = vcov))
-    return(if (length(rows$effects)) tryCatch(errors(), error = function(error) NULL))
+  rows$x <- rows$x[, !aliased, drop = FALSE]
+  basis <- orthonormal_rows(rows)
+  covariance <- fixest_covariance(basis$rows, grouping, repair = FALSE)
+  if (is.null(covariance)) {
+    return(NULL)
   }
-  if (is.null(vcov)) {
-    vcov <- stats::reformulate(fixest_names(group_terms(grouping)[grouping$cluster], grouping))
+  values <- eigen(covariance, symmetric = TRUE, only.values = TRUE)$values
+  if (min(values) < -1e-10 * max(abs(values))) {
+    # The repair depends on the columns, so fixest must make it on the model's own. It keeps the
+    # digits of small variances only if the large ones come first.
+    rows$x <- rows$x[, order(-rowSums(basis$change^2)), drop = FALSE]
+    return(sqrt(diag(fixest_covariance(rows, grouping, repair = TRUE))))
   }
-  adjusted <- fixest::ssc(K.adj = !identical(vcov, "HC0"))
-  if (identical(vcov, "HC0")) vcov <- "HC1"
-  suppressWarnings(fixest::se(model, vcov = vcov, ssc = adjusted))
+  variances <- rowSums((basis$change %*% covariance) * basis$change)
+  stats::setNames(sqrt(pmax(variances, 0)), colnames(rows$x))
 }
 
-run_fixest <- function(rows, grouping, columns, tolerance) {
+# The new columns are the old ones, centred if there are effects, times the matrix `change`.
+orthonormal_rows <- function(rows) {
+  x <- rows$x
+  if (length(rows$effects)) x <- sweep(x, 2L, colSums(rows$weights * x) / sum(rows$weights))
+  triangle <- qr.R(qr(sqrt(rows$weights / sum(rows$weights)) * x, tol = 0))
+  change <- backsolve(triangle, diag(ncol(x)))
+  rows$x[] <- x %*% change
+  list(rows = rows, change = change)
+}
+
+# This gives NULL for leverages that fixest cannot find, or that it finds without the weights.
+fixest_covariance <- function(rows, grouping, repair) {
+  model <- run_fixest(rows, grouping, 1e-300)
+  covariance <- function(vcov, adjusted = TRUE) {
+    correction <- fixest::ssc(K.adj = adjusted)
+    suppressWarnings(stats::vcov(model, vcov = vcov, ssc = correction, vcov_fix = repair))
+  }
+  kind <- grouping$vcov
+  if (is.null(kind)) {
+    clusters <- fixest_names(group_terms(grouping)[grouping$cluster], grouping)
+    covariance(stats::reformulate(clusters))
+  } else if (kind %in% c("HC0", "HC1")) {
+    covariance("HC1", adjusted = kind == "HC1")
+  } else if (length(rows$effects)) {
+    tryCatch(covariance(kind), error = function(error) NULL)
+  }
+}
+
+run_fixest <- function(rows, grouping, tolerance) {
   groups <- stats::setNames(rows$groups, gsub("[()]", "", names(rows$groups)))
   data <- data.frame(c(groups, as.data.frame(rows$x), list(y = rows$y)))
   effects <- paste(fixest_names(grouping$absorbed, grouping), collapse = " + ")
-  formula <- stats::reformulate(c(if (!nzchar(effects)) "0", columns), "y")
+  formula <- stats::reformulate(c(if (!nzchar(effects)) "0", colnames(rows$x)), "y")
   fixest::feols(
     with_bar(formula, if (nzchar(effects)) str2lang(effects)), data,
     weights = rows$weights, vcov = "iid", fixef.tol = 1e-11, fixef.iter = 1e5, notes = FALSE,

@@ -80,8 +80,13 @@ group_variables <- function(grouping) {
 
 # These arguments make model.frame() add the groups' columns.
 group_arguments <- function(grouping) {
-  variables <- as.list(group_variables(grouping))
+  variables <- lapply(group_variables(grouping), function(each) as.call(c(exact_identifiers, each)))
   stats::setNames(variables, sprintf("group%d", seq_along(variables)))
+}
+
+# The frame would turn 64-bit integers into doubles, in which long ones run together.
+exact_identifiers <- function(values) {
+  if (inherits(values, "integer64")) bit64::as.character.integer64(values) else values
 }
 
 # The frame's names for the variables of one of group_terms().
