@@ -106,7 +106,7 @@ def _finder(keys: Reals) -> _Finder:
     """Make the function that gives some keys' places among these sorted ones."""
     if keys.dtype.kind == "O":  # Text is looked up several times faster than it is searched for.
         return partial(_look_up, {key: place for place, key in enumerate(keys)})
-    return partial(np.searchsorted, keys)
+    return keys.searchsorted
 
 
 def _look_up(places: dict[str, int], keys: Reals) -> Integers:
