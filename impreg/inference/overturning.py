@@ -10,6 +10,7 @@ from impreg.arguments import fraction, positive
 from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, listing
 from impreg.inference.core import Inference, Threshold, What
+from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior import student
 from impreg.posterior.measures import Interval, Mean
 from impreg.posterior.overturning import breakdown as boundaries
@@ -130,11 +131,12 @@ def curves_of(inference: Inference, weights: Floats | None) -> Curves:
     sigma, noise = inference.given_sigma, inference.noise
     if isinstance(sigma, InverseGamma):
         noise = learnt_noise(inference.data, sigma)
-    estimates, unit_errors = inference.data.estimates.of_combinations(weights)
-    if not unit_errors.all():
+    if weights is not None and lacks_variance(inference.data, weights).any():
         raise ImpregError(
-            "The covariance gives this quantity no variance, so no prior could move it."
+            "The covariance gives this quantity no variance, as when it rests on one or two "
+            "clusters, so nothing can be said of priors on it. Use other errors."
         )
+    estimates, unit_errors = inference.data.estimates.of_combinations(weights)
     kind = ResidualCurves if sigma == "residuals" else StudentCurves
     return kind(estimates, noise.sigma * unit_errors, noise.df)
 
@@ -142,18 +144,21 @@ def curves_of(inference: Inference, weights: Floats | None) -> Curves:
 def _breakdown(
     inference: Inference, weights: Floats | None, level: float, thresholds: Floats
 ) -> Columns:
-    curves = curves_of(inference, weights)
-    claims = boundaries.own_claims(curves, level, thresholds)
-    sceptic_sd, safe_mean = np.full(len(thresholds), np.inf), np.full(len(thresholds), np.nan)
-    sceptic_sd[claims.rows] = boundaries.sceptic_sds(curves, claims)
-    safe_mean[claims.rows] = boundaries.safe_means(curves, claims, sceptic_sd[claims.rows])
     estimates, unit_errors = inference.data.estimates.of_combinations(weights)
     errors = inference.noise.sigma * unit_errors
+    curves = curves_of(inference, weights)
+    rows = np.flatnonzero(~lacks_variance(inference.data, weights))
+    claims = boundaries.own_claims(curves, rows, level, thresholds[rows])
+    sceptic_sd, worth, safe_mean = np.full((3, len(thresholds)), np.nan)
+    sceptic_sd[rows] = np.inf
+    sceptic_sd[claims.rows] = boundaries.sceptic_sds(curves, claims)
+    safe_mean[claims.rows] = boundaries.safe_means(curves, claims, sceptic_sd[claims.rows])
+    worth[rows] = sceptic_n0(inference, (estimates - thresholds)[rows], errors[rows], level)
     return {
         "ls": estimates.copy(),
         "ls_se": errors,
         "sceptic_sd": sceptic_sd,
-        "sceptic_n0": sceptic_n0(inference, estimates - thresholds, errors, level),
+        "sceptic_n0": worth,
         "safe_mean": safe_mean,
     }
 

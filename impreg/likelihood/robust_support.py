@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Mask
 from impreg.errors import ImpregError
 from impreg.least_squares.grouped import REPAIRED_EIGENVALUE
 from impreg.likelihood.summary import DataSummary
@@ -31,6 +31,20 @@ def check_supported(data: DataSummary, bounded: Floats) -> None:
         "The robust covariance gives no variance to a coefficient that has a prior, or to a "
         f"combination of them, as when {cause}. Put the prior on fewer, or use other errors."
     )
+
+
+def lacks_variance(data: DataSummary, weights: Floats | None) -> Mask:
+    """Find the combinations, or else the coefficients, that could not have a prior even alone."""
+    errors = data.estimates.of_combinations(weights)[1]
+    if not data.provenance.is_robust:
+        return errors == 0
+    assert data.least_squares is not None and data.residual_sd is not None
+    ordinary = data.residual_sd * data.least_squares.of_combinations(weights)[1]
+    lacks = errors < _LEAST_RATIO * ordinary
+    if data.provenance.covariance_repaired:
+        squares = 1 if weights is None else np.vecdot(weights, weights)
+        lacks |= errors**2 < 2 * REPAIRED_EIGENVALUE * squares
+    return lacks
 
 
 def _rests_on_repair(data: DataSummary, bounded: Floats) -> bool:

@@ -104,3 +104,11 @@ def test_leverages_of_two_large_effects_are_refused():
     table = panel(30_000, 5000).assign(other=np.arange(30_000) % 2500)
     with pytest.raises(ImpregError, match="2,000 levels"):
         impreg.fit("y ~ x | unit + other", table, FLAT, vcov="HC2")
+
+
+def test_no_prior_is_tried_on_a_coefficient_that_the_clusters_give_no_variance():
+    fit = quiet_fit("y ~ side", TABLE, None, cluster="side")
+    assert fit.breakdown()[["sceptic_sd", "sceptic_n0", "safe_mean"]].isna().all(axis=None)
+    assert "overturns this" not in str(fit)
+    with pytest.raises(ImpregError, match="no variance"):
+        fit.verdict_map("side")

@@ -10,10 +10,10 @@ from impreg.posterior.search.roots import greatest_values, rising_roots
 _TOLERANCE = 1e-10
 
 
-def own_claims(curves: Curves, level: float, thresholds: Floats) -> Claims:
+def own_claims(curves: Curves, rows: Integers, level: float, thresholds: Floats) -> Claims:
     """Return the claims that the data make with a flat prior. Some quantities have none."""
-    directions = np.where(curves.estimates > thresholds, 1.0, -1.0)
-    claims = Claims(np.arange(len(thresholds)), directions, thresholds, level)
+    directions = np.where(curves.estimates[rows] > thresholds, 1.0, -1.0)
+    claims = Claims(rows, directions, thresholds, level)
     holds = curves.clearance(claims, thresholds, np.full(len(thresholds), np.inf)) > 0
     return claims.take(np.flatnonzero(holds))
 

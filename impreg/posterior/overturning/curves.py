@@ -86,7 +86,9 @@ class StudentCurves:
         estimates, means, precisions = self.standardised(claims, means, sds)
         squares, grid = (means - estimates) ** 2, single_node()
         if self.df < math.inf:
-            tension = Tension(1, precisions.max(), np.max(precisions * squares), squares.max())
+            tension = Tension(
+                1, *(each.max(initial=0) for each in (precisions, precisions * squares, squares))
+            )
             grid = sigma_grid(self.df, tension, (1 - claims.level) / 2)
         grid = SigmaGrid(grid.variances, grid.log_weights - np.logaddexp.reduce(grid.log_weights))
         masses = np.empty((2, len(means)))
