@@ -116,28 +116,37 @@ class Inference:
         return coefficients.thresholds(own)[coefficients.estimable]
 
     def threshold_of(self, what: What, threshold: Threshold) -> float:
-        """Return the one threshold that applies to a quantity."""
+        """Return the one threshold that applies to a quantity. Keys may be combinations too."""
         coefficients = self.data.coefficients
-        if not isinstance(what, str) or not hasattr(threshold, "items"):
-            name = "threshold" if isinstance(what, str) else "For a linear combination, threshold"
-            return number(threshold, name)
-        if coefficients.has(what):
-            own = self._of_coefficients(threshold)
+        if not hasattr(threshold, "items"):
+            return number(threshold, "threshold")
+        named = by_name(threshold, "threshold", '{"x": 4}')
+        own = {key: value for key, value in named.items() if coefficients.has(key)}
+        others = {key: coefficients.weights(key) for key in named if key not in own}
+        if isinstance(what, str) and coefficients.has(what):
             return float(coefficients.thresholds(own)[coefficients.place(what)])
-        weights, found = coefficients.weights(what), 0.0
-        for key, value in by_name(threshold, "threshold", '{"x": 4}').items():
-            if not coefficients.has(key) and coefficients.weights(key) == weights:
-                found = number(value, f'threshold["{key}"]')
-        return found
+        weights = coefficients.weights(what)
+        for key, theirs in others.items():
+            if theirs == weights:
+                return number(named[key], f'threshold["{key}"]')
+        if not (isinstance(what, str) or others):
+            raise ImpregError(
+                "For a linear combination, threshold must be a number, or have the combination "
+                f"as a key; got {shown(threshold)}."
+            )
+        return 0.0
+
+    @property
+    def _bounded_weights(self) -> list[dict[int, float]]:
+        return [dict(each.weights) for each in self.placed if each.place is None]
 
     def _of_coefficients(self, threshold: Any) -> Any:
         """Leave out the thresholds of the bounded combinations, however they are spelt."""
-        if not (hasattr(threshold, "items") and self.bounded_combinations):
+        if not (hasattr(threshold, "items") and self._bounded_weights):
             return threshold
         coefficients = self.data.coefficients
-        left_out = [coefficients.weights(each) for each in self.bounded_combinations]
         return {
             key: value
             for key, value in by_name(threshold, "threshold", '{"x": 4}').items()
-            if coefficients.has(key) or coefficients.weights(key) not in left_out
+            if coefficients.has(key) or coefficients.weights(key) not in self._bounded_weights
         }

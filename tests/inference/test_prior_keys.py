@@ -150,3 +150,14 @@ def test_such_priors_are_saved_whole(tmp_path):
     loaded = impreg.load(tmp_path / "fit.json")
     assert loaded.prior == prior
     assert loaded.summary().equals(fit.summary())
+
+
+def test_thresholds_are_matched_to_coefficients_and_combinations_alike():
+    fit, asked = impreg.fit(MODEL, ARMS), ["TreatFT", {"TreatFT": 1, "Prewt": -1}, "2*TreatFT"]
+    found = fit.breakdown(asked, threshold={"-Prewt + TreatFT": 1, "TreatFT": 2})
+    expected = [
+        fit.breakdown(what, threshold=value) for what, value in zip(asked, (2, 1, 0), strict=True)
+    ]
+    pd.testing.assert_frame_equal(found, pd.concat(expected))
+    with pytest.raises(ImpregError, match="have the combination as a key"):
+        fit.breakdown(asked[1], threshold={"TreatFT": 2})

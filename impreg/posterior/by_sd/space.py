@@ -181,7 +181,7 @@ class TogetherSpace(PriorSpace):
             strengths * self._eigenvalues,
             self._from_modes,
             self._loadings[rows],
-            strengths[:, None] * self._unit_pulls(offsets),
+            strengths[:, None] * (self._central_pulls + _times(offsets, self._to_pulls)),
             self._flat_variance(rows),
         )
 
@@ -199,13 +199,10 @@ class TogetherSpace(PriorSpace):
             + pulls**2 * at_estimate * (by_fit @ squares + at_estimate * (by_fit @ variances)) / 2
             + slopes.log_weights @ variances / 2
         )
-        in_strength = np.vecdot(in_pulls, self._unit_pulls(updates.offsets))
+        in_strength = in_pulls @ self._central_pulls + np.vecdot(leverage, updates.offsets)
         strengths = updates.strengths[:, None]
         in_strength += self._turn_flat_means(updates, leverage, strengths == 0).sum(axis=2)
         return strengths * leverage, (in_strength - in_eigenvalues @ self._eigenvalues)[..., None]
-
-    def _unit_pulls(self, offsets: Floats) -> Floats:
-        return self._central_pulls + _times(offsets, self._to_pulls)
 
 
 class SeparateSpace(PriorSpace):

@@ -100,8 +100,10 @@ def _from_best(landscape: Landscape, points: Floats, effort: Effort) -> Climbers
 
 
 def _leap_closely(landscape: Landscape, climbers: Climbers) -> None:
-    look = landscape.look_closely if _is_small(landscape) else landscape.look
-    climbers.put(np.arange(len(climbers.heights)), look(climbers.problems, climbers.points))
+    look = landscape.look
+    if _is_small(landscape):
+        look = landscape.look_closely
+        climbers.put(np.arange(len(climbers.heights)), look(climbers.problems, climbers.points))
     leap(look, climbers)
 
 

@@ -1,5 +1,6 @@
 """The findings that need no prior: the names and thresholds, and what would overturn a result."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from impreg.errors import ImpregError, unknown_name
 from impreg.inference import Inference, overturning
 from impreg.inference.core import What
 from impreg.likelihood.meanings import column_meanings
+from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior.student import critical_value
 from impreg.priors.sigma import InverseGamma, learnt_noise
 from impreg.report.characters import harmless
@@ -87,10 +89,9 @@ class DataFindings:
 
     def has_variance(self, name: str) -> bool:
         if name in self._coefficient_breakdowns:
-            return True
+            return not math.isnan(self._coefficient_breakdowns[name]["sceptic_sd"])
         data = self.inference.data
-        weights = data.coefficients.combination(self.askable[name][0])
-        return bool(data.estimates.of_combinations(weights)[1].all())
+        return not lacks_variance(data, data.coefficients.combination(self.askable[name][0])).any()
 
     @remembered
     def breakdown_row(self, name: str) -> dict[str, Any]:
@@ -140,7 +141,7 @@ class DataFindings:
     def _coefficient_breakdowns(self) -> Rows:
         """Break down all the coefficients in one pass, unless only a few will be asked about."""
         inference = self.inference
-        if 0 < len(inference.bounded) <= _FEW or not inference.data.estimates.unit_errors.all():
+        if 0 < len(inference.bounded) <= _FEW:
             return {}
         _, columns = overturning.breakdown(inference, None, self.level, self._thresholds)
         return self._by_coefficient(columns)

@@ -60,12 +60,6 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
     return encoded(content)
 
 
-def row_json(term: str, row: dict[str, Any]) -> str:
-    """Write one row as it would stand in a table of `results_json`."""
-    [listed] = _listed(plain_rows({term: row}))
-    return encoded(listed)
-
-
 def _with_no_prior(findings: NoPriorFindings) -> dict[str, Any]:
     """Keep the keys of a fit that has a prior, so that one script can read both."""
     content: dict[str, Any] = dict.fromkeys(("prior", "vary", "proven", "n0"))
