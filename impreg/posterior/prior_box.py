@@ -70,6 +70,11 @@ class PriorBox:
         """Restate weights so that those at `bounded` fall on what has a prior."""
         return self._basis.of_combinations(combinations) if self._basis else combinations
 
+    def at_centre(self, quantities: Quantities) -> Floats:
+        """Return the posterior means under an overwhelming prior at the centre of the box."""
+        flat_part = quantities.estimate - quantities.loading @ self.estimates
+        return flat_part + quantities.loading @ (self.lower + self.radius)
+
     def means_at(self, offsets: Floats) -> Floats:
         """Return the prior means at offsets from the centre. A side of the box is hit exactly."""
         inside = np.clip(self.lower + self.radius + offsets, self.lower, self.upper)

@@ -13,7 +13,6 @@ from impreg.limits import (
     MAX_INVERSE_GAMMA_RANGES,
     MAX_MAGNITUDE,
     MAX_PRIOR_DISTANCE,
-    MAX_SDS_FROM_ESTIMATE,
     MAX_SEPARATE_RANGES,
 )
 from impreg.posterior.by_sd.priors import OrdinaryPriors, SdPriors
@@ -46,10 +45,7 @@ def resolve_prior(
         box, np.array([each.sd for each in proper]).T, prior.vary, data, sigma, noise
     )
     is_conjugate = prior.vary == "together" and not isinstance(priors, OrdinaryPriors)
-    if is_conjugate:
-        return proper, priors.as_conjugate()
-    _check_resolution(priors.ranges)
-    return proper, priors
+    return proper, priors.as_conjugate() if is_conjugate else priors
 
 
 def sd_priors(
@@ -138,15 +134,6 @@ def _check_sds(ranges: SdRanges) -> None:
         f'{problem}, and this prior has {count:,}. Give vary="together" to move the sds as one, '
         "or give each sd as a single number."
     )
-
-
-def _check_resolution(ranges: SdRanges) -> None:
-    """These posteriors are measured from the estimates, so a narrower one would be rounded away."""
-    if np.max(ranges.farthest / ranges.narrowest) > MAX_SDS_FROM_ESTIMATE:
-        raise ImpregError(
-            f"A prior mean is over {MAX_SDS_FROM_ESTIMATE:g} of its own sds from its estimate. "
-            "Give a larger sd, or fix that coefficient with an offset in the formula."
-        )
 
 
 def _check_distance(ranges: SdRanges) -> None:

@@ -75,7 +75,6 @@ CASES = [
     (lambda: fit(data={**DATA, "x": np.arange(6) * 1e200}), "Change its units"),
     (lambda: fit(data={**DATA, "x": np.arange(6) * 1e-200}), "Change its units"),
     (lambda: fit(Prior({"x": 1e30}, sd={"x": 1})), "standard errors from its estimate"),
-    (lambda: fit(Prior({"x": 0}, sd={"x": 1e-20})), "of its own sds from its estimate"),
     (lambda: fit(sigma="residual"), '"residuals" or an InverseGamma'),
     (lambda: fit(Prior({"x": 1}, (0, 1)), sigma=JEFFREYS), "needs n0 above 0"),
     (lambda: wide(13), "at most 12"),

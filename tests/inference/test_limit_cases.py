@@ -21,7 +21,9 @@ INF = math.inf
 
 def test_a_flat_coefficient_has_no_prior_bounds(smoking):
     assert list(smoking.prior_summary().loc["lwt"]) == [-INF, INF, INF, INF, -INF, INF, 0, 1]
-    assert smoking.prior_sensitivity().loc["lwt"].isna().tolist() == [True] * 4 + [False] * 2
+    assert smoking.prior_sensitivity().loc["lwt"].isna().tolist() == [True] * 4 + [False] * 2 + [
+        True
+    ]
 
 
 def test_strength_from_zero_has_unbounded_spread_and_no_conflict_at_its_weakest():

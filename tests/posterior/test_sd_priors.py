@@ -197,18 +197,17 @@ def test_changing_units_changes_nothing_else(sigma):
 
 
 @pytest.mark.parametrize("sigma", [None, 1.0])
-@pytest.mark.parametrize("sd", [1e-7, 1e-12])
+@pytest.mark.parametrize("sd", [1e-7, 1e-12, 1e-25])
 def test_a_tiny_sd_is_a_known_coefficient(sd, sigma):
     rng = np.random.default_rng(0)
     x, z = rng.normal(size=(12, 3)), rng.normal(size=12)
-    prior = impreg.Prior({"x1": 0.7, "x2": (0, 1)}, sd={"x1": (sd, 2 * sd), "x2": (0.2, np.inf)})
+    prior = impreg.Prior({"x1": 0, "x2": (0, 1)}, sd={"x1": (sd, 2 * sd), "x2": (0.2, np.inf)})
     found = impreg.fit_matrix(x, z, prior, sigma=sigma).summary()
     rest = impreg.Prior({"x1": (0, 1)}, sd={"x1": (0.2, np.inf)})
-    expected = impreg.fit_matrix(x[:, 1:], z - 0.7 * x[:, 0], rest, sigma=sigma).summary()
+    expected = impreg.fit_matrix(x[:, 1:], z, rest, sigma=sigma).summary()
     np.testing.assert_allclose(found[BOUNDS][1:], expected[BOUNDS], atol=2e-6)
-    assert found.loc["x1", ["sd_lower", "sd_upper"]].tolist() == pytest.approx(
-        [sd, 2 * sd], rel=1e-4
-    )
+    own = found.loc["x1", ["sd_lower", "sd_upper", "ci_lower", "ci_upper"]] / sd
+    assert own.tolist() == pytest.approx([1, 2, -2 * 1.959964, 2 * 1.959964], rel=1e-4)
 
 
 @pytest.mark.parametrize("df", [0.5, 1, 2, 2.5, 3, 1e3, 1e9])

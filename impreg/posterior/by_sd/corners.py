@@ -90,25 +90,30 @@ class _Best(NamedTuple):
 
 
 class CornerSet(LocationScaleSet):
-    """Its arrays run over (corners, quantities), and its means are less the estimates."""
+    """Its arrays run over (corners, quantities), and its means are less the origins."""
 
     def __init__(self, corners: Corners, df: float, quantities: Quantities) -> None:
-        self._corners, self.df, self._estimates = corners, df, quantities.estimate
+        self._corners, self.df, self._origins = corners, df, corners.ranges.origins(quantities)
         self.count, self._box = len(quantities.estimate), corners.ranges.box
         shared = corners.roots.swapaxes(1, 2) @ quantities.loading.T
-        self._gains = corners.precisions[:, :, None] * (corners.roots @ shared)
+        covariances = corners.roots @ shared
+        self._gains = corners.precisions[:, :, None] * covariances
         flat_variance = corners.ranges.sigma**2 * quantities.flat_variance
         self._variances = flat_variance + np.einsum("csq,csq->cq", shared, shared)
         self._scales = np.sqrt(self._variances)
-        self._centres = self._box.disagreement @ self._gains
+        if corners.ranges.pins_a_coefficient:  # then the data pull the means back from the centre
+            factor = self._box.factor / corners.ranges.sigma
+            self._centres = -(self._box.disagreement @ factor.T @ factor) @ covariances
+        else:
+            self._centres = self._box.disagreement @ self._gains
         self._spreads = self._box.radius @ np.abs(self._gains)
 
     def support(self, sign: ArrayLike, t: ArrayLike) -> tuple[Floats, Floats]:
-        signs, ts, estimates = np.broadcast_arrays(sign, t, self._estimates)
+        signs, ts, origins = np.broadcast_arrays(sign, t, self._origins)
         means, scales = np.empty((2, *signs.shape))
         for goal in np.ndindex(signs.shape[:-1]):
             means[goal], scales[goal] = self._best(signs[goal], ts[goal])[:2]
-        return estimates + means, scales
+        return origins + means, scales
 
     def supporting_prior(self, sign: float, t: float) -> OnePrior:
         best = self._best(np.full(self.count, sign), np.full(self.count, t))
@@ -180,7 +185,7 @@ class CornerSet(LocationScaleSet):
         live = _Stretches(
             np.full(len(edges), row), edges, np.zeros(len(edges)), np.ones(len(edges))
         )
-        best, signs, shift = -np.inf, np.array(sign), BOTH_SIDES * self._estimates[row]
+        best, signs, shift = -np.inf, np.array(sign), BOTH_SIDES * self._origins[row]
         while live.edge.size and live.end[0] - live.start[0] > 1e-12:
             first, last = (self._reach(BOTH_SIDES, live.problem, live.edge, at) for at in live[2:])
             for reaches, scale in (first, last):
@@ -207,7 +212,9 @@ class CornerSet(LocationScaleSet):
     ) -> tuple[Floats, Floats]:
         """Return the greatest `sign·mean` over the box of means, and the scale."""
         gains, variances = self._along(rows, edges, shares)
-        reach = sign * (gains @ self._box.disagreement) + np.abs(gains) @ self._box.radius
+        wide, narrow = self._corners.wide[edges], self._corners.narrow[edges]
+        centres = (1 - shares) * self._centres[wide, rows] + shares * self._centres[narrow, rows]
+        reach = sign * centres + np.abs(gains) @ self._box.radius
         return reach, np.sqrt(variances)
 
     @cached_property

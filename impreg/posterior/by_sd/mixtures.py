@@ -8,7 +8,7 @@ from impreg.arrays import Floats, Integers
 
 
 class Mixtures(NamedTuple):
-    """The components run along the last axis. Their means are measured from the estimate."""
+    """The components run along the last axis. Their means are measured from an origin."""
 
     log_weights: Floats
     weights: Floats

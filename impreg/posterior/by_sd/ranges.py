@@ -6,8 +6,10 @@ import numpy as np
 
 from impreg.arrays import Floats
 from impreg.posterior.by_sd.sigma_grid import Tension
-from impreg.posterior.prior_box import PriorBox
+from impreg.posterior.prior_box import PriorBox, Quantities
 from impreg.posterior.spectrum import Spectrum, diagonalise_diagonal
+
+_PINNING = 1e6  # the distance from an estimate to its prior mean, in prior sds
 
 
 class SdRanges:
@@ -45,6 +47,15 @@ class SdRanges:
     def reach(self) -> Floats:
         """The prior variance below which each prior starts to matter."""
         return self.data_variances + self.farthest**2
+
+    @cached_property
+    def pins_a_coefficient(self) -> bool:
+        """Whether a prior is so narrow that the rounding of its estimate could swamp it."""
+        return bool(np.max(self.farthest / self.narrowest) > _PINNING)
+
+    def origins(self, quantities: Quantities) -> Floats:
+        """Return the values from which posterior means are measured, so that they keep digits."""
+        return self.box.at_centre(quantities) if self.pins_a_coefficient else quantities.estimate
 
     def tension(self, factor: float) -> Tension:
         """Describe the set with every precision multiplied by `factor`."""

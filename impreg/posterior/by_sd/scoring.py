@@ -38,26 +38,26 @@ class Scorer(Protocol):
         """Convert the (2, q) best scores to the bounds themselves."""
 
 
-def scorer_for(measure: Measure, estimates: Floats, df: float) -> Scorer:
+def scorer_for(measure: Measure, origins: Floats, df: float) -> Scorer:
     """Each component of the mixtures is Student's t with `df` degrees of freedom."""
     if isinstance(measure, Mean):
-        return MeanScorer(estimates)
+        return MeanScorer(origins)
     if isinstance(measure, Sd):
         return SdScorer(df)
     if isinstance(measure, Interval):
-        return QuantileScorer(estimates, df, (1 - measure.level) / 2, end=None)
+        return QuantileScorer(origins, df, (1 - measure.level) / 2, end=None)
     if isinstance(measure, Quantile):
         end = 1.0 if measure.probability > 0.5 else -1.0
-        return QuantileScorer(estimates, df, min(measure.probability, 1 - measure.probability), end)
+        return QuantileScorer(origins, df, min(measure.probability, 1 - measure.probability), end)
     if isinstance(measure, Tail):
-        return ProbabilityScorer(df, [(measure.threshold - estimates, measure.direction)])
+        return ProbabilityScorer(df, [(measure.threshold - origins, measure.direction)])
     assert isinstance(measure, Between)
-    return ProbabilityScorer(df, [(measure.above - estimates, 1), (measure.below - estimates, -1)])
+    return ProbabilityScorer(df, [(measure.above - origins, 1), (measure.below - origins, -1)])
 
 
 class MeanScorer:
-    def __init__(self, estimates: Floats) -> None:
-        self._estimates = estimates
+    def __init__(self, origins: Floats) -> None:
+        self._origins = origins
 
     def score(self, mixtures: Mixtures, rows: Integers, signs: Floats) -> Floats:
         return mixtures.average(mixtures.means)
@@ -76,7 +76,7 @@ class MeanScorer:
         return means
 
     def measure(self, score: Floats) -> Floats:
-        return self._estimates + score
+        return self._origins + score
 
 
 class SdScorer:
@@ -114,8 +114,8 @@ class QuantileScorer:
     Without an `end`, each side of the search takes its own end of the interval.
     """
 
-    def __init__(self, estimates: Floats, df: float, tail: float, end: float | None) -> None:
-        self._estimates, self._df, self._tail, self._end = estimates, df, tail, end
+    def __init__(self, origins: Floats, df: float, tail: float, end: float | None) -> None:
+        self._origins, self._df, self._tail, self._end = origins, df, tail, end
         self._critical = -student.quantile(df, tail)
 
     def score(self, mixtures: Mixtures, rows: Integers, signs: Floats) -> Floats:
@@ -146,7 +146,7 @@ class QuantileScorer:
         return means + self._ends(signs) * self._critical * sds
 
     def measure(self, score: Floats) -> Floats:
-        return self._estimates + score
+        return self._origins + score
 
     def _ends(self, signs: Floats) -> Floats:
         return signs if self._end is None else np.full_like(signs, self._end)

@@ -33,6 +33,7 @@ class SearchedSet:
         self, ranges: SdRanges, df: float, quantities: Quantities, factors: Floats
     ) -> None:
         self._ranges, self._df, self._quantities, self._factors = ranges, df, quantities, factors
+        self._origins = ranges.origins(quantities)
 
     def bounds(self, *measures: Measure) -> Floats:
         space, scorers = self._space(measures), self._scorers(measures)
@@ -67,7 +68,7 @@ class SearchedSet:
         return single_node()
 
     def _scorers(self, measures: Sequence[Measure]) -> list[Scorer]:
-        return [scorer_for(each, self._quantities.estimate, self._df) for each in measures]
+        return [scorer_for(each, self._origins, self._df) for each in measures]
 
     def _space(self, measures: Sequence[Measure]) -> PriorSpace:
         kind = TogetherSpace if self._ranges.has_one_strength else SeparateSpace
@@ -103,4 +104,4 @@ class MixtureSet(SearchedSet):
         return sigma_grid(self._df, tension, min(_USUAL_TAIL, *tails, 1))
 
     def _scorers(self, measures: Sequence[Measure]) -> list[Scorer]:
-        return [scorer_for(each, self._quantities.estimate, math.inf) for each in measures]
+        return [scorer_for(each, self._origins, math.inf) for each in measures]

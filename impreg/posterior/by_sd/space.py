@@ -34,6 +34,9 @@ class Updates:
     loadings: Floats  # (groups or 1, members, s) of the quantities on the modes
     pulls: Floats  # (groups, members or 1, s) each mode's prior precision times its prior mean
     flat_variance: Floats  # (groups or 1, members)
+    # Where means are measured from the box's centre: what the offsets add to each quantity, and
+    # the way from the estimates to the prior means, in modes.
+    from_centre: tuple[Floats, Floats] | None = None
 
     @cached_property
     def variances(self) -> Floats:
@@ -46,9 +49,14 @@ class Updates:
         data_shares = self.variances / nodes
         misfit = self.pulls**2 / (self.eigenvalues[:, None] + _TINY) @ data_shares
         volume = np.log(data_shares).sum(axis=1, keepdims=True)
+        if self.from_centre is None:
+            means = self.loadings * self.pulls @ self.variances
+        else:
+            added, gaps = self.from_centre
+            means = added[:, :, None] - self.loadings * gaps @ data_shares
         return Mixtures.of(
             self.grid.log_weights + (volume - misfit) / 2,
-            self.loadings * self.pulls @ self.variances,
+            means,
             self.loadings**2 @ self.variances + self.flat_variance[:, :, None] * nodes,
         )
 
@@ -92,9 +100,19 @@ class PriorSpace(ABC):
         self.ranged_means = np.flatnonzero(self.box.radius > 0)
         self.radius = self.box.radius[self.ranged_means]
 
-    @abstractmethod
     def updates(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
         """Update the priors at some points. `rows` is (groups or 1, members)."""
+        updates = self._in_modes(rows, mean_points, strength_points)
+        if self.ranges.pins_a_coefficient:
+            factor = self.box.factor / self.ranges.sigma
+            gaps = self.gaps(updates.offsets) @ factor.T @ factor @ updates.from_modes
+            loading = self.quantities.loading[:, self.ranged_means][rows]
+            updates.from_centre = np.vecdot(loading, updates.offsets), gaps
+        return updates
+
+    @abstractmethod
+    def _in_modes(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
+        """Diagonalise the priors at some points against the data."""
 
     @abstractmethod
     def precisions(self, strengths: Floats) -> Floats:
@@ -170,7 +188,7 @@ class TogetherSpace(PriorSpace):
         self.weakest, self.strongest = ranges.weakest[:1] / ranges.strongest[:1], np.ones(1)
         self.sensitivity = np.array([ranges.strongest @ ranges.reach])
 
-    def updates(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
+    def _in_modes(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
         strengths, rates = self.strengths(rows, strength_points)
         offsets = self.offsets(mean_points)
         return Updates(
@@ -215,7 +233,7 @@ class SeparateSpace(PriorSpace):
         self.weakest, self.strongest = ranges.weakest, ranges.strongest
         self.sensitivity = ranges.reach
 
-    def updates(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
+    def _in_modes(self, rows: Integers, mean_points: Floats, strength_points: Floats) -> Updates:
         precisions, rates = self.strengths(rows, strength_points)
         offsets, sigma = self.offsets(mean_points), self.ranges.sigma
         eigenvalues, from_modes, to_pulls = diagonalise_each(

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from impreg.arrays import Floats, Integers
-from impreg.limits import MAX_SDS_FROM_ESTIMATE
 from impreg.posterior import student
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.measures import Interval, Measure
@@ -16,6 +15,8 @@ from impreg.posterior.spectrum import strength_grid
 
 # Bounds a measure of each quantity, with the precisions multiplied by its own factor.
 BoundsAt = Callable[[Quantities, Floats, Measure], Floats]
+
+_FARTHEST = 1e13  # prior sds from an estimate, past which its rounding could swamp an interval
 
 
 def tipping_factors(
@@ -53,5 +54,4 @@ def factor_grid(ranges: SdRanges, df: float) -> Floats:
     # A prior acts through its precision, through its pull on the mean, and by inflating σ.
     pull = tension.share + math.sqrt(tension.share * tension.by_prior) + tension.by_prior / df
     grid = strength_grid(pull, least)
-    # Past that limit, an interval would be lost in the rounding of the estimate.
-    return grid[: max(3, np.count_nonzero(grid * tension.by_prior < MAX_SDS_FROM_ESTIMATE**2))]
+    return grid[: max(3, np.count_nonzero(grid * tension.by_prior < _FARTHEST**2))]

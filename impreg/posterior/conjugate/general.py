@@ -218,9 +218,7 @@ class ConjugateSet(LocationScaleSet):
     @cached_property
     def limit(self) -> Floats:
         """The posterior mean under an overwhelming prior at the centre of the box."""
-        box, loading = self.box, self.quantities.loading
-        flat_part = self.quantities.estimate - loading @ box.estimates
-        return flat_part + loading @ (box.lower + box.radius)
+        return self.box.at_centre(self.quantities)
 
     @cached_property
     def _first_variance(self) -> Floats:
