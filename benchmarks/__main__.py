@@ -7,7 +7,7 @@ import warnings
 
 from threadpoolctl import threadpool_info
 
-from benchmarks import against_r, against_stan, agreement, in_python, processes
+from benchmarks import against_r, against_stan, agreement, in_python, processes, search
 from benchmarks.results import HEADER
 
 RACES = {
@@ -16,7 +16,7 @@ RACES = {
     "priors": against_stan.results,
     "process": processes.results,
 }
-PARTS = [*RACES, "scale", "agreement"]
+PARTS = [*RACES, "scale", "agreement", "search"]
 
 
 def machine() -> str:
@@ -49,6 +49,8 @@ def main(parts: list[str]) -> None:
     if "agreement" in parts:
         print()
         agreement.check()
+    if "search" in parts:
+        print("", *search.report(), sep="\n")
 
 
 main(sys.argv[1:] or PARTS)
