@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -38,6 +39,13 @@ def open_table(data: object, options: ReadOptions = _DEFAULTS, *, progress: bool
 
         return DaskTable(data)
     return memory_table(data)
+
+
+def keeping_text(options: ReadOptions, path: Path, columns: Sequence[str]) -> ReadOptions:
+    """Have these columns read as text, if the file is one whose types would be guessed."""
+    if format_by_extension(path) not in ("delimited", "Excel") or path.is_dir():
+        return options
+    return msgspec.structs.replace(options, text=(*options.text, *columns))
 
 
 def _open_file(data: object, options: ReadOptions, progress: bool) -> Table:

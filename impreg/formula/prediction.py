@@ -62,6 +62,13 @@ def prediction_frames(
     return TableFrames(Plan(design, variables, offsets, weights_name), scopes)
 
 
+def text_columns(recipe: Recipe) -> list[str]:
+    """Name the columns that held text in the fit, of those that new rows need."""
+    nodes = map(_read, recipe.variables + recipe.offsets)
+    needed = {name for node in nodes for name in column_names(node)}
+    return [name for name, kind in recipe.kinds if kind == "text" and name in needed]
+
+
 @lru_cache(maxsize=1024)
 def _read(text: str) -> Node:
     # What was learned makes an expression longer and deeper than the user's own.

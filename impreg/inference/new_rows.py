@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from impreg.data import ReadOptions, open_table, to_pandas
+from impreg.data.opening import keeping_text
 from impreg.design.model_frame import Frames
 from impreg.errors import ImpregError, listing
 from impreg.formula import prediction_frames
+from impreg.formula.prediction import text_columns
 from impreg.likelihood.summary import DataSummary
 from impreg.matrices import check_same_order, matrix_rows
+from impreg.output import as_path
 
 
 def check_predictable(summary: DataSummary) -> None:
@@ -29,6 +32,8 @@ def new_rows(summary: DataSummary, data: Any, weights: Any, reading: Mapping[str
         reading = {"missing": summary.provenance.read_options.missing, **reading}
     options = ReadOptions.of(reading, beside=("interval", "level", "weights"))
     if summary.recipe is not None:
+        if is_file:  # or else the code 1.10 would be read as 1.1, and F as FALSE
+            options = keeping_text(options, as_path(data, "data"), text_columns(summary.recipe))
         return prediction_frames(summary.design, summary.recipe, open_table(data, options), weights)
     if is_file or reading:
         rows = open_table(data, options)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import impreg
 from impreg.data import open_table
 from impreg.design.recipe import Recipe
 from impreg.errors import ImpregError
@@ -104,3 +105,21 @@ def test_a_recipe_may_be_spelled_as_r_spells_it():
 def test_a_recipe_is_not_trusted(variables, message):
     with pytest.raises(ImpregError, match=message):
         predicted(frames_of("y ~ x", DATA), DATA, Recipe(variables))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("levels", [("1.10", "1.1"), ("F", "M"), ("01JAN2024", "never")])
+def test_what_was_text_in_the_fit_is_text_in_a_file_of_new_rows(tmp_path, levels, suffix):
+    rows = {"said": ["yes", "yes", "yes", "no", "no", "no"], "code": levels * 3}
+    fit = impreg.fit('I(said == "yes") ~ code', rows, impreg.Prior({"(Intercept)": 0}, 0))
+    new, path = pd.DataFrame({"code": [levels[0]] * 2}), tmp_path / f"new{suffix}"
+    (new.to_csv if suffix == ".csv" else new.to_excel)(path, index=False)
+    assert_allclose(fit.predict(path).mean_lower, 2 / 3)
+
+
+@pytest.mark.parametrize("term", ["code", "factor(code)", "relevel(code, '2')"])
+def test_a_number_that_several_levels_spell_is_refused(term):
+    fitted = frames_of(f"y ~ {term}", {"y": Y, "code": ["1.1", "1.10", "2"] * 2})
+    assert len(predicted(fitted, {"code": [2]})) == 1
+    with pytest.raises(ImpregError, match=r'any of the levels "1\.1", "1\.10"'):
+        predicted(fitted, {"code": [2, 1.10]})

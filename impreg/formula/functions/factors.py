@@ -90,6 +90,8 @@ def fix_levels(x: Value, levels: Setting, ordered: Setting) -> Factor:
 def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
     """Give codes into a fit's levels, for values that may have arrived as another type."""
     text = as_labels(x)
+    if text.order == "number":
+        _check_numbers_tell_apart(text, levels)
     places = _places(text, levels, by_number=True)
     if -1 in places:
         unseen = text.codes[by_level(text, np.array(places) < 0, False)]
@@ -104,6 +106,19 @@ def known_codes(x: Value, levels: tuple[str, ...]) -> Integers:
 def exact_codes(text: Factor, levels: tuple[str, ...]) -> Integers:
     """Give codes into `levels`. Other values count as missing."""
     return recode(text, _places(text, levels, by_number=False))
+
+
+def _check_numbers_tell_apart(numbers: Factor, levels: tuple[str, ...]) -> None:
+    """Refuse a number that several levels spell, as 1.1 is both "1.1" and "1.10"."""
+    spellings: dict[float | Decimal, list[str]] = {}
+    for level in levels:
+        spellings.setdefault(_number_spelled(level), []).append(level)
+    for label in numbers.levels:
+        if len(candidates := spellings.get(_number_spelled(label), [])) > 1:
+            raise Misuse(
+                f"has the number {label}, which could be any of the levels {listing(candidates)}. "
+                "Give the column as text; for a file, name it in the option text."
+            )
 
 
 def _places(text: Factor, levels: Sequence[str], by_number: bool) -> list[int]:
