@@ -18,7 +18,9 @@ import numpy as np
 from impreg.data import ReadOptions, Table, open_table, resolve_column
 from impreg.data.columns import SECONDS_A_DAY, Chunk, Column, LabelledNumbers, Labels, Numbers
 from impreg.data.levels import level_name, recoded, with_levels
+from impreg.data.opening import keeping_text
 from impreg.data.table import FileRecord
+from impreg.design.recipe import ColumnKind
 from impreg.design.structure import FactorVariable
 from impreg.errors import ImpregError
 from impreg.formula.frames import LOGICAL_LEVELS
@@ -44,7 +46,19 @@ def with_recorded_types(table: Table, saved: DataSummary) -> Table:
         conversions[column] = _to_categories(table, column, kinds[name], levels.get(name, ()))
     for name, float_type in saved.provenance.narrow_floats:
         conversions[resolve_column(table, name)] = partial(_narrowed, float_type)
+    for name in _columns_of_kind(saved, "time"):
+        conversions[resolve_column(table, name)] = _as_times
     return _ConvertedTable(table, conversions)
+
+
+def with_recorded_text(table: Table, saved: DataSummary) -> Table:
+    """Keep as text what was text in the fit. impreg 0.1 took dates like 01JAN2024 for labels."""
+    columns = _columns_of_kind(saved, "text")
+    options = saved.provenance.read_options
+    if not columns or table.path is None:
+        return table
+    kept = keeping_text(options, table.path, columns)
+    return table if kept == options else open_table(table.path, kept)
 
 
 def with_labelled_factors(table: Table, saved: DataSummary) -> Table:
@@ -67,6 +81,11 @@ def with_labelled_factors(table: Table, saved: DataSummary) -> Table:
     options = saved.provenance.read_options
     text = (*options.text, *partly_labelled)
     return open_table(table.path, msgspec.structs.replace(options, text=text))
+
+
+def _columns_of_kind(saved: DataSummary, wanted: ColumnKind) -> list[str]:
+    kinds = saved.recipe.kinds if saved.recipe else ()
+    return [name for name, kind in kinds if kind == wanted]
 
 
 def _label_kinds(
@@ -147,6 +166,13 @@ def _as_labels(column: Column) -> Labels:
         seconds = distinct * SECONDS_A_DAY if column.kind == "date" else distinct
         distinct = np.rint(seconds * 1e6).astype("datetime64[us]")
     return Labels(codes, tuple(str(value) for value in distinct.tolist()))
+
+
+def _as_times(column: Column) -> Column:
+    """An export writes times that are all at midnight as dates."""
+    if isinstance(column, Numbers) and column.kind == "date":
+        return Numbers(column.values.astype(float) * SECONDS_A_DAY, "time")
+    return column
 
 
 def _narrowed(float_type: str, column: Column) -> Column:

@@ -21,7 +21,11 @@ from impreg.report.results.request import ReportRequest
 from impreg.storage import fit_file
 from impreg.storage.record_file import OpenedRecord
 from impreg.storage.version_2 import Results
-from impreg.workflow.column_types import with_labelled_factors, with_recorded_types
+from impreg.workflow.column_types import (
+    with_labelled_factors,
+    with_recorded_text,
+    with_recorded_types,
+)
 from impreg.workflow.comparison import differing_cells, result_tables_of, same_residuals
 
 _MOST_SHOWN = 12
@@ -135,7 +139,7 @@ def _open_data(path: Path, data: Path | None, provenance: Provenance) -> Table:
 def _check_data(
     outcome: Verification, fit: Inference, table: Table, request: ReportRequest, results: Results
 ) -> None:
-    provenance = fit.data.provenance
+    provenance, earlier_differences = fit.data.provenance, len(outcome.differences)
     try:
         recomputed = _recompute(fit.data, table)
         _compare_checksums(outcome, provenance, recomputed.provenance, table)
@@ -150,6 +154,11 @@ def _check_data(
         )
     else:
         outcome.compare(results, found, "the data")
+    if len(outcome.differences) > earlier_differences and _is_recorded_file(table, provenance):
+        outcome.differences.append(
+            "The data file itself is unchanged. If impreg 0.1 made the fit, it may have misread "
+            "the file or lost digits: see the changelog, and fit the model again."
+        )
     if outcome.differences and provenance.made_with:
         outcome.differences.append(
             f"The fit was made in R with {listing(provenance.made_with)}. Only its contrasts are "
@@ -157,12 +166,19 @@ def _check_data(
         )
 
 
+def _is_recorded_file(table: Table, provenance: Provenance) -> bool:
+    if provenance.file is None:
+        return False
+    file = table.record()
+    return file is not None and file.sha256 == provenance.file.sha256
+
+
 def _recompute(saved: DataSummary, table: Table) -> DataSummary:
     provenance = saved.provenance
     if provenance.file is None:
         table = with_recorded_types(table, saved)
     else:
-        table = with_labelled_factors(table, saved)
+        table = with_labelled_factors(with_recorded_text(table, saved), saved)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ImpregWarning)  # They were given when the fit was made.
         model = TableModel(ModelSpecification.recorded_in(provenance), table)

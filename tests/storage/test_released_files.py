@@ -24,6 +24,7 @@ DATA = {
     "birthweight": ROOT / "reports/birthweight/birthwt.csv",
     "reading-options": SAVED / "european.csv",
     "partly-labelled": SAVED / "survey.sav",
+    "dates-as-text": SAVED / "sas.csv",
     "estimates": None,
 }
 
@@ -70,6 +71,17 @@ def test_knots_levels_and_dates_still_predict(name, weights):
         loaded.formula, rows, loaded.prior, sigma=inference_of(loaded).given_sigma, weights=weights
     )
     pd.testing.assert_frame_equal(loaded.predict(rows), fresh.predict(rows))
+
+
+def test_dates_that_were_taken_for_text_still_predict():
+    loaded, rows = impreg.load(FIRST / "dates-as-text.json"), SAVED / "sas.csv"
+    pd.testing.assert_frame_equal(loaded.predict(rows), loaded.predict(pd.read_csv(rows)))
+
+
+def test_a_fit_from_a_misread_file_is_not_blamed_on_the_file():
+    # 0.1 took the positions of the labels for their codes.
+    differences = verify(SAVED / "misread/labels-as-numbers.json").differences
+    assert "data file itself is unchanged" in differences[-1]
 
 
 @pytest.mark.parametrize("suffix", [".pdf", ".html"])

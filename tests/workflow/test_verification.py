@@ -93,6 +93,14 @@ def test_a_column_of_numbers_that_was_a_factor_verifies(command):
     assert command("verify a.json --data birthwt.csv").status == 0
 
 
+def test_times_at_midnight_verify_against_an_export_that_writes_them_as_dates(command):
+    data = pd.read_csv("birthwt.csv")
+    data["seen"] = pd.to_datetime(data.age, unit="D", utc=True)
+    impreg.fit("bwt ~ seen + lwt", data, PRIOR).save("a.json")
+    data.assign(seen=data.seen.dt.date).to_csv("dates.csv", index=False)
+    assert command("verify a.json --data dates.csv").status == 0
+
+
 def test_weights_that_were_no_column_are_not_called_a_difference(command):
     impreg.fit("bwt ~ lwt", "birthwt.csv", impreg.Prior({"lwt": 0}, 1), weights=range(189)).save(
         "a.json"
