@@ -1,6 +1,7 @@
 """The newest schema holds all that a live fit does, and the older ones stay as they were."""
 
 import dataclasses
+import typing
 
 import msgspec
 import pytest
@@ -71,7 +72,8 @@ def test_every_live_field_is_saved(smoking):
         == set(NEWEST)
         == names(DataSummary) - {"inputs", "estimates"} | {"prior", "sigma", "robust_root"}
     )
-    assert set(saved["prior"]) == names(NEWEST["prior"]) == names(Prior)
+    prior_schema, _ = typing.get_args(NEWEST["prior"])  # a fit may have no prior
+    assert set(saved["prior"]) == names(prior_schema) == names(Prior)
     assert set(saved["least_squares"]) == names(NEWEST["least_squares"]) == names(LeastSquares)
     assert names(version_1.InverseGamma) == names(InverseGamma)
 
