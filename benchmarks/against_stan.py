@@ -35,6 +35,25 @@ def results() -> Iterator[Result]:
         yield _result(f"{work}, means of 0", fit.with_prior(Prior({".": 0}, sd=sd)), peer, target)
 
     yield breakdown()
+    yield logistic()
+
+
+def logistic() -> Result:
+    """The time includes fitting the model with statsmodels, and tracing every profile."""
+    import statsmodels.formula.api as smf
+
+    births = stan.table("low_births")
+    prior = Prior({"smoke": (0.3, 0.8)}, sd={"smoke": (0.2, 1)})
+
+    def bounds() -> None:
+        model = smf.logit("y ~ smoke + lwt + race2 + race3", births).fit(disp=False)
+        impreg.from_model(model, prior).summary()
+
+    seconds, _ = median_time(bounds)
+    peer, _ = median_time(lambda: stan.logistic_draws("low_births"))
+    return Result(
+        "logistic model, from_model and summary", seconds, {"rstanarm": peer}, {FASTEST: 5}
+    )
 
 
 def breakdown() -> Result:

@@ -9,6 +9,7 @@ tables <- list(
       y = bwt, smoke, lwt, race2 = as.numeric(race == 2), race3 = as.numeric(race == 3)
     ))
   },
+  low_births = function() transform(tables$births(), y = MASS::birthwt$low),
   cars2 = function() with(mtcars, data.frame(y = mpg, wt, disp)),
   cars4 = function() with(mtcars, data.frame(y = mpg, wt, disp, hp, qsec)),
   sleep = function() with(sleep, data.frame(y = extra[group == 2] - extra[group == 1])),
@@ -28,6 +29,13 @@ tables <- list(
 )
 
 named_table <- function(name) tables[[name]]()
+
+logistic_draws <- function(data) {
+  as.data.frame(rstanarm::stan_glm(
+    y ~ ., stats::binomial(), data,
+    prior = rstanarm::normal(0, 1), chains = 4, cores = 1, seed = 1, refresh = 0
+  ))
+}
 
 # Returns the draws of each coefficient, and the log weights that turn them into draws under
 # impreg's model: flat on the coefficients that `mean` leaves out, and 1/sigma on sigma.

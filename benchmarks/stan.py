@@ -28,6 +28,12 @@ def weighted_draws(
     return _frame(r["weighted_draws"](r["named_table"](name), mean, sd, draws_per_chain))
 
 
+def logistic_draws(name: str) -> pd.DataFrame:
+    """Fit a logistic `y ~ .` to a named table, under standard normal priors."""
+    r = _r()
+    return _frame(r["logistic_draws"](r["named_table"](name)))
+
+
 @cache
 def _r() -> Any:
     from rpy2.robjects import r

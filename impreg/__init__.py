@@ -1,6 +1,6 @@
 """Bayesian linear regression when the prior is only known within bounds.
 
-State a set of priors with `Prior`, and pass it to `fit`, `fit_matrix` or `from_estimates`. The
+State a set of priors with `Prior`, and pass it to `fit`, `from_model` or `from_estimates`. The
 `Fit` that comes back gives the range of each posterior summary over the set, and writes reports.
 `impreg.r` fits models that R has built, and checks a fit against R's `lm`.
 
@@ -18,7 +18,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from impreg.api import fit, fit_matrix, from_estimates, load
+from impreg.api import fit, fit_matrix, from_estimates, from_model, load
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit
 from impreg.priors import InverseGamma, Prior
@@ -34,6 +34,7 @@ __all__ = [
     "fit",
     "fit_matrix",
     "from_estimates",
+    "from_model",
     "load",
 ]
 

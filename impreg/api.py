@@ -10,9 +10,11 @@ from impreg.data.table import ReadingOptions
 from impreg.errors import ImpregError, shown
 from impreg.fitted import Fit
 from impreg.inference import Inference
+from impreg.inference.from_model import fit_model
 from impreg.inference.from_table import fit_table
 from impreg.likelihood.from_rows import summarise_frames
 from impreg.likelihood.given_estimates import summarise_estimates
+from impreg.likelihood.models.adapters import read_model
 from impreg.likelihood.provenance import RobustKind
 from impreg.likelihood.specification import ModelSpecification
 from impreg.loading import load_inference
@@ -157,6 +159,7 @@ def from_estimates(
     nobs: int,
     df: float | None = None,
     sigma: Literal["residuals"] | None = None,
+    link: Literal["log", "logit"] | None = None,
 ) -> Fit:
     """Bound the posterior from any model's estimates, taking them as normally distributed.
 
@@ -176,6 +179,8 @@ def from_estimates(
         Degrees of freedom, with which Student's t takes the place of the normal.
     sigma
         With `df` and a prior by `sd`, "residuals" keeps the prior from changing the errors' scale.
+    link
+        "log" or "logit" says that the estimates are logarithms of ratios, for `exponentiate`.
 
     Returns
     -------
@@ -191,7 +196,52 @@ def from_estimates(
     term
     x     2.0         1.6        1.94
     """
-    return Fit(Inference(summarise_estimates(estimates, cov, nobs, df), prior, sigma))
+    return Fit(Inference(summarise_estimates(estimates, cov, nobs, df, link=link), prior, sigma))
+
+
+def from_model(
+    result: Any,
+    prior: Prior | None = None,
+    *,
+    cov: Any = None,
+    df: float | None = None,
+    nobs: int | None = None,
+) -> Fit:
+    """Bound the posterior from a model that statsmodels, pyfixest or linearmodels has fitted.
+
+    For statsmodels' logistic, probit, Poisson and Cox models, a prior on one coefficient meets the
+    real likelihood, which is right even when events are few. Otherwise the estimates are taken as
+    normally distributed, and the output says so.
+
+    Parameters
+    ----------
+    result
+        The fitted model.
+    prior
+        The set of priors, on the coefficients' own scale, such as log odds. A factor's term can be
+        a key. It may be left out, as in `fit`.
+    cov
+        A covariance to use in place of the model's own, as in `from_estimates`.
+    df
+        Degrees of freedom to use in place of the model's own. Infinity gives the normal.
+    nobs
+        The count that gives `n0` its meaning, in place of the model's rows, trials or events.
+
+    Returns
+    -------
+    Fit
+        Print it for the findings in words, or call its `summary` for the numbers.
+
+    Examples
+    --------
+    >>> import statsmodels.formula.api as smf
+    >>> trial = {"treated": [1] * 59 + [0] * 56, "died": [1] + [0] * 58 + [1] * 9 + [0] * 47}
+    >>> model = smf.logit("died ~ treated", trial).fit(disp=False)
+    >>> fit = impreg.from_model(model, impreg.Prior(mean={"treated": 0}, sd={"treated": 1}))
+    >>> fit.summary().loc["treated", "verdict"]
+    'below'
+    """
+    return Fit(fit_model(read_model(result, cov, df, nobs), prior))
 
 
 def load(path: PathLike) -> Fit:

@@ -14,6 +14,7 @@ from impreg.inference import Inference, overturning, prediction, questions, tabl
 from impreg.inference.core import Threshold, What
 from impreg.inference.new_rows import new_rows
 from impreg.inference.pandas_tables import first_row, table
+from impreg.inference.ratios import on_scale, read_threshold
 from impreg.inference.tables import JointConflict
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.meanings import column_meanings, reference_levels
@@ -58,7 +59,9 @@ class Fit:
         """Only impreg calls this. Use `impreg.fit` to make a fit."""
         object.__setattr__(self, "_inference", inference)
 
-    def summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+    def summary(
+        self, level: float = 0.95, threshold: Threshold = 0, *, exponentiate: bool = False
+    ) -> "pd.DataFrame":
         """Give least squares, and the range of each posterior summary over all the priors.
 
         Parameters
@@ -67,6 +70,9 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1, and give the
+            estimates, means and intervals as ratios.
 
         Returns
         -------
@@ -83,6 +89,7 @@ class Fit:
             - `verdict`: "above" or "below" if every prior's interval lies on that side of
               `threshold`, "inconclusive" if every one holds it, and otherwise "prior-dependent".
             - `conflict`: whether prior and data disagree, as `prior_sensitivity` explains.
+            - `ratio_lower`, `ratio_upper`: for a log or logit link, the interval as a ratio.
 
         Examples
         --------
@@ -93,7 +100,10 @@ class Fit:
         term
         x         0.72      2.89  inconclusive
         """
-        return table(tables.summary(self._inference, level, threshold), self.names)
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
+        return table(
+            on_scale(tables.summary(self._inference, level, threshold), exponentiate), self.names
+        )
 
     def prior_summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
         """Show what the priors say before the data, to check that they say what you meant.
@@ -122,7 +132,9 @@ class Fit:
         """
         return table(tables.prior_summary(self._inference, level, threshold), self.names)
 
-    def prior_sensitivity(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+    def prior_sensitivity(
+        self, level: float = 0.95, threshold: Threshold = 0, *, exponentiate: bool = False
+    ) -> "pd.DataFrame":
         """Say whether prior and data conflict, and how strong a prior would change the conclusion.
 
         Parameters
@@ -131,6 +143,8 @@ class Fit:
             The probability of each credible interval. A p-value below `1 - level` is a conflict.
         threshold
             The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1.
 
         Returns
         -------
@@ -159,6 +173,7 @@ class Fit:
         term
         x        none       253.0
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         columns = tables.prior_sensitivity(self._inference, level, threshold)
         return table(columns, tables.sensitivity_names(self._inference))
 
@@ -185,7 +200,14 @@ class Fit:
         """
         return tables.joint_conflict(self._inference, level)
 
-    def lincom(self, what: What, level: float = 0.95, threshold: Threshold = 0) -> "pd.Series[Any]":
+    def lincom(
+        self,
+        what: What,
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
+    ) -> "pd.Series[Any]":
         """Bound the posterior of a linear combination, such as the difference of two effects.
 
         Parameters
@@ -196,6 +218,9 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value with which `what` is compared.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1, and give the
+            estimates, means and intervals as ratios.
 
         Returns
         -------
@@ -210,7 +235,10 @@ class Fit:
         >>> fit.lincom({"x": 1, "z": -1}).verdict
         'inconclusive'
         """
-        return first_row(tables.lincom(self._inference, what, level, threshold), what)
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
+        return first_row(
+            on_scale(tables.lincom(self._inference, what, level, threshold), exponentiate), what
+        )
 
     def prior_lincom(
         self, what: What, level: float = 0.95, threshold: Threshold = 0
@@ -355,6 +383,8 @@ class Fit:
         what: What | Sequence[What] | None = None,
         level: float = 0.95,
         threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
     ) -> "pd.DataFrame":
         """Say which priors would overturn each result. It needs no prior, and ignores any.
 
@@ -369,6 +399,9 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value to compare with: a number, or numbers by name, where the rest get 0.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1, and give the
+            estimates, means and intervals as ratios.
 
         Returns
         -------
@@ -390,11 +423,18 @@ class Fit:
         term
         x     2.0        0.28       0.13
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         names, columns = overturning.breakdown(self._inference, what, level, threshold)
-        return table(columns, names)
+        return table(on_scale(columns, exponentiate), names)
 
     def verdict_map(
-        self, what: What, sd: ArrayLike | None = None, level: float = 0.95, threshold: Threshold = 0
+        self,
+        what: What,
+        sd: ArrayLike | None = None,
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
     ) -> "pd.DataFrame":
         """Give the verdict under every normal prior on one quantity. It needs no prior.
 
@@ -410,6 +450,8 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value to compare with.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1.
 
         Returns
         -------
@@ -426,11 +468,19 @@ class Fit:
         0.1        0.12       -0.28
         0.5       -0.61       -3.39
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         columns = overturning.verdict_map(self._inference, what, sd, level, threshold)
         sds = columns.pop("sd")
         return table(columns, sds).rename_axis("sd")
 
-    def tipping(self, what: What, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+    def tipping(
+        self,
+        what: What,
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
+    ) -> "pd.DataFrame":
         """Follow the verdict as the prior's strength runs over all its values.
 
         The prior means keep their stated ranges.
@@ -443,6 +493,8 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value to compare with.
+        exponentiate
+            For a log or logit link: read `threshold` as a ratio, by default 1.
 
         Returns
         -------
@@ -459,6 +511,7 @@ class Fit:
         0  weight   0.00   0.21  inconclusive
         1  weight   0.21    inf         above
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         return table(overturning.tipping(self._inference, what, level, threshold), None)
 
     def s_values(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
@@ -624,6 +677,8 @@ class Fit:
             The value to compare with: a number, or numbers by name. The default is 0.
         labels
             Readable names for coefficients and the response, such as `{"smoke": "Smoking"}`.
+        exponentiate
+            For a log or logit link: show results, and read `threshold`, as ratios.
         lincoms
             Linear combinations to add, by name, such as `{"A minus B": {"a": 1, "b": -1}}`.
 
@@ -657,6 +712,8 @@ class Fit:
             The value to compare with: a number, or numbers by name. The default is 0.
         labels
             Readable names for coefficients and the response, such as `{"smoke": "Smoking"}`.
+        exponentiate
+            For a log or logit link: show results, and read `threshold`, as ratios.
         lincoms
             Linear combinations to add, by name, such as `{"A minus B": {"a": 1, "b": -1}}`.
         scenarios
@@ -723,7 +780,10 @@ class Fit:
 
     @property
     def nobs(self) -> int:
-        """The rows used: those that are complete and have a positive weight."""
+        """The rows used: those that are complete and have a positive weight.
+
+        For a binomial model it counts trials, and for a Cox model events.
+        """
         return self._inference.data.nobs
 
     @property
@@ -743,7 +803,8 @@ class Fit:
     @property
     def formula(self) -> str | None:
         """The formula as R would write it, or None for a fit that was not made from one."""
-        return self._inference.data.provenance.formula
+        provenance = self._inference.data.provenance
+        return provenance.model.formula if provenance.model else provenance.formula
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -779,6 +840,33 @@ class Fit:
     def reference_levels(self) -> dict[str, str]:
         """The level with which each factor's other levels are compared."""
         return reference_levels(self._inference.data.design, self._inference.data.estimates)
+
+    def text(
+        self, level: float = 0.95, threshold: Threshold = 0, *, exponentiate: bool = False
+    ) -> str:
+        """Give what `print(fit)` shows, at another level or threshold, or as ratios.
+
+        Parameters
+        ----------
+        level, threshold, exponentiate
+            These are as in `summary`.
+
+        Returns
+        -------
+        str
+            It holds the findings in words, to print.
+
+        Examples
+        --------
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], nobs=80, link="logit")
+        >>> "odds ratios" in fit.text(exponentiate=True)
+        True
+        """
+        from impreg.report.results.request import ReportRequest
+        from impreg.report.writers.text import brief
+
+        request = ReportRequest(level=level, threshold=threshold, exponentiate=exponentiate)
+        return brief(self._inference, request)
 
     def __repr__(self) -> str:
         from impreg.report.writers.text import brief

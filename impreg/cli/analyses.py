@@ -8,7 +8,6 @@ from pathlib import Path
 from impreg.cli import flags, prior_flags
 from impreg.cli.streams import show, tell
 from impreg.inference import Inference
-from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.loading import load_inference
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import as_json, text
@@ -75,10 +74,9 @@ def verify(options: Namespace) -> int:
 
 def from_estimates(options: Namespace) -> int:
     """Fit from another model's estimates and their covariance."""
-    from impreg.workflow.estimates_file import read_estimates
+    from impreg.workflow.estimates_file import EstimatesSpecification
 
-    estimates, cov = read_estimates(options.table)
-    data = summarise_estimates(estimates, cov, options.nobs, options.df)
+    data = EstimatesSpecification(options.nobs, options.df, options.link).summarise(options.table)
     made = Inference(data, prior_flags.prior(options), prior_flags.sigma(options))
     request = flags.with_lincoms(flags.request(options), options, made)
     return _finish(made, request, flags.outputs(options), [options.table], options.json)

@@ -8,6 +8,7 @@ from typing import Any
 from impreg.cli import values
 from impreg.data import ReadOptions
 from impreg.inference import Inference
+from impreg.inference.ratios import as_ratios
 from impreg.likelihood.specification import ModelSpecification
 from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
 from impreg.report.results.request import ReportRequest
@@ -74,6 +75,7 @@ def add_results(parser: ArgumentParser) -> None:
         metavar="WHAT",
         help='also show a linear combination, such as "A - B"',
     )
+    add("--exponentiate", action="store_true", help="show results and read thresholds as ratios")
     add("--report", action="append", metavar="FILE", help="write a .pdf or .html report")
     add("--save", metavar="FILE", help="write the fit as .json")
     add("--title", metavar="TEXT", help="of the report")
@@ -85,6 +87,11 @@ def request(options: Namespace, recorded: ReportRequest | None = None) -> Report
     given = {"level": options.level, "title": options.title, "paper": options.paper}
     if options.threshold:
         given["threshold"] = threshold(options)
+    if options.exponentiate and recorded and not recorded.exponentiate:
+        given["threshold"] = (
+            threshold(options) if options.threshold else as_ratios(recorded.threshold)
+        )
+    given["exponentiate"] = options.exponentiate or None
     changes = {name: value for name, value in given.items() if value is not None}
     return dataclasses.replace(recorded or ReportRequest(), **changes)
 

@@ -110,6 +110,7 @@ def _add_analyses(add: AddCommand) -> None:
     estimates.add_argument(
         "--df", type=values.read_number, help="for Student's t in place of the normal"
     )
+    estimates.add_argument("--link", help="log or logit, if the estimates are log ratios")
     summary = add(analyses.summary, "impreg summary out.pdf --mean smoke=0 --sd smoke=100", "FIT")
     for command in (estimates, summary):
         prior_flags.add_prior(command)

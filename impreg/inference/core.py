@@ -14,6 +14,7 @@ from impreg.parallel import serial_blas
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.sets import PriorSet
 from impreg.priors import Prior, Sigma
+from impreg.priors.identification import weight_matrix
 from impreg.priors.placement import PlacedPrior, checked_prior
 from impreg.priors.resolution import resolve_prior
 from impreg.priors.sigma import checked_sigma, estimated_noise
@@ -44,6 +45,8 @@ class Inference:
         if prior is not None:
             with serial_blas(len(data.names)):
                 self.placed, self._priors = resolve_prior(prior, data, self.given_sigma, self.noise)
+            if data.coefficient_df is not None:
+                self.noise = self.noise._replace(df=data.df_of(weight_matrix(self.placed, data)))
         self.bounded = tuple(each.name for each in self.placed)
 
     def __reduce__(self) -> tuple[Any, ...]:

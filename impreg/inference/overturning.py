@@ -11,13 +11,16 @@ from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, listing
 from impreg.inference.core import Inference, Threshold, What
 from impreg.likelihood.robust_support import lacks_variance
+from impreg.inference.likelihood_curves import profile_curves, untraced_separation
 from impreg.posterior import student
 from impreg.posterior.measures import Interval, Mean
 from impreg.posterior.overturning import breakdown as boundaries
 from impreg.posterior.overturning.contamination import contamination as withstood_share
 from impreg.posterior.overturning.curves import Claims, Curves, ResidualCurves, StudentCurves
+from impreg.posterior.overturning.profile_curves import ProfileCurves
 from impreg.posterior.overturning.s_values import extreme_bounds
 from impreg.posterior.overturning.stretches import verdict_stretches
+from impreg.posterior.own_df import least_df
 from impreg.posterior.summaries import INTERVAL_COLUMNS
 from impreg.priors.sigma import InverseGamma, learnt_noise
 
@@ -120,15 +123,44 @@ def s_values(inference: Inference, level: float, threshold: Threshold) -> Column
     return inference.on_all_columns(columns | {"s_value": sturdiness})
 
 
-def sceptic_n0(inference: Inference, distances: Floats, errors: Floats, level: float) -> Floats:
-    """Return the strength of the design prior, centred on the threshold, that just overturns."""
-    critical = student.critical_value(inference.noise.df, level)
-    return np.maximum(0, inference.data.nobs * ((distances / errors / critical) ** 2 - 1))
+def sceptic_n0(
+    inference: Inference,
+    weights: Floats | None,
+    errors: Floats,
+    level: float,
+    thresholds: Floats,
+    estimates: Floats,
+) -> Floats:
+    """Return the strength of the design prior, centred on the threshold, that just overturns.
+
+    The quantities are the rows of `weights`, or else the coefficients. One with no finite estimate
+    has no such strength.
+    """
+    data = inference.data
+    critical: Floats | float = student.critical_value(inference.noise.df, level)
+    if data.coefficient_df is not None:
+        dfs = data.coefficient_df if weights is None else least_df(data.coefficient_df, weights)
+        critical = np.array([student.critical_value(df, level) for df in dfs.tolist()])
+    worths = np.maximum(0, data.nobs * (((estimates - thresholds) / errors / critical) ** 2 - 1))
+    if data.has_likelihood:
+        for row, own in enumerate(np.eye(len(errors)) if weights is None else weights):
+            if profile := data.profile_of(own):
+                curves = ProfileCurves([profile])
+                claims = boundaries.own_claims(curves, np.zeros(1, dtype=int), level, thresholds[[row]])
+                sd = boundaries.sceptic_sds(curves, claims).min(initial=np.inf)
+                worths[row] = (
+                    np.nan if profile.is_separated else data.nobs * (errors[row] / sd) ** 2
+                )
+    return worths
 
 
 def curves_of(inference: Inference, weights: Floats | None) -> Curves:
     """Return the likelihood of each row of weights, or else of each estimable coefficient."""
+    if inference.data.has_likelihood:
+        return profile_curves(inference.data, weights)
     sigma, noise = inference.given_sigma, inference.noise
+    if weights is not None and inference.data.coefficient_df is not None:
+        noise = noise._replace(df=inference.data.df_of(weights))
     if isinstance(sigma, InverseGamma):
         noise = learnt_noise(inference.data, sigma)
     if weights is not None and lacks_variance(inference.data, weights).any():
@@ -144,16 +176,25 @@ def curves_of(inference: Inference, weights: Floats | None) -> Curves:
 def _breakdown(
     inference: Inference, weights: Floats | None, level: float, thresholds: Floats
 ) -> Columns:
+    if inference.data.coefficient_df is not None and len(thresholds) > 1:  # each has its own t
+        singles = np.eye(len(thresholds)) if weights is None else weights
+        pairs = zip(singles[:, None], thresholds[:, None], strict=True)
+        parts = [_breakdown(inference, row, level, threshold) for row, threshold in pairs]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     estimates, unit_errors = inference.data.estimates.of_combinations(weights)
     errors = inference.noise.sigma * unit_errors
     curves = curves_of(inference, weights)
-    rows = np.flatnonzero(~lacks_variance(inference.data, weights))
+    is_unknown = lacks_variance(inference.data, weights)
+    if weights is None:
+        is_unknown = is_unknown | untraced_separation(inference.data)
+    rows = np.flatnonzero(~is_unknown)
     claims = boundaries.own_claims(curves, rows, level, thresholds[rows])
     sceptic_sd, worth, safe_mean = np.full((3, len(thresholds)), np.nan)
     sceptic_sd[rows] = np.inf
     sceptic_sd[claims.rows] = boundaries.sceptic_sds(curves, claims)
     safe_mean[claims.rows] = boundaries.safe_means(curves, claims, sceptic_sd[claims.rows])
-    worth[rows] = sceptic_n0(inference, (estimates - thresholds)[rows], errors[rows], level)
+    asked = np.eye(len(errors))[rows] if weights is None else weights[rows]
+    worth[rows] = sceptic_n0(inference, asked, errors[rows], level, thresholds[rows], estimates[rows])
     return {
         "ls": estimates.copy(),
         "ls_se": errors,

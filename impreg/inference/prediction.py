@@ -15,7 +15,6 @@ from impreg.inference.core import Inference
 from impreg.inference.new_rows import check_predictable
 from impreg.parallel import in_parallel, split
 from impreg.posterior.measures import Interval, Mean
-from impreg.posterior.prior_box import Quantities
 from impreg.posterior.summaries import INTERVAL_COLUMNS
 
 _BLOCK_CELLS = 200_000
@@ -82,13 +81,14 @@ class _Predictor:
 
     def _bounds(self, columns: Floats, noise: Floats | float) -> Floats:
         """Return the `INTERVAL_COLUMNS` of some rows, whose variance gains `noise` times σ²."""
-        estimate, flat_variance, loading = self._priors.box.quantities(columns)
+        quantities = self._priors.box.quantities(columns)
+        flat_variance, loading = quantities.flat_variance, quantities.loading
         flat_variance += noise
         # A row of zeros has a prediction of exactly zero, and no posterior to search.
         suspects = np.flatnonzero(flat_variance == 0)
         zeros = suspects[~loading[suspects].any(axis=1)]
         flat_variance[zeros] = 1
-        posteriors = self._priors.posteriors(Quantities(estimate, flat_variance, loading))
+        posteriors = self._priors.posteriors(quantities)
         found = posteriors.bounds(Mean(), Interval(self._level)).reshape(len(INTERVAL_COLUMNS), -1)
         found[:, zeros] = 0
         return found

@@ -10,6 +10,7 @@ from impreg.arrays import Columns, Floats, scattered
 from impreg.errors import ImpregError
 from impreg.inference.core import Inference, Threshold, What
 from impreg.inference.overturning import contamination, sceptic_n0
+from impreg.inference.ratios import with_ratios
 from impreg.posterior import conflict
 from impreg.posterior.conjugate.canonical import canonical_ranges
 from impreg.posterior.prior_box import Quantities
@@ -43,9 +44,8 @@ def summary(inference: Inference, level: float, threshold: Threshold) -> Columns
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
     labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})
-    return inference.on_all_columns(columns) | {
-        "conflict": labels["conflict"][: len(inference.data.names)]
-    }
+    labelled = {"conflict": labels["conflict"][: len(inference.data.names)]}
+    return with_ratios(inference.data, inference.on_all_columns(columns) | labelled)
 
 
 def prior_summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
@@ -81,7 +81,7 @@ def joint_conflict(inference: Inference, level: float) -> JointConflict:
 
 def lincom(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
     asked = _about(inference, what, level, threshold)
-    return _posterior(*asked) | _tipping(*asked)
+    return with_ratios(inference.data, _posterior(*asked) | _tipping(*asked))
 
 
 def prior_lincom(inference: Inference, what: What, level: float, threshold: Threshold) -> Columns:
@@ -98,6 +98,8 @@ def canonical(inference: Inference) -> Columns:
     is_walters = len(inference.bounded) == len(data.estimates.coefficients)
     if inference.prior.kind != "design" or not is_walters or inference.bounded_combinations:
         raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
+    if data.has_likelihood:
+        raise ImpregError("canonical belongs to the linear model, and this fit is of another.")
     y0, y1 = canonical_ranges(inference.priors, data.nobs, inference.noise.sigma)
     columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
     return inference.on_all_columns(columns)
@@ -108,7 +110,7 @@ def _about(
 ) -> tuple[Inference, Quantities, Floats, float, Floats]:
     """Return the arguments with which `_posterior` and `_tipping` describe one combination."""
     combination = inference.data.coefficients.combination(what)
-    quantity = inference.priors.box.quantities(combination)
+    quantity = inference.priors.box.quantities(combination)._replace(weights=combination)
     error = inference.noise.sigma * inference.data.estimates.of_combinations(combination)[1]
     level = fraction(level, "level")
     return inference, quantity, error, level, np.array([inference.threshold_of(what, threshold)])
@@ -125,7 +127,9 @@ def _tipping(
     inference: Inference, quantities: Quantities, errors: Floats, level: float, thresholds: Floats
 ) -> Columns:
     return {
-        "sceptic_n0": sceptic_n0(inference, quantities.estimate - thresholds, errors, level),
+        "sceptic_n0": sceptic_n0(
+            inference, quantities.weights, errors, level, thresholds, quantities.estimate
+        ),
         "tipping_n0": inference.priors.tipping_n0(quantities, level, thresholds),
     }
 

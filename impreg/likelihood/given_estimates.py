@@ -17,8 +17,9 @@ from impreg.arguments import (
 )
 from impreg.arrays import Floats, Mask
 from impreg.design.structure import matrix_design
-from impreg.errors import ImpregError, listing, warn
+from impreg.errors import ImpregError, listing, shown, warn
 from impreg.least_squares import Estimates
+from impreg.likelihood.models.description import ModelDescription, ratio_of
 from impreg.likelihood.provenance import Provenance
 from impreg.likelihood.summary import DataSummary
 
@@ -29,12 +30,12 @@ def summarise_estimates(
     nobs: object,
     df: object,
     dependencies: Floats | None = None,
-    origin: str | None = None,
+    link: object = None,
 ) -> DataSummary:
     """Check a model's estimates and their covariance, and make a data summary of them.
 
-    A missing estimate marks an aliased coefficient, which `cov` may leave out. Only a model from
-    R has `dependencies`, and an `origin` that describes it in a few words.
+    A missing estimate marks an aliased coefficient, which `cov` may leave out. Only a fitted
+    model has `dependencies`.
     """
     named = by_name(estimates, "estimates", '{"x": 1.2}')
     design = matrix_design(list(named))
@@ -64,7 +65,7 @@ def summarise_estimates(
         design,
         given,
         _degrees_of_freedom(df),
-        Provenance("estimates", made_with=(origin,) if origin else ()),
+        Provenance("estimates", model=_linked(link)),
     )
 
 
@@ -82,6 +83,14 @@ def arbitrary_estimates(estimated: Estimates) -> Mask:
     scores = estimated.coefficients / estimated.unit_errors
     is_chosen = np.linalg.norm(scores @ without_variance) < 1e-8 * np.linalg.norm(scores)
     return is_chosen & (np.linalg.norm(without_variance, axis=1) > 1e-6)
+
+
+def _linked(link: object) -> ModelDescription | None:
+    if link is None:
+        return None
+    if not isinstance(link, str) or link not in ("log", "logit"):
+        raise ImpregError(f'link must be "log" or "logit", or be left out; got {shown(link)}.')
+    return ModelDescription("", link=link, ratio=ratio_of(None, link))
 
 
 def _is_missing(estimate: object) -> bool:
@@ -109,7 +118,8 @@ def _covariance_root(covariance: Floats) -> Floats:
     if values[0] < -1e-8 * values[-1]:
         raise ImpregError(
             "cov is not a covariance matrix: some combination of the estimates would have a "
-            "negative variance. If it was typed from a table, give more digits."
+            "negative variance. Two-way clustering can do that when clusters are few: have it "
+            "repaired (fix = TRUE in sandwich), or cluster one way. A typed one needs more digits."
         )
     root = np.sqrt(np.diag(covariance))[:, None] * vectors * np.sqrt(np.maximum(values, 0))
     # A QR of the root in reverse order gives an upper triangle U with U @ U.T = covariance.

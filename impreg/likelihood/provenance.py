@@ -3,6 +3,7 @@
 from typing import Literal
 
 from impreg.data.table import FileRecord, ReadOptions
+from impreg.likelihood.models.description import ModelDescription
 from impreg.plain import Plain
 
 WEIGHTS_ARRAY = "an array"  # what weights that are not a column are called
@@ -53,7 +54,7 @@ class Provenance(Plain, frozen=True):
 
     `rows_singleton` were alone in a level of an `absorbed` effect. The covariance is robust if
     there is a `vcov` or there are `clusters`, and `covariance_repaired` says that a two-way one
-    had a negative eigenvalue.
+    had a negative eigenvalue. `model` describes what another package fitted.
     """
 
     producer: Producer
@@ -72,6 +73,7 @@ class Provenance(Plain, frozen=True):
     vcov: RobustKind | None = None
     clusters: tuple[Grouping, ...] = ()
     covariance_repaired: bool = False
+    model: ModelDescription | None = None
 
     @property
     def is_robust(self) -> bool:

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from impreg.arrays import Floats
 from impreg.design.recipe import Recipe
 from impreg.design.structure import Design
 from impreg.least_squares import Estimates, LeastSquares
 from impreg.likelihood.coefficients import Coefficients
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.provenance import Provenance
+from impreg.posterior.own_df import least_df
+from impreg.posterior.profile.curve import Profile
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,27 @@ class DataSummary:
     recipe: Recipe | None = None  # if new rows can be coded from a formula
     cross_check: CrossCheck | None = None
     inputs: tuple[Path, ...] = ()  # the files that no output may replace; they are not saved
+    profiles: tuple[Profile, ...] = ()  # some of them, if the model's real likelihood is used
+    coefficient_df: Floats | None = None  # if each estimable one has its own; `df` is the least
+
+    @property
+    def has_likelihood(self) -> bool:
+        """Whether a prior on one quantity takes its profile, and not the normal approximation."""
+        return self.provenance.model is not None and self.provenance.model.has_likelihood
+
+    def profile_of(self, weights: Floats) -> Profile | None:
+        """Find the profile of a combination of the estimable coefficients, if it was traced."""
+        for profile in self.profiles:
+            factor = profile.multiples(weights[None])[0]
+            if not np.isnan(factor):
+                return profile.times(factor)
+        return None
+
+    def df_of(self, weights: Floats) -> float:
+        """Return the fewest degrees of freedom of any coefficient in some rows of weights."""
+        if self.coefficient_df is None:
+            return self.df
+        return float(least_df(self.coefficient_df, weights).min())
 
     @property
     def residuals(self) -> LeastSquares | None:

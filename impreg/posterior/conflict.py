@@ -6,6 +6,7 @@ from impreg.arrays import Floats
 from impreg.posterior import student
 from impreg.posterior.box_minimum import minimise_over_box
 from impreg.posterior.prior_box import PriorBox
+from impreg.posterior.profile.priors import ProfilePriors
 from impreg.posterior.sets import Noise, PriorSet
 from impreg.posterior.spectrum import Spectrum
 
@@ -17,6 +18,8 @@ def conflict_distance(box: PriorBox) -> Floats:
 
 def conflict_p(priors: PriorSet, noise: Noise) -> Floats:
     """Return tail probabilities, shaped (2, s): under the weakest prior, then the strongest."""
+    if isinstance(priors, ProfilePriors):
+        return priors.conflict_p()
     box = priors.box
     spread = noise.sigma * np.sqrt(box.unit_variances + priors.bounded_variances())
     return 2 * student.cdf(noise.df, -conflict_distance(box) / spread)
@@ -24,6 +27,8 @@ def conflict_p(priors: PriorSet, noise: Noise) -> Floats:
 
 def joint_conflict_p(priors: PriorSet, noise: Noise) -> tuple[float, float]:
     """Return the tail probability under the weakest prior, and under the strongest."""
+    if isinstance(priors, ProfilePriors):
+        return tuple(priors.conflict_p().ravel().tolist())
     box = priors.box
     if not conflict_distance(box).any():
         return 1.0, 1.0

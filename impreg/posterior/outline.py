@@ -20,7 +20,11 @@ def mean_outline(priors: PriorSet, pair: Quantities) -> Floats:
     # The flat part of a quantity has mean 0, so any variance will do for it.
     flat_variance = mixes**2 @ pair.flat_variance
     projected = Quantities(mixes @ (pair.estimate - lower), flat_variance, mixes @ pair.loading)
-    least, greatest = priors.posteriors(projected).bounds(Mean())[0]
+    shifts = np.zeros(len(mixes))
+    if pair.weights is not None:  # weights say what a quantity is, and leave no room for an origin
+        projected = projected._replace(estimate=mixes @ pair.estimate, weights=mixes @ pair.weights)
+        shifts = mixes @ lower
+    least, greatest = priors.posteriors(projected).bounds(Mean())[0] - shifts
     reaches = np.append(greatest, -least)
     neighbours = np.stack([normals, np.roll(normals, -1, axis=0)], axis=1)
     both = np.column_stack([reaches, np.roll(reaches, -1)])

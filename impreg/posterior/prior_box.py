@@ -15,9 +15,13 @@ class Quantities(NamedTuple):
     estimate: Floats  # (q,) without a prior
     flat_variance: Floats  # (q,) what is left when the bounded coefficients are known, over σ²
     loading: Floats  # (q, s) how each moves with the bounded coefficients
+    weights: Floats | None = None  # (q, p) on the coefficients, if a `WeighingBox` gave them
 
     def take(self, rows: Integers | slice) -> Self:
-        return type(self)(self.estimate[rows], self.flat_variance[rows], self.loading[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return type(self)(
+            self.estimate[rows], self.flat_variance[rows], self.loading[rows], weights
+        )
 
     def repeated(self, count: int) -> Self:
         """Return the first quantity `count` times, so that each copy can be asked something."""
@@ -80,6 +84,14 @@ class PriorBox:
         inside = np.clip(self.lower + self.radius + offsets, self.lower, self.upper)
         sides = [offsets >= self.radius, offsets <= -self.radius]
         return np.select(sides, [self.upper, self.lower], inside)
+
+
+class WeighingBox(PriorBox):
+    """Its quantities keep their weights, for posteriors that need more than the covariance."""
+
+    def quantities(self, combinations: Floats | None = None) -> Quantities:
+        weights = np.eye(len(self._all_estimates)) if combinations is None else combinations
+        return super().quantities(combinations)._replace(weights=weights)
 
 
 def _orthogonalise(columns: Floats) -> tuple[Floats, Floats]:

@@ -19,9 +19,12 @@ from impreg.posterior.by_sd.priors import OrdinaryPriors, SdPriors
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.conjugate.model import ConjugateModel
 from impreg.posterior.conjugate.priors import ConjugatePriors, InverseGammaPriors
-from impreg.posterior.prior_box import PriorBox
+from impreg.posterior.own_df import OwnDfPriors
+from impreg.posterior.prior_box import PriorBox, WeighingBox
+from impreg.posterior.profile.priors import ProfileBox, ProfilePriors
 from impreg.posterior.sets import Noise, OnePrior, PriorSet
 from impreg.posterior.spectrum import Spectrum, diagonalise
+from impreg.priors import profiled
 from impreg.priors.identification import check_identified, weight_matrix
 from impreg.priors.placement import PlacedPrior, place_prior
 from impreg.priors.prior import Prior, Vary
@@ -35,17 +38,59 @@ def resolve_prior(
     placed = place_prior(prior, data.coefficients)
     # An sd that can only be infinite is a flat prior, like that of a coefficient left out.
     proper = [each for each in placed if each.sd is None or each.sd.lower < math.inf]
-    box = _box(proper or placed, data)
+    placed = proper or placed
+    if data.has_likelihood and len(placed) == 1:
+        return placed, profiled.profile_priors(prior, placed[0], data)
+    if data.has_likelihood:
+        profiled.refuse_several_under_separation(placed, data)
+    box = _box(placed, data)
+
+    def with_df(df: float) -> PriorSet:
+        return _normal_priors(prior, proper, box, data, sigma, noise._replace(df=df))
+
+    if data.coefficient_df is not None:
+        df = data.df_of(weight_matrix(placed, data))
+        return placed, OwnDfPriors(with_df, data.coefficient_df, df)
+    priors = with_df(noise.df)
+    if data.has_likelihood:
+        profiled.check_normal_enough(placed, priors, data)
+    return placed, priors
+
+
+def scaled_priors(
+    box: PriorBox, sds: Floats, vary: Vary, data: DataSummary, sigma: Sigma, noise: Noise
+) -> PriorSet:
+    """Make a set like the fit's own, whose narrowest and widest sds are the two rows of `sds`."""
+    if isinstance(box, ProfileBox):
+        return ProfilePriors(box, sds[:, 0], data.nobs, is_by_sd=True)
+
+    def with_df(df: float) -> PriorSet:
+        return sd_priors(box, sds, vary, data, sigma, noise._replace(df=df))
+
+    if data.coefficient_df is None:
+        return with_df(noise.df)
+    return OwnDfPriors(with_df, data.coefficient_df, noise.df)
+
+
+def _normal_priors(
+    prior: Prior,
+    proper: Sequence[PlacedPrior],
+    box: PriorBox,
+    data: DataSummary,
+    sigma: Sigma,
+    noise: Noise,
+) -> PriorSet:
+    """Choose the set for estimates that are normal, given σ."""
     learnt = learnt_noise(data, sigma) if isinstance(sigma, InverseGamma) else noise
     if not proper:
-        return placed, ConjugatePriors(ConjugateModel(box, (0, 0), _design(box, data)), learnt)
+        return ConjugatePriors(ConjugateModel(box, (0, 0), _design(box, data)), learnt)
     if prior.n0 is not None:
-        return placed, _conjugate_priors(prior, box, data, sigma, learnt)
+        return _conjugate_priors(prior, box, data, sigma, learnt)
     priors = sd_priors(
         box, np.array([each.sd for each in proper]).T, prior.vary, data, sigma, noise
     )
     is_conjugate = prior.vary == "together" and not isinstance(priors, OrdinaryPriors)
-    return proper, priors.as_conjugate() if is_conjugate else priors
+    return priors.as_conjugate() if is_conjugate else priors
 
 
 def sd_priors(
@@ -87,7 +132,8 @@ def _box(placed: Sequence[PlacedPrior], data: DataSummary) -> PriorBox:
         bounded = weight_matrix(placed, data)
     else:
         bounded = data.coefficients.positions[np.array(places)]
-    return PriorBox(data.estimates.coefficients, data.estimates.root, bounded, lower, upper)
+    kind = PriorBox if data.coefficient_df is None else WeighingBox
+    return kind(data.estimates.coefficients, data.estimates.root, bounded, lower, upper)
 
 
 def _design(box: PriorBox, data: DataSummary) -> Spectrum:

@@ -11,7 +11,7 @@ from impreg.likelihood.summary import DataSummary
 from impreg.posterior.sets import Noise, PriorSet
 from impreg.priors.placement import PlacedPrior
 from impreg.priors.prior import Prior
-from impreg.priors.resolution import sd_priors
+from impreg.priors.resolution import scaled_priors
 from impreg.priors.sigma import Sigma
 
 
@@ -52,9 +52,9 @@ def strength_scale(
     sds = np.array([each.sd for each in placed]).T
     is_weighted = prior.study_weight is not None
     if len(placed) > 1 and not is_weighted:
-        scaled = sd_priors(priors.box, sds, prior.vary, data, sigma, noise)
+        scaled = scaled_priors(priors.box, sds, prior.vary, data, sigma, noise)
         return StrengthScale("factor", Range(1.0, 1.0), scaled, strongest, -2)
-    narrowest = sd_priors(priors.box, sds[[0, 0]], "together", data, sigma, noise)
+    narrowest = scaled_priors(priors.box, sds[[0, 0]], "together", data, sigma, noise)
     if prior.study_weight is None:
         return StrengthScale(
             "sd", Range(*sds[:, 0].tolist()), narrowest, strongest * sds[0, 0] ** 2, -2

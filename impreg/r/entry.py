@@ -16,7 +16,8 @@ from impreg.arrays import Reals
 from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit, inference_of
-from impreg.inference import Inference, overturning, prediction, tables
+from impreg.inference import Inference, overturning, prediction, ratios, tables
+from impreg.inference.from_model import fit_model
 from impreg.inference.new_rows import check_predictable
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
@@ -24,6 +25,7 @@ from impreg.priors import Prior
 from impreg.r.comparison import compare
 from impreg.r.conversions import prior_for_r, prior_from_r, sigma_from_r, table_for_r, table_from_r
 from impreg.r.exported import exported_frame, summarise_exported
+from impreg.r.fitted_models import exported_model
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import text
 from impreg.version import VERSION
@@ -87,10 +89,15 @@ def from_estimates(
     sigma: Any,
     nobs: int,
     df: float | None,
-    model: Fields | None,
+    link: str | None,
 ) -> Fields:
     stated = prior_from_r(prior), sigma_from_r(sigma)
-    return _made(Inference(summarise_estimates(estimates, cov, nobs, df, **model or {}), *stated))
+    return _made(Inference(summarise_estimates(estimates, cov, nobs, df, link=link), *stated))
+
+
+@_offered
+def from_model(parts: Fields, prior: Fields | None, sigma: Any) -> Fields:
+    return _made(fit_model(exported_model(parts), prior_from_r(prior), sigma_from_r(sigma)))
 
 
 @_offered
@@ -230,6 +237,12 @@ def typical_size(fit: Fit, name: str) -> float | None:
 
 
 @_offered
+def link(fit: Fit) -> str | None:
+    model = inference_of(fit).data.provenance.model
+    return model.link if model and model.link != "identity" else None
+
+
+@_offered
 def can_predict(fit: Fit) -> None:
     check_predictable(inference_of(fit).data)
 
@@ -248,13 +261,19 @@ def predict_columns(
 
 
 @_offered
-def brief_text(fit: Fit) -> str:
-    return str(fit)
+def brief_text(fit: Fit, exponentiate: bool = False) -> str:
+    return fit.text(exponentiate=exponentiate)
 
 
 @_offered
-def detailed_text(fit: Fit, level: float, threshold: Any) -> str:
-    return text.detailed(inference_of(fit), ReportRequest(level=level, threshold=threshold))
+def read_threshold(fit: Fit, threshold: Any, exponentiate: Any) -> Any:
+    return ratios.read_threshold(inference_of(fit).data, threshold, exponentiate)
+
+
+@_offered
+def detailed_text(fit: Fit, level: float, threshold: Any, exponentiate: bool = False) -> str:
+    request = ReportRequest(level=level, threshold=threshold, exponentiate=exponentiate)
+    return text.detailed(inference_of(fit), request)
 
 
 @_offered

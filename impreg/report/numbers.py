@@ -9,6 +9,7 @@ from impreg.report.characters import harmless
 Pair = tuple[float, float]
 
 _DOUBLE_DIGITS = 16
+_LARGEST_LOG = 709
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,19 @@ class Scale:
 
     def pair(self, bounds: Pair) -> tuple[str, ...]:
         return ends(self(bounds[0]), self(bounds[1]))
+
+
+class RatioScale(Scale):
+    """It writes the ratio whose logarithm it is given, as finely as it would that logarithm."""
+
+    @classmethod
+    def like(cls, scale: Scale) -> "RatioScale":
+        return cls(scale.notation, scale.last_place, scale.scientific)
+
+    def __call__(self, value: float) -> str:
+        ratio = math.inf if value > _LARGEST_LOG else math.exp(value)
+        digits = min(max(1 - self.last_place, 3), _DOUBLE_DIGITS)
+        return self.notation.rough(ratio, digits if ratio >= 1 else digits - 1)
 
 
 def stated(notation: DisplayNotation, bounds: Pair) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ class _SharedOptions(TypedDict, total=False):
     threshold: Threshold | None
     labels: Mapping[str, str] | None
     lincoms: Mapping[str, What] | None
+    exponentiate: bool | None
 
 
 class PlotOptions(_SharedOptions, total=False):

@@ -18,6 +18,7 @@ from impreg.least_squares import Estimates, LeastSquares
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.provenance import Provenance
 from impreg.likelihood.summary import DataSummary
+from impreg.posterior.profile.curve import Profile
 from impreg.priors.prior import Prior
 from impreg.priors.sigma import Sigma
 from impreg.storage import version_1, version_2
@@ -36,6 +37,8 @@ def saved_fit(inference: Inference) -> Json:
         "provenance": msgspec.to_builtins(data.provenance),
         "cross_check": msgspec.to_builtins(data.cross_check),
         "robust_root": _saved_root(data.estimates.root) if data.provenance.is_robust else None,
+        "profiles": [_saved_profile(profile) for profile in data.profiles],
+        "coefficient_df": None if data.coefficient_df is None else data.coefficient_df.tolist(),
     }
 
 
@@ -62,6 +65,7 @@ def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior | None, Sigma]:
         )
         if not provenance.residual_df(estimates.rows, len(root)):
             raise ValueError("its absorbed effects do not match its rows")
+    own_df = saved.coefficient_df
     data = DataSummary(
         design=design,
         estimates=estimates,
@@ -70,6 +74,8 @@ def live_fit(saved: version_2.Fit) -> tuple[DataSummary, Prior | None, Sigma]:
         least_squares=least_squares,
         recipe=_by_name(saved.recipe, Recipe | None),
         cross_check=_by_name(saved.cross_check, CrossCheck | None),
+        profiles=tuple(_live_profile(each, len(estimates.root)) for each in saved.profiles),
+        coefficient_df=None if own_df is None else np.reshape(own_df, len(estimates.root)),
     )
     prior = None if saved.prior is None else live_prior(saved.prior)
     return data, prior, _by_name(saved.sigma, Sigma)
@@ -127,6 +133,28 @@ def _live_estimates(saved: version_1.LeastSquares, columns: int) -> Estimates:
         estimable=np.array(saved.estimable, dtype=bool),
         dependencies=np.array(saved.dependencies, dtype=float).reshape(rank, columns - rank),
     )
+
+
+def _saved_profile(profile: Profile) -> Json:
+    saved = {name: getattr(profile, name) for name in version_2.Profile.__struct_fields__}
+    if profile.covariances is not None:
+        saved["covariances"] = profile.covariances[:, *np.triu_indices(len(profile.weights))]
+    return {name: None if part is None else part.tolist() for name, part in saved.items()}
+
+
+def _live_profile(saved: version_2.Profile, rank: int) -> Profile:
+    """Each reshaping raises ValueError if a part has the wrong size."""
+    weights, count = np.reshape(saved.weights, rank), len(saved.values)
+    values, heights, slopes = np.array([saved.values, saved.heights, saved.slopes])
+    if not (weights.any() and (np.diff(values) > 0).all()):
+        raise ValueError("a profile likelihood is out of order")
+    if saved.coefficients is None or saved.covariances is None:
+        return Profile(weights, values, heights, slopes)
+    rows, columns = np.triu_indices(rank)
+    covariances = np.empty((count, rank, rank))
+    covariances[:, rows, columns] = covariances[:, columns, rows] = saved.covariances
+    coefficients = np.reshape(saved.coefficients, (count, rank))
+    return Profile(weights, values, heights, slopes, coefficients, covariances)
 
 
 def _saved_root(root: Floats) -> list[list[float]]:

@@ -45,6 +45,31 @@ class Grouping(Schema, frozen=True):
     levels: Annotated[int, msgspec.Meta(ge=1)]
 
 
+class ModelDescription(Schema, frozen=True):
+    name: str
+    formula: str | None = None
+    outcome: str | None = None
+    link: str | None = None
+    ratio: Literal["odds ratio", "hazard ratio", "rate ratio", "risk ratio", "ratio"] | None = None
+    rows: int | None = None
+    events: float | None = None
+    unit: Literal["observation", "trial", "event"] = "observation"
+    covariance: str | None = None
+    separated: tuple[str, ...] = ()
+    has_likelihood: bool = False
+
+
+class Profile(Schema, frozen=True):
+    """Each of the `covariances` is the upper triangle of a matrix, row after row."""
+
+    weights: list[float]
+    values: Annotated[list[float], msgspec.Meta(min_length=3)]
+    heights: list[float]
+    slopes: list[float]
+    coefficients: list[list[float]] | None = None
+    covariances: list[list[float]] | None = None
+
+
 class Provenance(version_1.Provenance, frozen=True):
     file: FileRecord | None = None
     narrow_floats: tuple[tuple[str, Literal["float16", "float32"]], ...] = ()
@@ -53,6 +78,7 @@ class Provenance(version_1.Provenance, frozen=True):
     vcov: Literal["HC0", "HC1", "HC2", "HC3"] | None = None
     clusters: tuple[Grouping, ...] = ()
     covariance_repaired: bool = False
+    model: ModelDescription | None = None
 
 
 class CrossCheck(version_1.CrossCheck, frozen=True):
@@ -75,6 +101,8 @@ class Fit(Schema, frozen=True):
     provenance: Provenance
     cross_check: CrossCheck | None
     robust_root: list[list[float]] | None = None
+    profiles: tuple[Profile, ...] = ()
+    coefficient_df: list[Annotated[float, msgspec.Meta(gt=0)]] | None = None
 
 
 class Options(Schema, frozen=True):
@@ -84,6 +112,7 @@ class Options(Schema, frozen=True):
     threshold: float | dict[str, float]
     lincoms: dict[str, dict[str, float]]
     scenarios: dict[str, Prior]
+    exponentiate: bool = False
 
 
 class Record(Schema, frozen=True):

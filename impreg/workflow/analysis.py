@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from impreg import storage
+from impreg.errors import ImpregError
 from impreg.fitted import Fit
 from impreg.inference import Inference
 from impreg.inference.from_table import fit_table
@@ -20,6 +21,7 @@ from impreg.output import (
 from impreg.priors import Prior
 from impreg.priors.sigma import Sigma
 from impreg.report.results.request import ReportRequest
+from impreg.workflow.estimates_file import EstimatesSpecification
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Analysis:
     """
 
     data: Path
-    model: ModelSpecification
+    model: ModelSpecification | EstimatesSpecification
     prior: Prior | None
     request: ReportRequest
     sigma: Sigma = None
@@ -41,6 +43,10 @@ class Analysis:
     def fit(self) -> Inference:
         """Fit the model, after refusing everything that can be refused without the rows."""
         check_outputs(self.outputs, (self.data, *self.inputs, *self.request.inputs))
+        if isinstance(self.model, EstimatesSpecification):
+            if self.cross_check:
+                raise ImpregError("A cross-check needs rows of data, and estimates have none.")
+            return Inference(self.model.summarise(self.data), self.prior, self.sigma)
         if not self.cross_check:
             return fit_table(self.model, self.data, self.prior, self.sigma)
         from impreg import r

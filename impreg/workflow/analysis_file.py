@@ -17,24 +17,28 @@ from impreg.priors.sigma import Sigma
 from impreg.report.results.request import ReportRequest
 from impreg.storage.formats import check_version
 from impreg.workflow.analysis import Analysis
+from impreg.workflow.estimates_file import EstimatesSpecification
 from impreg.workflow.priors import PRIOR_KEYS, stated_prior
 
 # Version 2 only added keys and values, so a file of version 1 is read as it stands.
 FORMAT_VERSION = 2
 
 # These options of a report change its numbers, so they stand outside [report].
-_QUESTIONS = ("level", "threshold", "lincoms", "scenarios")
+_QUESTIONS = ("level", "threshold", "lincoms", "scenarios", "exponentiate")
 _REPORT_KEYS = [
     each.name for each in dataclasses.fields(ReportRequest) if each.name not in _QUESTIONS
 ]
+_ROWS_KEYS = ("data", "formula", "weights", "vcov", "cluster", "tol", "cross_check", "reading")
+_ESTIMATES_KEYS = ("estimates", "nobs", "df", "link")
 _TOP_KEYS = (
-    *("version", "data", "formula", "weights", "vcov", "cluster", "sigma", "tol"),
-    *("cross_check", "outputs", "prior", "reading", "report", *_QUESTIONS),
+    *("version", *_ROWS_KEYS, *_ESTIMATES_KEYS),
+    *("sigma", "outputs", "prior", "report", *_QUESTIONS),
 )
 # The text of these files is copied into the report, and the analysis file may be anyone's.
 _ALLOWED_SUFFIXES = {"css": (".css",), "template": (".html", ".jinja", ".j2")}
 _TYPES = {
     "data": str,
+    "estimates": str,
     "formula": str,
     "weights": str,
     "cross_check": bool,
@@ -60,8 +64,9 @@ def read_analysis(path: Path) -> Analysis:
 def _analysis(top: dict[str, Any], path: Path) -> Analysis:
     _check_top_level(top)
     folder = path.parent
+    source = "estimates" if "estimates" in top else "data"
     return Analysis(
-        data=folder / as_path(top["data"], "data"),
+        data=folder / as_path(top[source], source),
         model=_model(top),
         request=_request(top, folder),
         prior=_prior(top["prior"], "[prior]") if "prior" in top else None,
@@ -72,7 +77,9 @@ def _analysis(top: dict[str, Any], path: Path) -> Analysis:
     )
 
 
-def _model(top: dict[str, Any]) -> ModelSpecification:
+def _model(top: dict[str, Any]) -> ModelSpecification | EstimatesSpecification:
+    if "estimates" in top:
+        return EstimatesSpecification(top["nobs"], top.get("df"), top.get("link"))
     reading = _section(top.get("reading", {}), "[reading]", ReadOptions.__struct_fields__)
     stated = {
         key: top[key] for key in ("formula", "weights", "vcov", "cluster", "tol") if key in top
@@ -87,7 +94,13 @@ def _check_top_level(top: dict[str, Any]) -> None:
     for key, kind in _TYPES.items():
         if key in top and type(top[key]) is not kind:
             raise ImpregError(f"{key} must be {_TYPE_NAMES[kind]}; got {shown(top[key])}.")
-    _section(top, "The top of the file", _TOP_KEYS, required=("data", "formula"))
+    own, others = _ROWS_KEYS, _ESTIMATES_KEYS
+    if "estimates" in top:
+        own, others = others, own
+    _section(top, "The top of the file", _TOP_KEYS, required=own[:2])
+    for key in others:
+        if key in top:
+            raise ImpregError(f'"{key}" cannot go with "{own[0]}". Leave one of them out.')
 
 
 def _request(top: dict[str, Any], folder: Path) -> ReportRequest:
@@ -104,6 +117,7 @@ def _request(top: dict[str, Any], folder: Path) -> ReportRequest:
     return ReportRequest.of(
         **report,
         level=top.get("level"),
+        exponentiate=top.get("exponentiate"),
         threshold=_with_dotted_names(top.get("threshold")),
         lincoms={name: _with_dotted_names(weights) for name, weights in lincoms.items()},
         scenarios={name: _prior(prior, f"[scenarios.{name}]") for name, prior in scenarios.items()},

@@ -1,20 +1,38 @@
 """Estimates and their covariance, from a table in a file."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.data import open_table, resolve_column, to_pandas
+from impreg.data import Table, open_table, resolve_column, to_pandas
 from impreg.errors import ImpregError
+from impreg.likelihood.given_estimates import summarise_estimates
+from impreg.likelihood.summary import DataSummary
 
 
-def read_estimates(path: Path) -> tuple[dict[str, float], Floats]:
+@dataclass(frozen=True)
+class EstimatesSpecification:
+    """This is what a table of estimates cannot say for itself."""
+
+    nobs: object
+    df: object = None
+    link: object = None
+
+    def summarise(self, path: Path) -> DataSummary:
+        table = open_table(path)
+        data = summarise_estimates(*_read(table, path), self.nobs, self.df, link=self.link)
+        provenance = msgspec.structs.replace(data.provenance, file=table.record())
+        return replace(data, provenance=provenance, inputs=(path.absolute(),))
+
+
+def _read(table: Table, path: Path) -> tuple[dict[str, float], Floats]:
     """Read a row for each `term`, with its `estimate` and a covariance column for every term.
 
     A table of one row may give `se` instead. For several, that would hide their correlation.
     """
-    table = open_table(path)
 
     def column(name: str) -> Floats:
         found = resolve_column(table, name)

@@ -27,6 +27,7 @@ from impreg.workflow.column_types import (
     with_recorded_types,
 )
 from impreg.workflow.comparison import differing_cells, result_tables_of, same_residuals
+from impreg.workflow.estimates_file import EstimatesSpecification
 
 _MOST_SHOWN = 12
 
@@ -82,8 +83,8 @@ def verify(path: Path, data: Path | None = None) -> Verification:
         outcome.unchecked.append(
             f"The cross-check against R's {fit.data.cross_check.against} was not run again."
         )
-    if fit.data.least_squares is None and data is None:
-        outcome.unchecked.append("The fit was made from estimates, so there are no rows to check.")
+    if fit.data.least_squares is None:
+        _check_estimates(outcome, fit, path, data, request, results)
     else:
         _check_data(outcome, fit, _open_data(path, data, fit.data.provenance), request, results)
     return outcome
@@ -112,6 +113,44 @@ def _check_pages(outcome: Verification, report: bytes, opened: OpenedRecord) -> 
         )
     elif styled_with:
         outcome.unchecked.append(styling_notice(styled_with))
+
+
+def _check_estimates(
+    outcome: Verification,
+    fit: Inference,
+    path: Path,
+    table: Path | None,
+    request: ReportRequest,
+    results: Results,
+) -> None:
+    """Check a fit from estimates against their table, which is given or lies beside it."""
+    saved, file, model = fit.data, fit.data.provenance.file, fit.data.provenance.model
+    if table is None and file is None:
+        outcome.unchecked.append("The fit was made from estimates, so there are no rows to check.")
+        return
+    if model and model.name:
+        raise ImpregError("The fit was made from a fitted model, so no file can repeat it.")
+    if table is None and file:
+        table = path.parent / Path(file.name).name
+        if not table.exists():
+            outcome.unchecked.append(
+                f'The table of estimates, "{file.name}", is not beside it. Give it with --data.'
+            )
+            return
+    assert table is not None
+    found = EstimatesSpecification(saved.nobs, saved.df, model and model.link).summarise(table)
+    if file and found.provenance.file:
+        outcome.note(
+            found.provenance.file.sha256 == file.sha256,
+            f"The table of estimates is the recorded one (SHA-256 {file.sha256[:12]}…).",
+            f"The table of estimates has changed: its SHA-256 is not {file.sha256}.",
+        )
+    try:
+        again = record.result_tables(Inference(found, fit.stated_prior, fit.given_sigma), request)
+    except ImpregError as error:
+        outcome.differences.append(f"The analysis cannot be repeated on this table: {error}")
+    else:
+        outcome.compare(results, again, "the table of estimates")
 
 
 def _open_data(path: Path, data: Path | None, provenance: Provenance) -> Table:

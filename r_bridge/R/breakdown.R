@@ -35,19 +35,23 @@
 #' breakdown(model, "wt", threshold = -2, vcov = "HC3")
 #' verdict_map(model, "wt", sd = c(0.1, 0.5, 2))
 #' @export
-breakdown <- function(fit, what = NULL, level = 0.95, threshold = 0, ...) {
-  import_table(ask_fit(
-    as_fit(fit, ...), "breakdown", as_optional(what, as_quantities), as_number(level, "level"),
-    as_threshold(threshold)
+breakdown <- function(fit, what = NULL, level = 0.95, threshold = 0, exponentiate = FALSE, ...) {
+  fit <- as_fit(fit, ...)
+  table <- import_table(ask_fit(
+    fit, "breakdown", as_optional(what, as_quantities), as_number(level, "level"),
+    as_threshold(read_threshold(fit, threshold, exponentiate))
   ))
+  on_scale(table, exponentiate)
 }
 
 #' @rdname breakdown
 #' @export
-verdict_map <- function(fit, what, sd = NULL, level = 0.95, threshold = 0, ...) {
+verdict_map <- function(fit, what, sd = NULL, level = 0.95, threshold = 0, exponentiate = FALSE,
+                        ...) {
+  fit <- as_fit(fit, ...)
   import_table(ask_fit(
-    as_fit(fit, ...), "verdict_map", as_quantity(what), as_optional(sd, as_numbers, "sd"),
-    as_number(level, "level"), as_threshold(threshold)
+    fit, "verdict_map", as_quantity(what), as_optional(sd, as_numbers, "sd"),
+    as_number(level, "level"), as_threshold(read_threshold(fit, threshold, exponentiate))
   ))
 }
 
@@ -60,8 +64,5 @@ as_fit <- function(fit, ...) {
   if (!is.object(fit) || is.language(fit) || is.atomic(fit) || is.data.frame(fit)) {
     refuse("fit must be made by impreg(), or be a fitted model like an lm; got ", shown(fit), ".")
   }
-  if (is_least_squares(fit) || "vcov" %in% ...names()) {
-    return(impreg(fit, ...))
-  }
-  impreg(fit, vcov = stats::vcov, ...)
+  impreg(fit, ...)
 }

@@ -12,11 +12,17 @@
 #' term, a combination such as `"a - b"`, or `"."` for every other coefficient but the intercept.
 #'
 #' Columns labelled by haven count as their codes, and those declared missing as missing, just as
-#' in [lm()] with haven loaded. For a mixed model, pass the `lmer` fit with `vcov = vcov`.
+#' in [lm()] with haven loaded.
 #'
 #' Effects after a bar are absorbed, as in `y ~ x | unit + year`. They are counted, and not
 #' estimated one by one. Singletons, degrees of freedom and clustered errors follow the defaults of
 #' the package fixest, and `"HC0"` to `"HC3"` those of sandwich.
+#'
+#' Other fitted models are taken as they come: `glm`, `glm.nb`, `coxph`, `lmer`, `glmer`, `lme`,
+#' `svyglm`, those of fixest, the analyses of mice, and whatever else the package insight can read.
+#' Priors are on the coefficients' own scale, such as log odds. For a logistic, Poisson or Cox model
+#' with its own covariance, a prior on one coefficient meets the real likelihood, which is right even
+#' when events are few. Otherwise the estimates are treated as normal, and the output says so.
 #'
 #' A fit made from an `lm` is cross-checked against it. With a matrix or function as `vcov`, only
 #' the model's estimates are used, and they are treated as normally distributed: see
@@ -25,8 +31,7 @@
 #' The object holds no data rows when it is saved, and works in another R process after
 #' [saveRDS()]. Errors have the class `impreg_error`, and warnings `impreg_warning`.
 #'
-#' @param formula A formula, a fitted `lm` or a model frame. With `vcov`, any model that has
-#'   [coef()] and [nobs()].
+#' @param formula A formula, a fitted model or a model frame.
 #' @param data,weights,subset,na.action,contrasts,offset As in [lm()], with a formula.
 #' @inheritParams impreg_prior
 #' @param sigma The errors' standard deviation: a known number, [inverse_gamma()], or `"residuals"`
@@ -38,8 +43,9 @@
 #'   covariance matrix of a model's estimates, or a function that returns it from the model.
 #' @param cluster One or two columns by which the errors are clustered, as in `"firm"` or
 #'   `~ firm + year`. For an `lm`, they are looked for in its data.
-#' @param df With a matrix or function as `vcov`, the degrees of freedom of Student's t. The default
-#'   is the normal.
+#' @param df For a model's estimates, the degrees of freedom of Student's t, in place of its own.
+#' @param nobs For a model's estimates, the count that gives `n0` its meaning, in place of its own
+#'   rows, trials or events.
 #' @param tol The tolerance for finding collinear columns, as in [lm.fit()]. An `lm` brings its own.
 #' @return An object of class `impreg`, whose `prior` is the [impreg_prior()] and whose `n0` is the
 #'   range of strengths in force, also when `sd` was given. With no prior, both are `NULL`.
@@ -56,13 +62,13 @@
 #' impreg(weight ~ Time | Chick, ChickWeight, list(Time = c(5, 10)), n0 = 20, cluster = ~Chick)
 #'
 #' logistic <- glm(am ~ wt, binomial, mtcars)
-#' impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+#' impreg(logistic, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
 #' @export
 impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision = NULL,
                    source = NULL, sigma = NULL, weights, subset,
                    na.action, # nolint: object_name_linter.
                    contrasts = NULL, offset, prior = NULL, vcov = NULL, df = NULL, tol = 1e-7,
-                   vary = "separately", cluster = NULL) {
+                   vary = "separately", cluster = NULL, nobs = NULL) {
   call <- match.call()
   if (missing(formula)) refuse("formula is missing. Give one such as y ~ x, or a fitted lm.")
   is_formula <- is.language(formula) || is.character(formula)
@@ -72,11 +78,9 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
     vary = if (!missing(vary)) vary
   ))
   cluster <- cluster_names(refusing("Cannot evaluate cluster. Put its name in quotes", cluster))
-  if (!is.null(vcov) && !is.character(vcov)) {
-    if (length(cluster)) check_absent(call, "cluster", "with a matrix or function as vcov")
-    return(fit_model_estimates(formula, vcov, df, prior, sigma, call))
+  if (takes_estimates(formula, vcov, cluster, df, nobs)) {
+    return(fit_other_model(formula, vcov, df, nobs, prior, sigma, call))
   }
-  if (!is.null(df)) check_absent(call, "df", "without a matrix or function as vcov")
   vcov <- as_optional(vcov, as_text, "vcov")
   if (length(cluster)) call$cluster <- cluster
   if (!is_formula) {
@@ -94,6 +98,28 @@ impreg <- function(formula, data, mean = NULL, n0 = NULL, sd = NULL, precision =
 
 row_arguments <- c("data", "weights", "subset", "na.action", "contrasts", "offset")
 
+# Tells whether only a model's estimates are used, and refuses what cannot go with the answer.
+takes_estimates <- function(model, vcov, cluster, df, nobs) {
+  is_model <- (is.list(model) || isS4(model)) && !is.data.frame(model)
+  if (inherits(model, "mlm")) refuse("The model has several responses. Fit one at a time.")
+  is_other <- is_model && !is_least_squares(model)
+  if (is_other && (is.character(vcov) || length(cluster))) {
+    refuse(
+      "cluster, and a vcov such as \"HC3\", are for least squares. For this model give a matrix ",
+      "or a function, such as vcov = sandwich::vcovCL(model, ~ firm)."
+    )
+  }
+  has_covariance <- !is.null(vcov) && !is.character(vcov)
+  if (has_covariance && length(cluster)) {
+    check_absent(list(cluster = cluster), "cluster", "with a matrix or function as vcov")
+  }
+  if (!is_other && !has_covariance) {
+    given <- Filter(Negate(is.null), list(df = df, nobs = nobs))
+    check_absent(given, c("df", "nobs"), "without a matrix or function as vcov")
+  }
+  is_other || has_covariance
+}
+
 check_absent <- function(call, arguments, circumstance) {
   given <- intersect(names(call), arguments)
   if (length(given)) {
@@ -109,7 +135,6 @@ fit_model <- function(model, prior, sigma, call, grouping) {
   if (!(is.list(model) || isS4(model)) || is.data.frame(model)) {
     refuse("formula must be a formula or a fitted model; got ", shown(model), ".")
   }
-  check_least_squares(model, "To use its estimates and their covariance, add vcov = vcov.")
   frame <- refusing("R could not rebuild the lm's model frame", stats::model.frame(model))
   model <- with_plain_columns(model, frame)
   frame <- model$model

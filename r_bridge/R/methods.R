@@ -13,6 +13,7 @@
 #' @param parm The coefficients, by name, term or position, or combinations such as `"a - b"`. The
 #'   default is every coefficient.
 #' @param level The credible intervals' level.
+#' @param exponentiate For a log or logit link, whether to give ratios.
 #' @param ... Not used.
 #' @return `coef()` returns the bounds on the posterior means, as a matrix with the columns `lower`
 #'   and `upper`. `confint()` returns the union of the credible intervals, laid out as for an `lm`.
@@ -27,16 +28,18 @@ NULL
 
 #' @rdname impreg-methods
 #' @export
-coef.impreg <- function(object, ...) {
-  table <- ask_table(object, "summary", level = 0.95, threshold = 0)
+coef.impreg <- function(object, ..., exponentiate = FALSE) {
+  table <- ask_table(object, "summary", 0.95, read_threshold(object, 0, exponentiate))
+  table <- on_scale(table, exponentiate)
   as_bounds(table[c("mean_lower", "mean_upper")], c("lower", "upper"))
 }
 
 #' @rdname impreg-methods
 #' @export
-confint.impreg <- function(object, parm, level = 0.95, ...) {
+confint.impreg <- function(object, parm, level = 0.95, exponentiate = FALSE, ...) {
   check_no_more(...)
-  table <- ask_table(object, "summary", level, threshold = 0)
+  table <- ask_table(object, "summary", level, read_threshold(object, 0, exponentiate))
+  table <- on_scale(table, exponentiate)
   tails <- format(50 * (1 + c(-level, level)), trim = TRUE, scientific = FALSE, digits = 3L)
   bounds <- as_bounds(table[c("ci_lower", "ci_upper")], paste(tails, "%"))
   if (missing(parm)) {
@@ -45,7 +48,7 @@ confint.impreg <- function(object, parm, level = 0.95, ...) {
   if (is.character(parm)) {
     parm <- as.character(ask_fit(object, "spelled_out", lapply(unname(parm), as_text, "parm")))
     for (combination in setdiff(parm, rownames(bounds))) {
-      row <- lincom(object, combination, level)
+      row <- lincom(object, combination, level, exponentiate = exponentiate)
       rownames(row) <- combination
       bounds <- rbind(bounds, as_bounds(row[c("ci_lower", "ci_upper")], colnames(bounds)))
     }

@@ -16,6 +16,7 @@
 #' @param coefficients Their names. The default is the first twelve that have a prior. A map
 #'   also takes combinations, such as `"a - b"`, and by default shows at most four.
 #' @inheritParams write_report
+#' @inheritParams summary.impreg
 #' @param ... Not used.
 #' @return Invisibly, the figure as a list of plain data, with its `caption`.
 #' @examples
@@ -25,9 +26,10 @@
 #' plot(impreg(mpg ~ wt + hp, mtcars), coefficients = "wt")
 #' @export
 plot.impreg <- function(x, kind = NULL, coefficients = NULL, level = 0.95, threshold = 0,
-                        labels = NULL, lincoms = NULL, ...) {
+                        labels = NULL, lincoms = NULL, exponentiate = FALSE, ...) {
   check_no_more(...)
   options <- view_options(level, threshold, labels, lincoms)
+  options$exponentiate <- exponentiate
   if (!is.null(coefficients)) {
     options$coefficients <- lapply(unname(as.list(coefficients)), as_text, "coefficients")
   }

@@ -10,7 +10,8 @@
 #' @param level The interval's level.
 #' @param weights The new observations' precisions, for a prediction interval: a number, a vector,
 #'   a column's name or a one-sided formula. The default is 1 for `newdata`, else the fit's own.
-#' @param type Only `"response"`, as for an `lm`.
+#' @param type `"link"` or `"response"`, which are the same for an `lm`. For a model with a link,
+#'   predictions are on the link's scale, and `"response"` is refused.
 #' @param ... Not used.
 #' @return A data frame of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, with one row for
 #'   each row of `newdata`. A row with a missing value gives missing bounds, and a level that the
@@ -20,9 +21,9 @@
 #' predict(fit, data.frame(wt = c(2, 4), hp = 150), interval = "prediction")
 #' @export
 predict.impreg <- function(object, newdata = NULL, interval = "confidence", level = 0.95,
-                           weights = NULL, type = "response", ...) {
+                           weights = NULL, type = NULL, ...) {
   check_no_more(...)
-  if (!identical(type, "response")) refuse('type must be "response"; got ', shown(type), ".")
+  if (!is.null(type)) check_scale(object, type)
   interval <- as_text(interval, "interval")
   intervals <- c("confidence", "prediction")
   interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]
@@ -40,6 +41,19 @@ predict.impreg <- function(object, newdata = NULL, interval = "confidence", leve
   }
   frame <- refusing("R could not evaluate the model on newdata", new_frame(object, newdata))
   predict_frame(object, frame, new_weights(weights, newdata, nrow(frame)), interval, level)
+}
+
+check_scale <- function(fit, type) {
+  if (!rlang::is_string(type, c("link", "response"))) {
+    refuse('type must be "response" or "link"; got ', shown(type), ".")
+  }
+  link <- ask_fit(fit, "link")
+  if (type == "response" && !is.null(link)) {
+    refuse(
+      "This model has a ", link, " link, and impreg bounds predictions only on that scale. Use ",
+      'type = "link". The inverse link turns the ends of its interval into those of the response.'
+    )
+  }
 }
 
 new_frame <- function(fit, newdata) {

@@ -10,6 +10,8 @@
 #'   `c(a = 1, b = -1)`. The text is parsed, never run.
 #' @param level The credible interval's level.
 #' @param threshold The value that the verdict and the probabilities refer to.
+#' @param exponentiate For a log or logit link: show results, and read `threshold`, as ratios. The
+#'   default threshold is then 1. Priors, sds and standard errors stay on the log scale.
 #' @param above,below The ends of the range.
 #' @param probs,q Probabilities. The two names mean the same.
 #' @param bound A column of the summary, such as `"ci_upper"`.
@@ -25,10 +27,12 @@
 #' quantile(fit, "grouptrt2", c(0.1, 0.9))
 #' extreme_prior(fit, "grouptrt2", "ci_lower")
 #' @export
-lincom <- function(fit, what, level = 0.95, threshold = 0) {
-  import_table(ask_fit(
+lincom <- function(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE) {
+  threshold <- read_threshold(fit, threshold, exponentiate)
+  row <- import_table(ask_fit(
     fit, "row", "lincom", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
   ))
+  on_scale(row, exponentiate)
 }
 
 #' @rdname lincom

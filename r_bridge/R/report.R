@@ -23,12 +23,14 @@
 #' )
 #' @export
 write_report <- function(fit, path, title = NULL, level = 0.95, threshold = 0, labels = NULL,
-                         lincoms = NULL, scenarios = NULL, notes = NULL, ...) {
+                         lincoms = NULL, scenarios = NULL, notes = NULL, exponentiate = FALSE,
+                         ...) {
   as_scenario <- function(prior, argument) unclass(as_prior(prior, argument))
   more <- Filter(Negate(is.null), list(...))
   options <- c(
     view_options(level, threshold, labels, lincoms),
     list(
+      exponentiate = exponentiate,
       title = as_optional(title, as_text, "title"),
       notes = if (length(notes)) lapply(unname(as.list(notes)), as_text, "notes")
     ),

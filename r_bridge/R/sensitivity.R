@@ -32,8 +32,8 @@
 #' prior_sensitivity(fit)
 #' joint_conflict(fit)
 #' @export
-prior_sensitivity <- function(fit, level = 0.95, threshold = 0) {
-  ask_table(fit, "prior_sensitivity", level, threshold)
+prior_sensitivity <- function(fit, level = 0.95, threshold = 0, exponentiate = FALSE) {
+  ask_table(fit, "prior_sensitivity", level, read_threshold(fit, threshold, exponentiate))
 }
 
 #' @rdname prior_sensitivity

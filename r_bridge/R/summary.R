@@ -18,6 +18,8 @@
 #' @param object,x A fit made by [impreg()].
 #' @param level The credible intervals' level.
 #' @param threshold A number, or a vector named by coefficient, in which case the others get 0.
+#' @param exponentiate For a log or logit link: show results, and read `threshold`, as ratios. The
+#'   default threshold is then 1. Priors, sds and standard errors stay on the log scale.
 #' @param row.names,optional,... Not used.
 #' @return `summary()` returns a `summary.impreg`, whose `coefficients` is the table as a data frame
 #'   with a row name for each coefficient. `as.data.frame()` returns it with a `term` column first.
@@ -26,27 +28,32 @@
 #' summary(fit, threshold = c(wt = -2))
 #' as.data.frame(fit)
 #' @export
-summary.impreg <- function(object, level = 0.95, threshold = 0, ...) {
+summary.impreg <- function(object, level = 0.95, threshold = 0, exponentiate = FALSE, ...) {
   check_no_more(...)
+  read <- read_threshold(object, threshold, exponentiate)
   coefficients <- if (has_prior(object)) {
-    ask_table(object, "summary", level, threshold)
+    ask_table(object, "summary", level, read)
   } else {
-    breakdown(object, level = level, threshold = threshold)
+    breakdown(object, level = level, threshold = read)
   }
   structure(class = "summary.impreg", list(
-    coefficients = coefficients, level = level, threshold = threshold, fit = object
+    coefficients = on_scale(coefficients, exponentiate), level = level, threshold = threshold,
+    exponentiate = exponentiate, fit = object
   ))
 }
 
 #' @export
 print.summary.impreg <- function(x, ...) {
-  writeLines(ask_fit(x$fit, "detailed_text", as.double(x$level), as_threshold(x$threshold)))
+  writeLines(ask_fit(
+    x$fit, "detailed_text", as.double(x$level), as_threshold(x$threshold), isTRUE(x$exponentiate)
+  ))
   invisible(x)
 }
 
+#' @rdname summary.impreg
 #' @export
-print.impreg <- function(x, ...) {
-  writeLines(ask_fit(x, "brief_text"))
+print.impreg <- function(x, ..., exponentiate = FALSE) {
+  writeLines(ask_fit(x, "brief_text", exponentiate))
   invisible(x)
 }
 
@@ -54,8 +61,8 @@ print.impreg <- function(x, ...) {
 #' @rdname summary.impreg
 #' @export
 as.data.frame.impreg <- function(x, row.names = NULL, optional = FALSE, ...,
-                                 level = 0.95, threshold = 0) {
-  as.data.frame(summary(x, level, threshold))
+                                 level = 0.95, threshold = 0, exponentiate = FALSE) {
+  as.data.frame(summary(x, level, threshold, exponentiate))
 }
 
 #' @export

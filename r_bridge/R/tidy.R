@@ -17,7 +17,7 @@ generics::glance
 #' @param x A fit made by [impreg()].
 #' @param conf.int Whether to include the credible interval.
 #' @param conf.level Its level.
-#' @param threshold As in [summary.impreg()].
+#' @param threshold,exponentiate As in [summary.impreg()].
 #' @param ... Not used.
 #' @return A tibble, or a data frame if tibble is not installed. `tidy()` has `term` and the columns
 #'   of [summary.impreg()], with the interval as `conf.low` and `conf.high`. `glance()` has one row:
@@ -28,9 +28,10 @@ generics::glance
 #' tidy(fit)
 #' glance(fit)
 #' @export
-tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ...) {
+tidy.impreg <- function(x, conf.int = TRUE, conf.level = 0.95, threshold = 0,
+                        exponentiate = FALSE, ...) {
   check_no_more(...)
-  table <- as.data.frame(x, level = conf.level, threshold = threshold)
+  table <- as.data.frame(x, level = conf.level, threshold = threshold, exponentiate = exponentiate)
   if (!has_prior(x)) {
     return(as_tidy(table))
   }

@@ -19,7 +19,8 @@
 #' earlier <- prior_from_interval(list(grouptrt2 = c(0.2, 1)), weight = c(0.5, 1))
 #' tipping(impreg(weight ~ group, PlantGrowth, prior = earlier), "grouptrt2")
 #' @export
-tipping <- function(fit, what, level = 0.95, threshold = 0) {
+tipping <- function(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE) {
+  threshold <- read_threshold(fit, threshold, exponentiate)
   import_table(ask_fit(
     fit, "tipping", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
   ))

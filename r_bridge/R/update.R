@@ -98,6 +98,9 @@ call_with_model <- function(fit, call, formula, changes) {
   if (identical(call[[1L]], quote(load_fit))) {
     refuse("A loaded fit has no data, so only its prior and sigma can change.")
   }
+  if (is.null(fit$terms) && !is.null(formula)) {
+    refuse("This fit takes its model as it came. Change that model, and give it to impreg() again.")
+  }
   if (!is.null(fit$terms) && is.call(call$formula) && identical(call$formula[[1L]], quote(`~`))) {
     call$formula <- stats::formula(fit)
   }

@@ -5,9 +5,24 @@
 \alias{verdict_map}
 \title{Which priors would overturn a result?}
 \usage{
-breakdown(fit, what = NULL, level = 0.95, threshold = 0, ...)
+breakdown(
+  fit,
+  what = NULL,
+  level = 0.95,
+  threshold = 0,
+  exponentiate = FALSE,
+  ...
+)
 
-verdict_map(fit, what, sd = NULL, level = 0.95, threshold = 0, ...)
+verdict_map(
+  fit,
+  what,
+  sd = NULL,
+  level = 0.95,
+  threshold = 0,
+  exponentiate = FALSE,
+  ...
+)
 }
 \arguments{
 \item{fit}{A fit made by \code{\link[=impreg]{impreg()}}, an \code{lm}, or another model that has \code{\link[=coef]{coef()}}, \code{\link[=vcov]{vcov()}} and
@@ -20,6 +35,9 @@ every coefficient.}
 \item{level}{The credible intervals' level.}
 
 \item{threshold}{A number, or a vector named by coefficient, in which case the others get 0.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{...}{With a model, arguments of \code{\link[=impreg]{impreg()}} such as \code{vcov}, \code{cluster} and \code{df}.}
 

@@ -15,7 +15,8 @@ from_estimates(
   nobs,
   df = NULL,
   vary = "separately",
-  sigma = NULL
+  sigma = NULL,
+  link = NULL
 )
 }
 \arguments{
@@ -43,6 +44,8 @@ A range may end at \code{Inf}, which is a flat prior.}
 they run from all narrowest to all widest, so the ranges must share one ratio.}
 
 \item{sigma}{With \code{df} and \code{sd}, \code{"residuals"} keeps the prior from changing the errors' scale.}
+
+\item{link}{\code{"log"} or \code{"logit"} says that the estimates are logarithms of ratios.}
 }
 \value{
 An object of class \code{impreg}.
@@ -56,5 +59,5 @@ standard deviation itself, and are refused. The prior may be left out, as in \co
 from_estimates(c(dose = 1.8), cov = 0.7^2, nobs = 120, mean = list(dose = c(0, 1)), n0 = 30)
 }
 \seealso{
-\code{impreg(model, vcov = )} takes all three from a model.
+\code{impreg(model)} takes all three from a model.
 }

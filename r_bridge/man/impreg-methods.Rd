@@ -18,9 +18,9 @@
 \alias{model.frame.impreg}
 \title{The usual methods of a fitted model}
 \usage{
-\method{coef}{impreg}(object, ...)
+\method{coef}{impreg}(object, ..., exponentiate = FALSE)
 
-\method{confint}{impreg}(object, parm, level = 0.95, ...)
+\method{confint}{impreg}(object, parm, level = 0.95, exponentiate = FALSE, ...)
 
 \method{vcov}{impreg}(object, ...)
 
@@ -50,6 +50,8 @@
 \item{object, x, formula}{A fit made by \code{\link[=impreg]{impreg()}}.}
 
 \item{...}{Not used.}
+
+\item{exponentiate}{For a log or logit link, whether to give ratios.}
 
 \item{parm}{The coefficients, by name, term or position, or combinations such as \code{"a - b"}. The
 default is every coefficient.}

@@ -23,12 +23,12 @@ impreg(
   df = NULL,
   tol = 1e-07,
   vary = "separately",
-  cluster = NULL
+  cluster = NULL,
+  nobs = NULL
 )
 }
 \arguments{
-\item{formula}{A formula, a fitted \code{lm} or a model frame. With \code{vcov}, any model that has
-\code{\link[=coef]{coef()}} and \code{\link[=nobs]{nobs()}}.}
+\item{formula}{A formula, a fitted model or a model frame.}
 
 \item{data, weights, subset, na.action, contrasts, offset}{As in \code{\link[=lm]{lm()}}, with a formula.}
 
@@ -55,8 +55,7 @@ the ordinary posterior, with a flat prior on its logarithm. With \code{vcov} or 
 \item{vcov}{\code{"HC0"}, \code{"HC1"}, \code{"HC2"} or \code{"HC3"}, for errors that allow unequal variances. Or the
 covariance matrix of a model's estimates, or a function that returns it from the model.}
 
-\item{df}{With a matrix or function as \code{vcov}, the degrees of freedom of Student's t. The default
-is the normal.}
+\item{df}{For a model's estimates, the degrees of freedom of Student's t, in place of its own.}
 
 \item{tol}{The tolerance for finding collinear columns, as in \code{\link[=lm.fit]{lm.fit()}}. An \code{lm} brings its own.}
 
@@ -65,6 +64,9 @@ they run from all narrowest to all widest, so the ranges must share one ratio.}
 
 \item{cluster}{One or two columns by which the errors are clustered, as in \code{"firm"} or
 \code{~ firm + year}. For an \code{lm}, they are looked for in its data.}
+
+\item{nobs}{For a model's estimates, the count that gives \code{n0} its meaning, in place of its own
+rows, trials or events.}
 }
 \value{
 An object of class \code{impreg}, whose \code{prior} is the \code{\link[=impreg_prior]{impreg_prior()}} and whose \code{n0} is the
@@ -84,11 +86,17 @@ does not name get a flat prior, and \code{n0 = 0} is least squares. A name may a
 term, a combination such as \code{"a - b"}, or \code{"."} for every other coefficient but the intercept.
 
 Columns labelled by haven count as their codes, and those declared missing as missing, just as
-in \code{\link[=lm]{lm()}} with haven loaded. For a mixed model, pass the \code{lmer} fit with \code{vcov = vcov}.
+in \code{\link[=lm]{lm()}} with haven loaded.
 
 Effects after a bar are absorbed, as in \code{y ~ x | unit + year}. They are counted, and not
 estimated one by one. Singletons, degrees of freedom and clustered errors follow the defaults of
 the package fixest, and \code{"HC0"} to \code{"HC3"} those of sandwich.
+
+Other fitted models are taken as they come: \code{glm}, \code{glm.nb}, \code{coxph}, \code{lmer}, \code{glmer}, \code{lme},
+\code{svyglm}, those of fixest, the analyses of mice, and whatever else the package insight can read.
+Priors are on the coefficients' own scale, such as log odds. For a logistic, Poisson or Cox model
+with its own covariance, a prior on one coefficient meets the real likelihood, which is right even
+when events are few. Otherwise the estimates are treated as normal, and the output says so.
 
 A fit made from an \code{lm} is cross-checked against it. With a matrix or function as \code{vcov}, only
 the model's estimates are used, and they are treated as normally distributed: see
@@ -108,7 +116,7 @@ impreg(lm(mpg ~ wt + hp, mtcars), mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 impreg(weight ~ Time | Chick, ChickWeight, list(Time = c(5, 10)), n0 = 20, cluster = ~Chick)
 
 logistic <- glm(am ~ wt, binomial, mtcars)
-impreg(logistic, vcov = vcov, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+impreg(logistic, mean = list(wt = c(-4, 0)), sd = list(wt = 2))
 }
 \seealso{
 \code{\link[=summary.impreg]{summary.impreg()}}, \link{impreg-methods}, \code{\link[=breakdown]{breakdown()}}, \code{\link[=tipping]{tipping()}},

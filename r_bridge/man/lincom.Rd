@@ -8,7 +8,7 @@
 \alias{extreme_prior}
 \title{Questions about one coefficient or a combination}
 \usage{
-lincom(fit, what, level = 0.95, threshold = 0)
+lincom(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE)
 
 prior_lincom(fit, what, level = 0.95, threshold = 0)
 
@@ -27,6 +27,9 @@ extreme_prior(fit, what, bound, level = 0.95, threshold = 0)
 \item{level}{The credible interval's level.}
 
 \item{threshold}{The value that the verdict and the probabilities refer to.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{above, below}{The ends of the range.}
 

@@ -12,6 +12,7 @@
   threshold = 0,
   labels = NULL,
   lincoms = NULL,
+  exponentiate = FALSE,
   ...
 )
 }
@@ -30,6 +31,9 @@ also takes combinations, such as \code{"a - b"}, and by default shows at most fo
 \item{labels}{Display names for coefficients, as in \code{c(wt = "Weight")}.}
 
 \item{lincoms}{A named list of combinations, as in \code{list("B minus A" = "gB - gA")}.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{...}{Not used.}
 }

@@ -10,7 +10,7 @@
   interval = "confidence",
   level = 0.95,
   weights = NULL,
-  type = "response",
+  type = NULL,
   ...
 )
 }
@@ -27,7 +27,8 @@ no formula, so it needs a column for each coefficient.}
 \item{weights}{The new observations' precisions, for a prediction interval: a number, a vector,
 a column's name or a one-sided formula. The default is 1 for \code{newdata}, else the fit's own.}
 
-\item{type}{Only \code{"response"}, as for an \code{lm}.}
+\item{type}{\code{"link"} or \code{"response"}, which are the same for an \code{lm}. For a model with a link,
+predictions are on the link's scale, and \code{"response"} is refused.}
 
 \item{...}{Not used.}
 }

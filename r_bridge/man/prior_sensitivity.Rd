@@ -7,7 +7,7 @@
 \alias{canonical}
 \title{What the prior says, and whether the conclusion survives it}
 \usage{
-prior_sensitivity(fit, level = 0.95, threshold = 0)
+prior_sensitivity(fit, level = 0.95, threshold = 0, exponentiate = FALSE)
 
 prior_summary(object, ...)
 
@@ -19,6 +19,9 @@ canonical(fit)
 \item{level}{The credible intervals' level.}
 
 \item{threshold}{A number, or a vector named by coefficient, in which case the others get 0.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{object, fit}{A fit made by \code{\link[=impreg]{impreg()}}.}
 

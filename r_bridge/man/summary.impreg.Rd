@@ -2,10 +2,13 @@
 % Please edit documentation in R/summary.R
 \name{summary.impreg}
 \alias{summary.impreg}
+\alias{print.impreg}
 \alias{as.data.frame.impreg}
 \title{Bounds on every coefficient}
 \usage{
-\method{summary}{impreg}(object, level = 0.95, threshold = 0, ...)
+\method{summary}{impreg}(object, level = 0.95, threshold = 0, exponentiate = FALSE, ...)
+
+\method{print}{impreg}(x, ..., exponentiate = FALSE)
 
 \method{as.data.frame}{impreg}(
   x,
@@ -13,7 +16,8 @@
   optional = FALSE,
   ...,
   level = 0.95,
-  threshold = 0
+  threshold = 0,
+  exponentiate = FALSE
 )
 }
 \arguments{
@@ -22,6 +26,9 @@
 \item{level}{The credible intervals' level.}
 
 \item{threshold}{A number, or a vector named by coefficient, in which case the others get 0.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{row.names, optional, ...}{Not used.}
 }

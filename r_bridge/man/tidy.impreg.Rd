@@ -5,7 +5,14 @@
 \alias{glance.impreg}
 \title{Tidy tables, as in broom}
 \usage{
-\method{tidy}{impreg}(x, conf.int = TRUE, conf.level = 0.95, threshold = 0, ...)
+\method{tidy}{impreg}(
+  x,
+  conf.int = TRUE,
+  conf.level = 0.95,
+  threshold = 0,
+  exponentiate = FALSE,
+  ...
+)
 
 \method{glance}{impreg}(x, conf.level = 0.95, ...)
 }
@@ -16,7 +23,7 @@
 
 \item{conf.level}{Its level.}
 
-\item{threshold}{As in \code{\link[=summary.impreg]{summary.impreg()}}.}
+\item{threshold, exponentiate}{As in \code{\link[=summary.impreg]{summary.impreg()}}.}
 
 \item{...}{Not used.}
 }

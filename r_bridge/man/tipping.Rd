@@ -4,7 +4,7 @@
 \alias{tipping}
 \title{The verdict at every strength of your prior}
 \usage{
-tipping(fit, what, level = 0.95, threshold = 0)
+tipping(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE)
 }
 \arguments{
 \item{fit}{A fit made by \code{\link[=impreg]{impreg()}}, with a prior.}
@@ -15,6 +15,9 @@ tipping(fit, what, level = 0.95, threshold = 0)
 \item{level}{The credible interval's level.}
 
 \item{threshold}{The value that the verdict and the probabilities refer to.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 }
 \value{
 A data frame with a row for each stretch of the \code{scale}, from \code{lower} to \code{upper}, that

@@ -14,6 +14,7 @@ write_report(
   lincoms = NULL,
   scenarios = NULL,
   notes = NULL,
+  exponentiate = FALSE,
   ...
 )
 }
@@ -33,6 +34,9 @@ write_report(
 \item{lincoms}{A named list of combinations, as in \code{list("B minus A" = "gB - gA")}.}
 
 \item{scenarios}{A named list of other priors, each an \code{\link[=impreg_prior]{impreg_prior()}}.}
+
+\item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
+default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
 \item{...}{More options, by name: \code{question} (text), \code{paper} (\code{"A4"} or \code{"Letter"}), the paths
 \code{template}, \code{css} and \code{font}, and \code{date} (\code{TRUE} for today, a date or text).}

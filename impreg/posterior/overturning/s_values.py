@@ -3,12 +3,17 @@
 import numpy as np
 
 from impreg.arrays import Floats
+from impreg.posterior.measures import Mean
 from impreg.posterior.prior_box import Quantities
+from impreg.posterior.profile.priors import ProfilePriors
 from impreg.posterior.sets import PriorSet
 
 
 def extreme_bounds(priors: PriorSet, quantities: Quantities) -> tuple[Floats, Floats]:
     """Return the midpoint and the half-width of each quantity's bounds. The means are fixed."""
+    if isinstance(priors, ProfilePriors):  # with one sd, the covariances are those of the set
+        lower, upper = priors.posteriors(quantities).bounds(Mean())[0]
+        return (lower + upper) / 2, (upper - lower) / 2
     shifts, shrinkages, misfits = [], [], []
     for spectrum in priors.extreme_spectra():
         weights = spectrum.eigenvalues / (1 + spectrum.eigenvalues)

@@ -71,5 +71,31 @@ def logarithmic(notation: DisplayNotation, low: float, high: float, label: str) 
     return PlotAxis(label, (low, high), tuple(ticks), tuple(labels))
 
 
+def ratios(notation: DisplayNotation, logs: Iterable[float], label: str, most: int) -> PlotAxis:
+    """Fit an axis to natural logarithms, and put its ticks at round ratios."""
+    plain = linear(notation, logs, label, most)
+    low, high = (min(max(end, -700), 700) for end in plain.limits)
+    if high - low < 1.5:
+        narrow = linear(notation, [math.exp(low), math.exp(high)], label, most)
+        named = zip(narrow.ticks, narrow.tick_labels, strict=True)
+        marks = [(math.log(tick), text) for tick, text in named if tick > 0]
+        label = narrow.label
+    else:
+        decades = (high - low) / math.log(10)
+        multiples = (1, 2, 5) if 3 * decades <= most else (1, 3) if 2 * decades <= most else (1,)
+        marks = [
+            (
+                math.log(multiple) + power * math.log(10),
+                Scale(notation, power, scientific=abs(power) > 3)(multiple * 10.0**power),
+            )
+            for power in range(math.floor(low / math.log(10)), math.ceil(high / math.log(10)))
+            for multiple in multiples
+            if power % math.ceil(decades / most) == 0
+        ]
+    marks = [(tick, text) for tick, text in marks if low <= tick <= high]
+    ticks, labels = tuple(tick for tick, _ in marks), tuple(text for _, text in marks)
+    return PlotAxis(label, plain.limits, ticks, labels)
+
+
 def _labels(notation: DisplayNotation, ticks: Iterable[float], place: int) -> tuple[str, ...]:
     return tuple(map(Scale(notation, place, scientific=not -5 < place < 5), ticks))

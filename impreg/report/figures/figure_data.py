@@ -57,7 +57,7 @@ def drawing_of(
         kind = "map" if inference.stated_prior is None else "bounds"
     if not isinstance(kind, str) or kind not in KINDS:
         raise unknown_name("kind of plot", kind, list(KINDS), "impreg")
-    known = ("coefficients", "level", "threshold", "labels", "lincoms")
+    known = ("coefficients", "level", "threshold", "labels", "lincoms", "exponentiate")
     for name in options:
         if name not in known:
             raise unknown_name("option", name, known, "A plot")
@@ -164,8 +164,12 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     ]
     marks.append(mark(drawing.PRIOR_OUTLINE, marks[0].x, marks[0].y))
     marks.append(mark(drawing.LS_POINT, [first.ls], [second.ls]))
-    x = axis.linear(findings.notation, (v for each in marks for v in each.x), first.label)
-    y = axis.linear(findings.notation, (v for each in marks for v in each.y), second.label)
+    x = panels.value_axis(first, [v for each in marks for v in each.x], first.label)
+    y = panels.value_axis(second, [v for each in marks for v in each.y], second.label)
+    if findings.ratio:
+        x, y = (
+            replace(on, label=f"{of.label}: {on.label}") for on, of in ((x, first), (y, second))
+        )
     shape = "the set of" if findings.footing.is_conjugate else "a convex outline round the"
     caption = (
         f"The box of prior means, and {shape} posterior means that it leads to. These are sets of "

@@ -1,5 +1,7 @@
 """The panels that are drawn once for each quantity."""
 
+import math
+
 import numpy as np
 
 from impreg.inference import questions
@@ -25,10 +27,11 @@ def bounds(findings: Findings, quantity: Quantity) -> Panel:
         marks.append(_bar(drawing.PRIOR_MEAN, x, quantity.prior.mean, 2))
     marks += [
         _bar(drawing.LS_INTERVAL, x, quantity.ls_ci, 1),
-        mark(drawing.LS_POINT, [quantity.ls], [1]),
         _bar(drawing.POSTERIOR_INTERVAL, x, quantity.posterior.ci, 0),
         _bar(drawing.POSTERIOR_MEAN, x, quantity.posterior.mean, 0),
     ]
+    if math.isfinite(quantity.ls):
+        marks.insert(-2, mark(drawing.LS_POINT, [quantity.ls], [1]))
     return Panel(quantity.label, quantity.detail, x, y, tuple(marks))
 
 
@@ -52,13 +55,24 @@ def distribution(findings: Findings, quantity: Quantity) -> Panel:
 
 
 def _value_axis(findings: Findings, quantity: Quantity, label: str = "", most: int = 7) -> PlotAxis:
-    values = [*quantity.posterior.ci, *quantity.ls_ci]
+    values = [*quantity.posterior.ci, *filter(math.isfinite, quantity.ls_ci)]
     if quantity.prior:
         values += quantity.prior.mean
         room = _WIDEST * (max(values) - min(values))
         if 2 * quantity.prior.half_width < room:
             values += quantity.prior.ci
-    return axis.linear(findings.notation, with_threshold(values, quantity), label, most)
+    return value_axis(quantity, with_threshold(values, quantity), label, most)
+
+
+def value_axis(quantity: Quantity, values: list[float], label: str, most: int = 6) -> PlotAxis:
+    """Fit an axis to values of a quantity, and name their scale if it is logarithmic."""
+    if quantity.ratio is None:
+        return axis.linear(quantity.notation, values, label, most)
+    if quantity.is_exponentiated:
+        return axis.ratios(
+            quantity.notation, values, f"{quantity.ratio.capitalize()} (log scale)", most
+        )
+    return axis.linear(quantity.notation, values, f"Log {quantity.ratio}", most)
 
 
 def with_threshold(values: list[float], quantity: Quantity) -> list[float]:

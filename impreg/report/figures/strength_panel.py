@@ -9,7 +9,7 @@ from impreg.inference import overturning
 from impreg.report.figures import axis, curves, drawing
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, band, mark
-from impreg.report.figures.panels import with_threshold
+from impreg.report.figures.panels import value_axis, with_threshold
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -29,7 +29,7 @@ def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
         strengths[-1] = math.inf
     curve = overturning.scale_curve(inference, quantity.what, strengths, findings.level)
     values = [*curve["ci_lower"], *curve["ci_upper"]]
-    y = axis.linear(findings.notation, with_threshold(values, quantity), "Value")
+    y = value_axis(quantity, with_threshold(values, quantity), "Value")
     marks = [
         _stated_set(findings, x, y),
         band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),
@@ -46,7 +46,7 @@ def _usual_strength(findings: Findings) -> float:
     if inference.prior.kind == "design":
         return inference.data.nobs
     if inference.strength_scale.name == "sd":
-        return findings.bounded[0].ls_se
+        return findings.data_width(findings.bounded[0].what, findings.bounded[0].ls_se)
     if inference.prior.kind == "precision" and inference.n0.upper:
         return inference.n0.upper
     return 1
@@ -65,7 +65,7 @@ def _strength_axis(findings: Findings, least: float, greatest: float) -> PlotAxi
         )
     if unit == "n0":
         is_design = findings.inference.prior.kind == "design"
-        label = "Prior strength (observations)" if is_design else "Prior strength"
+        label = f"Prior strength ({findings.unit}s)" if is_design else "Prior strength"
         return axis.logarithmic(notation, least - 1.4, greatest + 1.4, label)
     label = "Prior sd" if unit == "sd" else "Factor on the stated sds"
     return axis.logarithmic(notation, least - 0.8, greatest + 0.8, label)

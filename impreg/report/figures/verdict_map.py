@@ -111,7 +111,9 @@ class _Map:
 
     def _estimate(self) -> Mark:
         low, high = self.y.limits
-        return mark(drawing.ESTIMATE_TICK, [self.result.ls] * 2, (low, low + 0.04 * (high - low)))
+        return mark(
+            drawing.ESTIMATE_TICK, [self.result.centre] * 2, (low, low + 0.04 * (high - low))
+        )
 
     def _sceptic(self) -> Mark:
         return mark(drawing.LS_POINT, [self.result.threshold], [math.log10(self.result.sceptic_sd)])
@@ -216,16 +218,17 @@ def _box(findings: DataFindings, result: Breakdown) -> tuple[Pair, Pair] | None:
 
 def _mean_axis(result: Breakdown, box: tuple[Pair, Pair] | None, most: int) -> axis.PlotAxis:
     """Show the estimate and the box, and enough on each side of the threshold to see a verdict."""
-    gaps = [value - result.threshold for value in (result.ls, *(box[0] if box else ()))]
-    reach = max(1.15 * max(map(abs, gaps)), 3 * result.ls_se)
+    gaps = [value - result.threshold for value in (result.centre, *(box[0] if box else ()))]
+    reach = max(1.15 * max(map(abs, gaps)), 3 * result.width)
     ends = [result.threshold + gap for gap in (-0.75 * reach, 0.75 * reach)]
     ends += [result.threshold + 1.15 * gap for gap in gaps]
-    return axis.linear(result.notation, ends, "Prior mean", most)
+    label = f"Prior mean (log {result.ratio})" if result.ratio else "Prior mean"
+    return axis.linear(result.notation, ends, label, most)
 
 
 def _sd_axis(result: Breakdown, box: tuple[Pair, Pair] | None) -> axis.PlotAxis:
     """Run from a prior that all but decides the matter to one that hardly counts."""
-    sds = [result.ls_se / 8, result.ls_se * 6]
+    sds = [result.width / 8, result.width * 6]
     if result.has_result:
         sds += [result.sceptic_sd / 6, result.sceptic_sd * 4]
     if box:

@@ -6,7 +6,7 @@ from impreg.likelihood import meanings
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import flowing, harmless
 from impreg.report.numbers import counted, ends, span
-from impreg.report.prose import error_model
+from impreg.report.prose import error_model, other_models
 from impreg.report.prose.sentences import series
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
@@ -27,6 +27,8 @@ FROM_ESTIMATES = (
 
 def model(findings: DataFindings) -> str:
     """Give the formula, or say what stands for it."""
+    if (fitted := findings.provenance.model) and fitted.name:
+        return other_models.name(fitted)
     count = counted(len(findings.inference.data.names), "coefficient")
     source = "from a design matrix" if findings.saw_rows else "given as estimates"
     if not findings.saw_rows and findings.provenance.made_with:
@@ -37,6 +39,8 @@ def model(findings: DataFindings) -> str:
 def rows(findings: DataFindings) -> str:
     """Count the rows that were used, and those that were dropped."""
     provenance = findings.provenance
+    if provenance.model and provenance.model.name:
+        return other_models.counts(findings, provenance.model)
     if not findings.saw_rows:
         return f"Estimates from {counted(findings.inference.data.nobs, 'observation')}."
     dropped = [
@@ -63,6 +67,10 @@ def sigma(findings: DataFindings) -> str:
     inference, notation = findings.inference, findings.notation
     given = inference.given_sigma
     freedom = f"{counted(inference.noise.df, 'degree')} of freedom"
+    if other_models.follows_likelihood(findings):
+        return ""
+    if inference.data.coefficient_df is not None:
+        return "Each coefficient has its own degrees of freedom, and a combination the fewest."
     if findings.provenance.is_robust:
         kind = error_model.robust_kind(findings.provenance)
         return f"The standard errors are {kind}, and rest on {freedom}."
@@ -116,7 +124,7 @@ def prior(findings: Findings) -> str:
     elif inference.prior.kind == "sd":
         form = "The prior is stated by standard deviations."
     elif inference.prior.kind == "design":
-        noun = "observation" if amount == "1" else "observations"
+        noun = findings.unit if amount == "1" else f"{findings.unit}s"
         rows = f"{inference.data.nobs:,} in the data"
         form = f"The prior is worth {amount} {noun} ({n0}), beside {rows}."
     else:
@@ -191,7 +199,9 @@ def alerts(findings: DataFindings) -> list[str]:
     found = []
     if check and not check.passed:
         found.append(cross_check(findings))
-    if not findings.saw_rows:
+    if findings.provenance.model:
+        found += other_models.alerts(findings, findings.provenance.model)
+    elif not findings.saw_rows:
         found.append(FROM_ESTIMATES)
     if repair := error_model.repair(findings.provenance):
         found.append(repair)

@@ -12,7 +12,7 @@ from impreg.priors.placement import EVERY_OTHER
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
 from impreg.report.numbers import DisplayNotation
-from impreg.report.prose import as_typed, description, error_model, overturning
+from impreg.report.prose import as_typed, description, error_model, other_models, overturning
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import NoPriorFindings
@@ -181,6 +181,8 @@ def _ordinary_variance(findings: Findings) -> str:
 
 def _variance(findings: Findings) -> str:
     given = findings.inference.given_sigma
+    if other_models.follows_likelihood(findings):
+        return other_models.PROFILE_METHOD
     if findings.footing.is_ordinary:
         return _ordinary_variance(findings)
     if findings.footing.sigma_ignores_prior:
@@ -205,6 +207,8 @@ def _variance(findings: Findings) -> str:
 
 
 def _assumption(findings: DataFindings) -> str:
+    if other_models.follows_likelihood(findings):
+        return other_models.PROFILE_ASSUMPTION
     if findings.provenance.is_robust:
         return error_model.robust_assumption(findings.provenance)
     if not findings.scales_with_sigma:
@@ -239,6 +243,10 @@ def provenance(findings: DataFindings) -> dict[str, str]:
         thresholds = f"{listed}; otherwise 0" if threshold else "0"
     else:
         thresholds = notation.exact(threshold)
+    if request.exponentiate and isinstance(threshold, Mapping):
+        thresholds = thresholds.removesuffix("0") + "1"
+    elif request.exponentiate and not threshold:
+        thresholds = "1"
     reading = msgspec.structs.asdict(origin.read_options)
     given = [f"{name} = {value!r}" for name, value in reading.items() if value not in (None, ())]
     model = [description.model(findings)]

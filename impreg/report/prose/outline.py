@@ -34,6 +34,7 @@ class PriorOutline:
             description.alerts(findings),
             tabulation.overview(findings, shown),
             more + coding(findings, [quantity for quantity in shown if not quantity.prior]),
+            tabulation.ratios(findings, shown),
             tabulation.priors(findings, findings.bounded[:MOST_ROWS]),
             prior(findings),
             [
@@ -65,6 +66,7 @@ class PriorOutline:
     def combinations(self) -> list[Block]:
         findings = self.findings
         return [
+            description.alerts(findings) if findings.provenance.model else [],
             tabulation.comparison(findings, findings.lincoms),
             *(_paragraph(findings, quantity) for quantity in findings.lincoms),
             [assurance.basis(findings), sentences.conflict_statement(findings)],
@@ -77,7 +79,7 @@ def not_shown(count: int, where: str = "the summary") -> list[str]:
 
 def setting(findings: DataFindings) -> list[str]:
     """Name the model, and describe the rows and the error variance."""
-    data = f"{description.rows(findings)} {description.sigma(findings)}"
+    data = f"{description.rows(findings)} {description.sigma(findings)}".rstrip()
     file = findings.provenance.file
     if file and file.encoding:
         data += f" The file was read as {file.encoding}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from impreg.report.numbers import span
 from impreg.report.prose import assurance
-from impreg.report.prose.sentences import series
+from impreg.report.prose.sentences import as_ratio, series
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.no_prior import NoPriorFindings
 from impreg.report.results.quantity import Breakdown
@@ -41,17 +41,20 @@ def verdict(findings: DataFindings, result: Breakdown) -> str:
     """State the data's verdict, in words that follow the quantity's name and a colon."""
     interval = f"the {findings.percent} interval, {span(result.scale.pair(result.ls_ci))},"
     if result.has_result:
-        return f"{interval} lies {result.verdict} {result.threshold_text}."
-    return f"{interval} includes {result.threshold_text}, so there is no result to overturn."
+        finding = f"lies {result.verdict} {result.threshold_text}"
+    else:
+        finding = f"includes {result.threshold_text}, so there is no result to overturn"
+    return f"{interval} {finding}.{as_ratio(result, result.ls_ci)}"
 
 
 def limits(result: Breakdown) -> str:
     """Say who could overturn the result and who could not, or nothing if there is none."""
     if not result.has_result:
         return ""
+    logs = " on the log scale" if result.is_exponentiated else ""
     return (
         f"A sceptic centred on {result.threshold_text} overturns this only with a prior sd under "
-        f"{result.sceptic_text}. Any normal prior with a mean {result.verdict} {result.safe_text} "
+        f"{result.sceptic_text}. Any normal prior with a mean {result.verdict} {result.safe_text}{logs} "
         "keeps it, however strong."
     )
 

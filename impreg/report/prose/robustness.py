@@ -68,7 +68,7 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
         worth = findings.sceptic_n0(quantity)
         if not 0 < worth < math.inf:
             return ""
-        need = f"a prior worth over {findings.notation.rough(worth)} observations"
+        need = f"a prior worth over {findings.notation.rough(worth)} {findings.unit}s"
     else:
         result = findings.breakdown_of(quantity.name)
         if not result.has_result:

@@ -4,11 +4,11 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from impreg.report.numbers import Pair, probabilities, probability, span, stated
+from impreg.report.numbers import Pair, RatioScale, probabilities, probability, span, stated
 from impreg.report.prose.assurance import restricting_settings, restriction, scope
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings
-from impreg.report.results.quantity import Quantity
+from impreg.report.results.quantity import Estimate, Quantity
 
 _NO_CONFLICT = (
     "No prior-data conflict was detected. This says only that the prior nearest to the data is "
@@ -49,7 +49,9 @@ def question(findings: Findings) -> str:
     names = series(quantity.label for quantity in findings.bounded)
     noun = "coefficients" if len(findings.bounded) > 1 else "coefficient"
     subject = names if findings.inference.bounded_combinations else f"the {noun} of {names}"
-    if findings.provenance.formula:
+    if findings.provenance.formula or (
+        findings.provenance.model and findings.provenance.model.outcome
+    ):
         response = findings.label(findings.inference.data.design.response)
         subject += f" in the regression for {response}"
     return (
@@ -74,6 +76,13 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
         side = "above" if quantity.verdict == "below" else "below"
         finding += f" The prior reverses the data, which alone put it {side} {threshold}."
     return finding
+
+
+def as_ratio(estimate: Estimate, interval: Pair) -> str:
+    """Restate an interval on a logarithmic scale, in a sentence that follows another."""
+    if estimate.ratio is None or estimate.is_exponentiated:
+        return ""
+    return f" On the {estimate.ratio} scale, the interval is {span(RatioScale.like(estimate.scale).pair(interval))}."
 
 
 def verdict_line(findings: Findings, quantity: Quantity) -> str:
@@ -107,7 +116,7 @@ def estimate(findings: Findings, quantity: Quantity) -> str:
         f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against a "
         f"{findings.estimate} of {quantity.ls_scale(quantity.ls)}. The credible interval is "
         f"{span(scale.pair(posterior.ci))}, and the probability of a value above "
-        f"{quantity.threshold_text} {_chance(posterior.prob)}."
+        f"{quantity.threshold_text} {_chance(posterior.prob)}.{as_ratio(quantity, posterior.ci)}"
     )
 
 
@@ -163,7 +172,7 @@ def before_data(quantity: Quantity) -> str:
     mean = f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}"
     if math.isinf(quantity.prior.half_width):
         return f"{mean}, and the prior’s spread has no upper bound."
-    interval = span(quantity.scale_of(quantity.prior).pair(quantity.prior.ci))
+    interval = span(quantity.prior_scale.pair(quantity.prior.ci))
     return f"{mean}, with a prior interval of {interval}."
 
 

@@ -10,8 +10,11 @@ from impreg.arrays import Columns
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference import Inference, overturning
 from impreg.inference.core import What
+from impreg.inference.likelihood_curves import likelihood_interval
+from impreg.inference.ratios import ratio_name, read_threshold
 from impreg.likelihood.meanings import column_meanings
 from impreg.likelihood.robust_support import lacks_variance
+from impreg.posterior.profile.curve import Profile
 from impreg.posterior.student import critical_value
 from impreg.priors.sigma import InverseGamma, learnt_noise
 from impreg.report.characters import harmless
@@ -40,6 +43,11 @@ class DataFindings:
         self.level = request.level
         self.percent = percent(request.level)
         self.provenance = inference.data.provenance
+        self.ratio = ratio_name(inference.data)
+        self.unit = self.provenance.model.unit if self.provenance.model else "observation"
+        self._given_threshold = read_threshold(
+            inference.data, request.threshold, request.exponentiate
+        )
         self.saw_rows = inference.data.least_squares is not None
         # If not, the covariance of the estimates is complete as it stands, and σ plays no part.
         self.scales_with_sigma = inference.data.residuals is not None
@@ -107,7 +115,8 @@ class DataFindings:
         if isinstance(inference.given_sigma, InverseGamma):
             noise = learnt_noise(inference.data, inference.given_sigma)
         error = row["ls_se"] * noise.sigma / inference.noise.sigma
-        margin = critical_value(noise.df, self.level) * error
+        alone = self._data_alone(what, row["ls"], row["ls_se"], error, noise.df)
+        profile = self._profile_of(what)
         detail = self._meanings.get(name, "") if what == name else self._lincom_detail(name)
         return Breakdown(
             name=name,
@@ -116,12 +125,17 @@ class DataFindings:
             detail=harmless(detail),
             notation=self.notation,
             threshold=threshold,
-            ls=row["ls"],
-            ls_se=row["ls_se"],
-            ls_ci=(row["ls"] - margin, row["ls"] + margin),
+            **alone,
+            centre=profile.peak if profile else row["ls"],
+            width=self.data_width(what, row["ls_se"]),
             sceptic_sd=row["sceptic_sd"],
             safe_mean=row["safe_mean"],
         )
+
+    def data_width(self, what: What, error: float) -> float:
+        """Give the width of a quantity's likelihood, which is its `error` unless it has a profile."""
+        profile = self._profile_of(what)
+        return profile.width if profile else error
 
     def label(self, name: str) -> str:
         return harmless(self._labels.get(name, name))
@@ -129,7 +143,7 @@ class DataFindings:
     def lincom_threshold(self, name: str) -> float:
         if name in self._key_thresholds:
             return self._key_thresholds[name]
-        threshold = self.request.threshold
+        threshold = self._given_threshold
         return threshold.get(name, 0.0) if isinstance(threshold, Mapping) else threshold
 
     @cached_property
@@ -145,6 +159,26 @@ class DataFindings:
             return {}
         _, columns = overturning.breakdown(inference, None, self.level, self._thresholds)
         return self._by_coefficient(columns)
+
+    def _data_alone(
+        self, what: What, ls: float, se: float, error: float, df: float
+    ) -> dict[str, Any]:
+        """Give an `Estimate`'s numbers and scale. Without a profile, `error` sets the interval."""
+        data = self.inference.data
+        if data.coefficient_df is not None:
+            df = data.df_of(data.coefficients.combination(what))
+        margin = critical_value(df, self.level) * error
+        interval = ls - margin, ls + margin
+        if profile := self._profile_of(what):
+            interval = likelihood_interval(profile, self.level)
+            if profile.is_separated:
+                ls, se = interval[0] if profile.open_ends[0] else interval[1], math.inf
+        scale = {"ratio": self.ratio, "is_exponentiated": self.request.exponentiate}
+        return {"ls": ls, "ls_se": se, "ls_ci": interval, **scale}
+
+    def _profile_of(self, what: What) -> Profile | None:
+        data = self.inference.data
+        return data.profile_of(data.coefficients.combination(what)[0]) if data.profiles else None
 
     def _lincom_detail(self, name: str) -> str:
         spelled = self._spelled(self.request.lincoms[name])
@@ -167,7 +201,7 @@ class DataFindings:
 
     def _split_thresholds(self) -> tuple[float | Mapping[str, float], dict[str, float]]:
         """Return the thresholds of the coefficients, and those of the combination keys."""
-        given = self.request.threshold
+        given = self._given_threshold
         if not isinstance(given, Mapping):
             return given, dict.fromkeys(self.keys.names, given)
         of_coefficients, of_keys = {}, dict.fromkeys(self.keys.names, 0.0)

@@ -10,7 +10,6 @@ import numpy as np
 from impreg.inference import overturning, tables
 from impreg.inference.tables import JointConflict
 from impreg.posterior.overturning.stretches import Stretch
-from impreg.posterior.student import critical_value
 from impreg.priors.strength_scale import StrengthScale
 from impreg.report.characters import harmless
 from impreg.report.results.data_findings import DataFindings
@@ -243,17 +242,15 @@ class Findings(DataFindings):
     ) -> Quantity:
         prior = Bounds.of(prior_row)
         ls, se = float(row["ls"]), float(row["ls_se"])
-        margin = critical_value(self.inference.noise.df, self.level) * se
+        what = self.request.lincoms.get(name, name)
         return Quantity(
             name=name,
-            what=self.request.lincoms.get(name, name),
+            what=what,
             label=self.label(name),
             detail=harmless(detail),
             notation=self.notation,
             threshold=threshold,
-            ls=ls,
-            ls_se=se,
-            ls_ci=(ls - margin, ls + margin),
+            **self._data_alone(what, ls, se, se, self.inference.noise.df),
             prior=prior if math.isfinite(prior.imprecision) else None,
             posterior=Bounds.of(row),
             verdict=row["verdict"],

@@ -36,10 +36,11 @@ class NoPriorFindings(DataFindings):
 
         The intercept is left out, unless it is singled out or there is nothing else.
         """
+        intercepts = _INTERCEPT, self.inference.data.design.intercept
         names = [*self.request.lincoms, *self.in_scenarios]
         if isinstance(self.request.threshold, Mapping):
             names += map(self.keys.standard_name, self.request.threshold)
-        names += [name for name in self.breakdowns if name != _INTERCEPT]
+        names += [name for name in self.breakdowns if name not in intercepts]
         kept = [self.breakdowns[name] for name in dict.fromkeys(names) if name in self.breakdowns]
         return kept or list(self.breakdowns.values())
 

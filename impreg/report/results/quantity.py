@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import DisplayNotation, Pair, Scale, rounded_towards
+from impreg.report.numbers import DisplayNotation, Pair, RatioScale, Scale, rounded_towards
 
 # Ranges whose widths differ by less than this factor are written to the same decimal place.
 _SIMILAR = 30
@@ -50,6 +50,8 @@ class Estimate:
     ls: float
     ls_se: float
     ls_ci: Pair
+    ratio: str | None = field(default=None, kw_only=True)  # what its exponential is
+    is_exponentiated: bool = field(default=False, kw_only=True)  # when it is written
 
     @property
     def title(self) -> str:
@@ -65,8 +67,28 @@ class Estimate:
         return f"{self.label} ({detail})"
 
     @property
-    def threshold_text(self) -> str:
+    def threshold_number(self) -> str:
+        if self.is_exponentiated:
+            return self.notation.exact(float(f"{math.exp(self.threshold):.12g}"))
         return self.notation.exact(self.threshold)
+
+    @property
+    def threshold_text(self) -> str:
+        """Give the threshold. One that could be mistaken for a ratio comes with the real ratio."""
+        if self.ratio is None or self.is_exponentiated or not self.threshold:
+            return self.threshold_number
+        ratio = RatioScale(self.notation, -2, scientific=False)(self.threshold)
+        return f"{self.threshold_number} ({self.ratio} {ratio})"
+
+    @cached_property
+    def scale(self) -> Scale:
+        ci = self.ls_ci
+        return self._shown(
+            Scale.of(self.notation, ci, (ci[1] - ci[0]) / 2).separating(ci, self.threshold)
+        )
+
+    def _shown(self, scale: Scale) -> Scale:
+        return RatioScale.like(scale) if self.is_exponentiated else scale
 
 
 @dataclass(frozen=True)
@@ -75,6 +97,8 @@ class Breakdown(Estimate):
 
     sceptic_sd: float
     safe_mean: float
+    centre: float  # of the likelihood, which is finite even where the estimate is not
+    width: float
 
     @property
     def has_result(self) -> bool:
@@ -90,11 +114,6 @@ class Breakdown(Estimate):
     @property
     def standing(self) -> str:
         return _standing(self.verdict, self)
-
-    @cached_property
-    def scale(self) -> Scale:
-        ci = self.ls_ci
-        return Scale.of(self.notation, ci, (ci[1] - ci[0]) / 2).separating(ci, self.threshold)
 
     @property
     def sceptic_text(self) -> str:
@@ -126,11 +145,20 @@ class Quantity(Estimate):
     def scale(self) -> Scale:
         """Choose the rounding of the posterior."""
         ci = self.posterior.ci
-        return Scale.of(self.notation, ci, self.posterior.half_width).separating(ci, self.threshold)
+        return self._shown(
+            Scale.of(self.notation, ci, self.posterior.half_width).separating(ci, self.threshold)
+        )
 
     @cached_property
     def ls_scale(self) -> Scale:
         return self._scale_for(self.ls_ci, (self.ls_ci[1] - self.ls_ci[0]) / 2)
+
+    @property
+    def prior_scale(self) -> Scale:
+        """Choose the rounding of the prior as it was stated, which is never as a ratio."""
+        assert self.prior is not None
+        scale = self.scale_of(self.prior)
+        return Scale(scale.notation, scale.last_place, scale.scientific)
 
     def scale_of(self, bounds: Bounds) -> Scale:
         """Choose the rounding of a prior, or of another posterior, shown beside this one."""
@@ -141,7 +169,7 @@ class Quantity(Estimate):
     def _scale_for(self, values: Pair, spread: float) -> Scale:
         if spread / _SIMILAR < self.posterior.half_width < spread * _SIMILAR:
             return self.scale
-        return Scale.of(self.notation, values, spread)
+        return self._shown(Scale.of(self.notation, values, spread))
 
 
 def _standing(verdict: str, estimate: Estimate) -> str:

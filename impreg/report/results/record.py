@@ -56,6 +56,7 @@ def recorded_request(options: Options) -> ReportRequest:
         threshold=options.threshold,
         lincoms=options.lincoms,
         scenarios=scenarios,
+        exponentiate=options.exponentiate,
     )
 
 
@@ -68,6 +69,7 @@ def _saved_options(request: ReportRequest) -> Json:
     threshold = request.threshold
     return {
         "level": request.level,
+        "exponentiate": request.exponentiate,
         "threshold": dict(threshold) if isinstance(threshold, Mapping) else threshold,
         "lincoms": {name: dict(weights) for name, weights in request.lincoms.items()},
         "scenarios": {

@@ -36,6 +36,7 @@ class ReportRequest:
     css: Path | None = None
     font: Path | None = None
     date: str | None = None
+    exponentiate: bool = False
 
     def __post_init__(self) -> None:
         for option in fields(self):
@@ -112,6 +113,12 @@ def _paper(value: object, argument: str) -> str:
     raise ImpregError(f'{argument} must be "A4" or "Letter"; got {shown(value)}.')
 
 
+def _flag(value: object, argument: str) -> bool:
+    if not isinstance(value, bool):
+        raise ImpregError(f"{argument} must be true or false; got {shown(value)}.")
+    return value
+
+
 def _date(value: object, argument: str) -> str | None:
     if isinstance(value, bool):
         return str(datetime.date.today()) if value else None
@@ -132,4 +139,5 @@ _CHECKS: dict[str, Callable[[Any, str], object]] = {
     "css": as_path,
     "font": as_path,
     "date": _date,
+    "exponentiate": _flag,
 }

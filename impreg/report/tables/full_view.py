@@ -10,6 +10,7 @@ from impreg.report.tables.text_table import TextTable
 _TABLES: dict[str, Callable[[Findings], TextTable]] = {
     "prior": lambda findings: tabulation.priors(findings, findings.ever_bounded),
     "comparison": lambda findings: tabulation.comparison(findings, findings.compared),
+    "ratios": lambda findings: tabulation.ratios(findings, list(findings.quantities.values())),
     "imprecision": tabulation.imprecision,
     "flat": lambda findings: tabulation.flat(findings, findings.never_bounded),
     "canonical": tabulation.canonical,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import Scale, ends, probabilities, stated
+from impreg.report.numbers import RatioScale, Scale, ends, probabilities, stated
 from impreg.report.prose import assurance, description
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Estimate, Quantity
@@ -28,8 +28,22 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
         for quantity in quantities
     ]
     interval = f"{findings.percent} interval"
-    headings = ("Prior mean", findings.baseline, "Posterior mean", interval, "Verdict")
+    prior_mean = "Prior mean (log)" if findings.request.exponentiate else "Prior mean"
+    headings = (prior_mean, findings.baseline, "Posterior mean", interval, "Verdict")
     return TextTable("Prior and posterior bounds", headings, 4, tuple(rows))
+
+
+def ratios(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
+    """Restate results on a logarithmic scale as ratios. An intercept is no ratio."""
+    intercept = findings.inference.data.design.intercept
+    rows = []
+    for each in quantities:
+        if each.ratio and not each.is_exponentiated and each.name != intercept:
+            scale, posterior = RatioScale.like(each.scale), each.posterior
+            cells = (scale(each.ls),), scale.pair(posterior.mean), scale.pair(posterior.ci)
+            rows.append(TableRow(each.label, cells, strong=each.conflict is not None))
+    headings = (findings.baseline, "Geometric mean", f"{findings.percent} interval")
+    return TextTable(f"The posterior as {findings.ratio}s", headings, 3, tuple(rows))
 
 
 def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
@@ -159,7 +173,7 @@ def _prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
     short = [float(f"{sd:.6g}") for sd in prior.sd]
     typed = all(math.isclose(*pair) for pair in zip(short, prior.sd, strict=True))
     sd = ends(*map(quantity.notation.exact, short)) if typed else _sd(quantity, prior.sd)
-    return _prior_mean(quantity), sd, quantity.scale_of(prior).pair(prior.ci)
+    return _prior_mean(quantity), sd, quantity.prior_scale.pair(prior.ci)
 
 
 def _sd(quantity: Quantity, bounds: tuple[float, float]) -> Cell:
@@ -198,10 +212,10 @@ def unnamed_threshold(quantities: Sequence[Estimate]) -> str:
     """Say what a row's threshold is, where neither the heading nor the verdict gives it."""
     thresholds = {quantity.threshold for quantity in quantities}
     if len(thresholds) > 1 and 0 in thresholds:
-        return " Where a verdict names no threshold, it is 0."
+        return f" Where a verdict names no threshold, it is {int(quantities[0].is_exponentiated)}."
     return ""
 
 
 def probability_heading(quantities: Sequence[Estimate]) -> str:
-    thresholds = {quantity.threshold_text for quantity in quantities}
+    thresholds = {quantity.threshold_number for quantity in quantities}
     return f"P(> {thresholds.pop() if len(thresholds) == 1 else 'threshold'})"

@@ -37,6 +37,7 @@ def results_json(inference: Inference, request: ReportRequest) -> str:
         own = _with_no_prior(findings)
     content = {
         "formula": data.provenance.formula,
+        "model": msgspec.to_builtins(data.provenance.model),
         "nobs": data.nobs,
         "rows_missing": data.provenance.rows_missing,
         "rows_zero_weight": data.provenance.rows_zero_weight,

@@ -60,17 +60,16 @@ test_that("contrasts that lose a level, and a response on the right, are warned 
   expect_identical(rownames(coef(fit)), c("(Intercept)", "wt"))
 })
 
-test_that("a model that is not least squares is refused without vcov", {
+test_that("a model that is not least squares is taken by its estimates", {
   skip_if_not_installed("MASS")
   fit <- function(model, ...) impreg(model, mean = list(wt = 0), n0 = 1, ...)
-  expect_refusal(fit(glm(am ~ wt, binomial, mtcars)), "glm.*vcov")
-  expect_refusal(fit(MASS::rlm(mpg ~ wt, mtcars)), "rlm.*vcov")
+  expect_output(print(fit(MASS::rlm(mpg ~ wt, mtcars))), "normal approximation")
   expect_refusal(fit(lm(cbind(mpg, hp) ~ wt, mtcars)), "several responses")
   expect_refusal(fit(lm(mpg ~ wt, mtcars), data = mtcars), "data")
   subclass <- structure(lm(mpg ~ wt, mtcars), class = c("shrunk", "lm"))
   expect_s3_class(fit(subclass), "impreg")
   subclass$coefficients <- 0.9 * subclass$coefficients
-  expect_refusal(fit(subclass), "shrunk")
+  expect_close(summary(fit(subclass))$coefficients$ls, unname(coef(subclass)))
 })
 
 test_that("bad input gives one clean error", {

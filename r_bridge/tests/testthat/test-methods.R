@@ -88,5 +88,5 @@ test_that("habits from lm are met or refused by name, and never ignored", {
   for (habit in c(anova, AIC, model.matrix)) expect_refusal(habit(fit), "not a fitted lm")
   expect_refusal(impreg(mpg ~ wt, mtcars, n0 = 3), "mean needs")
   odds <- impreg(glm(am ~ wt, binomial, mtcars), vcov = vcov, mean = list(wt = 0), n0 = 1)
-  expect_output(print(odds), "glm(am ~ wt, binomial(logit))", fixed = TRUE)
+  expect_output(print(odds), "am ~ wt (glm, binomial, logit link)", fixed = TRUE)
 })

@@ -30,9 +30,9 @@ test_that("a model stands for its fit", {
   clustered <- impreg(chicks, cluster = "Chick")
   expect_identical(breakdown(chicks, cluster = ~Chick), breakdown(clustered))
   logistic <- glm(am ~ wt, binomial, mtcars)
-  wald <- coef(summary(logistic))["wt", ]
-  expected <- wald[["Std. Error"]] / sqrt((wald[["z value"]] / qnorm(0.975))^2 - 1)
-  expect_close(breakdown(logistic, "wt")$sceptic_sd, expected, 1e-7)
+  expected <- breakdown(logistic, "wt")$sceptic_sd
+  sceptic <- impreg(logistic, mean = list(wt = 0), sd = list(wt = expected))
+  expect_close(confint(sceptic, "wt")[[2L]] + 1, 1, 1e-7)
   expect_close(verdict_map(logistic, "wt", expected)$mean_below + 1, 1, 1e-7)
 })
 

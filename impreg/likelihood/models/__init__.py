@@ -1,0 +1,1 @@
+"""Models that other packages have fitted: their estimates, and their profile likelihoods."""

@@ -1,0 +1,31 @@
+"""Reading a linearmodels result, of a panel or with instruments."""
+
+from typing import Any
+
+from impreg.likelihood.models.description import ModelDescription
+from impreg.likelihood.models.summarising import FittedModel
+
+
+def read_result(result: Any) -> FittedModel:
+    model = result.model
+    dependent = getattr(model, "dependent", None)
+    columns = getattr(dependent, "vars", None) or getattr(dependent, "cols", [None])
+    kind = str(getattr(result, "cov_type", None) or result._cov_type).lower()
+    formula = getattr(model, "formula", None)
+    description = ModelDescription(
+        name=f"linearmodels {type(model).__name__}",
+        formula=formula if isinstance(formula, str) and formula else None,
+        outcome=None if columns[0] is None else str(columns[0]),
+        rows=int(result.nobs),
+        covariance=None if kind in ("unadjusted", "homoskedastic") else kind,
+    )
+    names = [str(name) for name in result.params.index]
+    is_debiased = getattr(result, "debiased", None) or getattr(result, "_debiased", False)
+    return FittedModel(
+        estimates=dict(zip(names, result.params.tolist(), strict=True)),
+        cov=result.cov.to_numpy(),
+        nobs=result.nobs,
+        df=result.df_resid if is_debiased else None,
+        description=description,
+        terms=[name.partition("[")[0] if ":" not in name else name for name in names],
+    )

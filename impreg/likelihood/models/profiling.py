@@ -1,0 +1,195 @@
+"""Tracing a profile likelihood. The model's own package does every refit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from impreg.arrays import Floats, Mask
+from impreg.posterior.profile.curve import Profile
+
+# Distances are in units of the linear predictor, and falls in units of log likelihood.
+_WHOLE_REACH, _WHOLE_FALL = 12.0, 60.0
+_SHORT_FALL = 20.0
+_LEAST_FALL = 12.0  # a profile that could not be traced this far is of no use
+_LEVEL = 2e-6  # a change that counts as none
+_ROUGHNESS = 0.006
+_MOST_REFITS, _MOST_FAILURES = 120, 4
+_SUSPECT_ERROR = 15.0
+
+
+class Refit(NamedTuple):
+    """A model was fitted with one column's coefficient held fixed, as an offset."""
+
+    log_likelihood: float
+    slope: float  # of the log likelihood, in the held coefficient
+    coefficients: Floats  # of the free columns
+    covariance: Floats
+
+
+# Takes the held coefficient and starting values, if there are any. It gives None if the fit fails.
+Refitter = Callable[[float, Floats | None], Refit | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Refittable:
+    """`holding` takes the free columns and the held one, and prepares to refit with them."""
+
+    columns: Floats  # (rows, p), the estimable ones
+    holding: Callable[[Floats, Floats], Refitter]
+
+
+class _Node(NamedTuple):
+    value: float
+    refit: Refit
+
+
+class Profiler:
+    """It profiles combinations of the coefficients, starting from the model's own `best` fit."""
+
+    def __init__(self, model: Refittable, best: Refit) -> None:
+        self._model, self._best = model, best
+        # Least squares on the columns tells how far a coefficient moves the linear predictor.
+        self._spreading = np.linalg.pinv(model.columns / _sizes(model.columns))
+        self._spreading /= _sizes(model.columns)[:, None]
+
+    def separated(self) -> Mask:
+        """Find the coefficients with no finite estimate: moving them on costs no likelihood."""
+        found = np.zeros(len(self._best.coefficients), dtype=bool)
+        for position, weights in enumerate(np.eye(len(found))):
+            estimate, unit = self._best.coefficients[position], self._unit(weights)
+            if self._is_suspect(weights):
+                further = estimate + np.copysign(3 * unit, estimate)
+                refit = _Line(self._model, weights).refit(further, None)
+                found[position] = refit is None or self._fall(refit) < 1e-3
+        return found
+
+    def profile(self, weights: Floats, covered: Floats, *, is_whole: bool) -> Profile | None:
+        """Trace the profile past the `covered` values, or return None if refits fail too soon.
+
+        A whole profile goes much further, and keeps the other coefficients at each value.
+        """
+        line, unit = _Line(self._model, weights), self._unit(weights)
+        origin, step = 0.0, unit / 2
+        start: Floats | None = None
+        if not self._is_suspect(weights):
+            origin = float(weights @ self._best.coefficients)
+            step = min(1.5 * self._error(weights), unit)
+            start = self._best.coefficients[line.free]
+        if (first := line.refit(origin, start)) is None:
+            return None
+        margin = _WHOLE_REACH * unit if is_whole else 0.0
+        fall = _WHOLE_FALL if is_whole else _SHORT_FALL
+        sides = []
+        for side in (-1, 1):
+            goal = side * (max(side * origin, *side * covered) + margin)
+            nodes = self._walk(line, _Node(origin, first), side * step, goal, fall, unit)
+            if nodes is None:
+                return None
+            sides.append(nodes)
+        return line.profile([*sides[0][:0:-1], *sides[1]], is_whole)
+
+    def _walk(
+        self, line: "_Line", first: _Node, step: float, goal: float, fall: float, unit: float
+    ) -> list[_Node] | None:
+        """Step outwards, as far at a time as a cubic can follow the curve."""
+        nodes, failures = [first], 0
+        for _ in range(_MOST_REFITS):
+            last = nodes[-1]
+            node = line.next_node(nodes, last.value + step)
+            if node is None:
+                failures, step = failures + 1, step / 3
+                if failures > _MOST_FAILURES:
+                    break
+                continue
+            rise = node.refit.log_likelihood - last.refit.log_likelihood
+            # The trapezium rule is exact for a normal curve, so this measures the departure.
+            roughness = abs(rise - step * (node.refit.slope + last.refit.slope) / 2)
+            nearest = max(min(self._fall(last.refit), self._fall(node.refit)), 0)
+            allowed = _ROUGHNESS * (1 + nearest / 2 + (min(nearest, 40) / 8) ** 2)
+            growth = (allowed / max(roughness, 1e-12)) ** (1 / 3)
+            if growth > 0.6:
+                nodes.append(node)
+                is_level = max(abs(rise), abs(step * node.refit.slope)) < _LEVEL
+                if is_level and abs(step) >= 2 * unit and self._fall(node.refit) < 1e-3:
+                    nodes[-1] = _Node(node.value, node.refit._replace(slope=0.0))
+                    return nodes
+                is_falling = step * node.refit.slope < 0
+                if is_falling and self._fall(node.refit) > fall and (node.value - goal) * step > 0:
+                    return nodes
+            step *= float(np.clip(growth, 0.2, 2))
+        end = nodes[-1].refit
+        return nodes if self._fall(end) > _LEAST_FALL and step * end.slope < 0 else None
+
+    def _fall(self, refit: Refit) -> float:
+        return self._best.log_likelihood - refit.log_likelihood
+
+    def _error(self, weights: Floats) -> float:
+        return float(np.sqrt(np.abs(weights @ self._best.covariance @ weights)))
+
+    def _unit(self, weights: Floats) -> float:
+        """Return the change in a quantity that moves the linear predictor by about 1."""
+        direction = weights @ self._spreading
+        return float(direction @ direction / max(np.ptp(direction), np.abs(direction).max()))
+
+    def _is_suspect(self, weights: Floats) -> bool:
+        """Tell whether the standard error is so large that the estimate may be infinite."""
+        return not 0 < self._error(weights) < _SUSPECT_ERROR * self._unit(weights)
+
+
+class _Line:
+    """The model, rewritten so that one combination is a coefficient that can be held fixed."""
+
+    def __init__(self, model: Refittable, weights: Floats) -> None:
+        self._weights, self._pivot = weights, int(np.abs(weights).argmax())
+        self.free = np.delete(np.arange(len(weights)), self._pivot)
+        # This takes the free coefficients to all of them, with the combination at 0.
+        self._spread = np.eye(len(weights))[:, self.free]
+        self._spread[self._pivot] = -weights[self.free] / weights[self._pivot]
+        held = model.columns[:, self._pivot] / weights[self._pivot]
+        free_columns = model.columns[:, self.free] - np.outer(held, weights[self.free])
+        self.refit = model.holding(free_columns, held)
+
+    def next_node(self, nodes: list[_Node], value: float) -> _Node | None:
+        """Refit from where the last nodes point, or else afresh. A fit must keep the curve concave."""
+        last, step = nodes[-1].refit, value - nodes[-1].value
+        guess = last.coefficients
+        if len(nodes) > 1:
+            trend = (guess - nodes[-2].refit.coefficients) / (nodes[-1].value - nodes[-2].value)
+            guess = guess + step * trend
+        for start in (guess, None):
+            if (refit := self.refit(value, start)) is not None:
+                rise = refit.log_likelihood - last.log_likelihood
+                slack = 1e-5 + 1e-3 * abs(rise)
+                if step * refit.slope - slack <= rise <= step * last.slope + slack:
+                    return _Node(value, refit)
+        return None
+
+    def profile(self, nodes: list[_Node], is_whole: bool) -> Profile:
+        values = np.array([node.value for node in nodes])
+        heights, slopes, free, covariances = (
+            np.array(part) for part in zip(*(node.refit for node in nodes), strict=True)
+        )
+        curve = self._weights, values, heights - heights.max(), slopes
+        if not is_whole:
+            return Profile(*curve)
+        coefficients = free @ self._spread.T
+        coefficients[:, self._pivot] += values / self._weights[self._pivot]
+        spread = self._spread @ covariances @ self._spread.T
+        return Profile(*curve, coefficients, (spread + spread.transpose(0, 2, 1)) / 2)
+
+
+def checked_refit(
+    log_likelihood: float, slope: float, coefficients: object, covariance: object
+) -> Refit | None:
+    """Shape a package's results, or return None if any is not finite."""
+    free = np.array(coefficients, dtype=float).ravel()
+    matrix = np.array(covariance, dtype=float).reshape(len(free), len(free))
+    if not np.isfinite([log_likelihood, slope, *free, matrix.sum()]).all():
+        return None
+    return Refit(float(log_likelihood), float(slope), free, matrix)
+
+
+def _sizes(columns: Floats) -> Floats:
+    return np.maximum(np.abs(columns).max(axis=0), 1e-300)

@@ -1,0 +1,158 @@
+"""From a model that another package has fitted to a data summary."""
+
+import dataclasses
+import itertools
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from impreg.arguments import correlation
+from impreg.arrays import Floats
+from impreg.design.structure import (
+    INTERCEPT,
+    Design,
+    FactorVariable,
+    NumericVariable,
+    Part,
+    Term,
+    Variable,
+)
+from impreg.errors import ImpregError, listing
+from impreg.likelihood.given_estimates import summarise_estimates
+from impreg.likelihood.models.description import ModelDescription
+from impreg.likelihood.models.profiling import Profiler, Refittable
+from impreg.likelihood.provenance import Provenance
+from impreg.likelihood.summary import DataSummary
+
+# Every coefficient of a model this small gets a whole profile, so that any prior can follow.
+_SMALL_COLUMNS, _SMALL_WORK = 20, 5e6  # the work is rows times columns cubed
+GIVEN_COVARIANCE = "given by the user"
+_INTERCEPTS = (INTERCEPT, "Intercept", "const")
+_BASIS = re.compile(r"\b(poly|ns|bs|cr|cc|rcs)\(")
+
+# Gives the weights of each quantity that has a prior, with its range of means.
+Wanted = Callable[[DataSummary], list[tuple[Floats, Floats]]]
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """An adapter gathers this from a model. A missing estimate marks an aliased column."""
+
+    estimates: Mapping[str, Any]
+    cov: Any
+    nobs: object
+    df: object
+    description: ModelDescription
+    dependencies: Floats | None = None
+    terms: Sequence[str] | None = None  # the term of each column
+    levels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each factor
+    coefficient_df: Floats | None = None  # where the model gives each estimable one its own
+    refittable: Refittable | None = None
+    # If not, the refits are of a simpler model, and can only show separation.
+    refits_are_own: bool = False
+
+
+def summarise_model(model: FittedModel, wanted: Wanted) -> DataSummary:
+    data = summarise_estimates(model.estimates, model.cov, model.nobs, model.df, model.dependencies)
+    data = dataclasses.replace(
+        data,
+        design=_design(model, data.names),
+        provenance=Provenance("estimates", model=model.description),
+        coefficient_df=model.coefficient_df,
+    )
+    if model.refittable is None:
+        return data
+    columns = model.refittable.columns
+    refit = model.refittable.holding(columns, np.zeros(len(columns)))
+    best = refit(0.0, None) or refit(0.0, data.estimates.coefficients)
+    if best is None and model.refits_are_own:
+        raise ImpregError(
+            "The model could not be fitted again, so its likelihood cannot be followed. Check that "
+            "it converged, and that no column is collinear with others."
+        )
+    if best is None:
+        return data
+    profiler = Profiler(model.refittable, best)
+    estimated = itertools.compress(data.names, data.estimates.estimable)
+    is_separated = profiler.separated()
+    separated = tuple(itertools.compress(estimated, is_separated))
+    if not (model.refits_are_own and data.df == math.inf):
+        refuse_separation(separated)
+        return data
+    errors = np.sqrt(np.abs(np.diag(best.covariance)))
+    if (np.abs(best.coefficients - data.estimates.coefficients) > 0.02 * errors)[
+        ~is_separated
+    ].any():
+        raise ImpregError(
+            "The model's estimates are not those of maximum likelihood. Fit it again until it "
+            "converges, or give its estimates to from_estimates."
+        )
+    description = msgspec.structs.replace(
+        model.description, separated=separated, has_likelihood=True
+    )
+    data = dataclasses.replace(data, provenance=Provenance("estimates", model=description))
+    traced = (
+        profiler.profile(weights, covered, is_whole=is_whole)
+        for weights, covered, is_whole in _plan(wanted(data), *columns.shape)
+    )
+    return dataclasses.replace(data, profiles=tuple(filter(None, traced)))
+
+
+def is_same_covariance(given: Any, own: Floats) -> bool:
+    """Tell whether a covariance that the user gave is the model's own after all."""
+    try:
+        matrix = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        return False
+    if matrix.shape != own.shape or not np.allclose(np.diag(matrix), np.diag(own), 1e-6, 0):
+        return False
+    return np.allclose(correlation(matrix), correlation(own), atol=1e-6)
+
+
+def _plan(
+    bounded: list[tuple[Floats, Floats]], rows: int, count: int
+) -> list[tuple[Floats, Floats, bool]]:
+    """List the quantities to profile, the values to cover, and whether to trace each whole."""
+    is_small = count <= _SMALL_COLUMNS and rows * count**3 <= _SMALL_WORK
+    plan = [
+        (weights, np.append(means, 0), is_small or len(bounded) == 1) for weights, means in bounded
+    ]
+    if is_small or not bounded:
+        for weights in np.eye(count):
+            if not any(np.array_equal(weights, other) for other, _ in bounded):
+                plan.append((weights, np.zeros(1), is_small))
+    return plan
+
+
+def refuse_separation(separated: Sequence[str]) -> None:
+    if separated:
+        raise ImpregError(
+            f"The data give {listing(separated)} no finite estimate (separation), as when a group "
+            "has no events, so the normal approximation that this model or covariance needs would "
+            "be wrong. Fit a plain logistic, Poisson or Cox model, leave its covariance and df as "
+            "they are, and put a prior by sd on one coefficient."
+        )
+
+
+def _design(model: FittedModel, names: Sequence[str]) -> Design:
+    """Group the columns into the model's terms, so that a term can be a key."""
+    intercept = names[0] if names[0] in _INTERCEPTS else None
+    labels = list(model.terms or names)
+    columns = list(zip(labels, names, strict=True))[intercept is not None :]
+    interacting = {part for label in labels if ":" in label for part in label.split(":")}
+    variables: list[Variable] = []
+    terms = []
+    for label, run in itertools.groupby(columns, key=lambda column: column[0]):
+        own, levels = tuple(name for _, name in run), tuple(model.levels.get(label, ()))
+        terms.append(Term(label, (Part(len(variables)),)))
+        if label not in interacting and own == tuple(label + level for level in levels[1:]):
+            variables.append(FactorVariable(label, levels))
+        else:
+            is_basis = bool(_BASIS.search(label)) or own[0].endswith((".L", ".Linear"))
+            variables.append(NumericVariable("", own, is_basis))
+    return Design(model.description.outcome or "z", intercept, tuple(variables), tuple(terms))

@@ -1,0 +1,1 @@
+"""Posteriors by quadrature along a profile likelihood, for one bounded quantity."""

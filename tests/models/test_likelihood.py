@@ -1,0 +1,182 @@
+"""Logistic, Poisson and Cox models follow their real likelihood."""
+
+import itertools
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import special, stats
+
+import impreg
+from impreg import ImpregError, ImpregWarning, Prior
+from tests.models import trials
+from tests.models.trials import STANDARD, logistic
+
+SPARSE, SEPARATED = (1, 59, 9, 56), (0, 100, 8, 100)
+TRIALS = [SPARSE, SEPARATED, (7, 40, 0, 35), (20, 20, 11, 19), (300, 900, 240, 880)]
+
+
+def simulated(rows, seed=1):
+    random = np.random.default_rng(seed)
+    data = pd.DataFrame({"a": random.normal(size=rows), "b": random.integers(2, size=rows)})
+    data["year"] = 2000 + random.integers(5, size=rows)
+    data["g"] = random.choice(list("uvw"), rows)
+    data["y"] = random.binomial(1, special.expit(0.6 * data.a - 0.5 * data.b))
+    data["count"] = random.poisson(np.exp(0.3 * data.a - 2 * data.b - 1))
+    data["time"] = random.exponential(np.exp(-data.b)).round(1) + 0.1
+    return data
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),
+    [(SPARSE, (-1.3964, -2.6709, -0.2224)), (SEPARATED, (-1.5799, -2.9927, -0.2960))],
+)
+def test_known_trials(counts, expected):
+    row = impreg.from_model(logistic(*counts), STANDARD).summary().loc["t"]
+    assert [row.mean_lower, row.ci_lower, row.ci_upper] == pytest.approx(expected, abs=1e-3)
+    assert row.verdict == "below"
+
+
+@pytest.mark.parametrize("counts", TRIALS)
+def test_bounds_match_brute_force(counts):
+    fit = impreg.from_model(logistic(*counts), Prior({"t": (-1, 0.5)}, sd={"t": (0.2, 3)}))
+    priors = itertools.product(np.linspace(-1, 0.5, 4), np.geomspace(0.2, 3, 40))
+    found = np.array([trials.summaries(counts, *prior) for prior in priors])
+    least, most = found.min(axis=0), found.max(axis=0)
+    expected = [least[0], most[0], least[1], most[1], least[2], most[3], least[4], most[4]]
+    row = fit.summary().loc["t", "mean_lower":"prob_upper"]
+    assert row.tolist() == pytest.approx(expected, abs=2e-3)
+    for what, bound in itertools.product(fit.names, ("ci_upper", "sd_lower")):
+        alone = fit.with_prior(fit.extreme_prior(what, bound))
+        assert alone.summary().loc[what, bound] == pytest.approx(fit.summary().loc[what, bound])
+
+
+@pytest.mark.parametrize("counts", TRIALS)
+def test_another_coefficient_is_a_mixture_along_the_profile(counts):
+    values, masses = trials.posterior(counts, 0, 1)
+    _, means, sds = trials.profile(values, *counts)
+    row = impreg.from_model(logistic(*counts), STANDARD).summary().loc["Intercept"]
+    assert row.mean_lower == pytest.approx(masses @ means, abs=2e-3)
+    assert masses @ stats.norm.cdf(row.ci_upper, means, sds) == pytest.approx(0.975, abs=3e-4)
+
+
+@pytest.mark.parametrize("counts", [SPARSE, SEPARATED])
+def test_the_map_and_tipping_points_follow_the_profile(counts):
+    fit = impreg.from_model(logistic(*counts))
+    sceptic = fit.breakdown().sceptic_sd["t"]
+    assert trials.summaries(counts, 0, sceptic)[3] == pytest.approx(0, abs=1e-3)
+    assert fit.with_prior(STANDARD).tipping("t").upper[0] == pytest.approx(sceptic, rel=1e-5)
+    edge = fit.verdict_map("t", sd=0.4).iloc[0]
+    assert trials.summaries(counts, edge.mean_above, 0.4)[2] == pytest.approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize("counts", [SPARSE, SEPARATED])
+def test_contamination_just_overturns(counts):
+    share = impreg.from_model(logistic(*counts), STANDARD).prior_sensitivity().contamination["t"]
+    values = np.linspace(-30, 30, 60_000)
+    likelihood = np.exp(trials.profile(values, *counts)[0])
+    masses = (1 - share) * likelihood * stats.norm.pdf(values) * (values[1] - values[0])
+    moved = share * np.interp(0, values, likelihood)
+    assert (masses[values > 0].sum() + moved) / (masses.sum() + moved) == pytest.approx(0.025, 1e-2)
+
+
+@pytest.mark.parametrize("kind", ["poisson", "probit", "cox"])
+def test_other_likelihoods_match_refits_on_a_grid(kind):
+    data = simulated(80)
+
+    def model(columns, shift):
+        if kind == "cox":
+            return sm.PHReg(data.time, columns, data.y, offset=shift, ties="efron")
+        if kind == "probit":
+            return sm.Probit(data.y, sm.add_constant(columns), offset=shift)
+        family = sm.families.Poisson()
+        return sm.GLM(data["count"], sm.add_constant(columns), family, shift, data.time)
+
+    values = np.linspace(-5, 4, 46)
+    heights = [model(data[["a"]], value * data.b.to_numpy()).fit(disp=0).llf for value in values]
+    masses = special.softmax(heights - values**2 / 2)
+    fit = impreg.from_model(model(data[["a", "b"]], None).fit(disp=0), Prior({"b": 0}, sd={"b": 1}))
+    assert fit.summary().mean_lower["b"] == pytest.approx(masses @ values, abs=1e-3)
+
+
+def test_a_combination_is_profiled_like_the_coefficient_that_equals_it():
+    data = simulated(60)
+    model = smf.logit("y ~ g + year", data).fit(disp=0)
+    key = "g[T.w] - g[T.v]"
+    row = impreg.from_model(model, Prior({key: 1}, sd={key: (0.3, 1)})).lincom(key)
+    data["g"] = pd.Categorical(data.g, list("vuw"))
+    recoded = smf.logit("y ~ g + year", data).fit(disp=0)
+    same = impreg.from_model(recoded, Prior({"g[T.w]": 1}, sd={"g[T.w]": (0.3, 1)})).summary()
+    columns = ["mean_upper", "ci_lower", "ci_upper"]
+    assert row[columns].tolist() == pytest.approx(same.loc["g[T.w]", columns].tolist(), abs=1e-3)
+    with pytest.raises(ImpregError, match="does not hold"):
+        impreg.from_model(model).with_prior(Prior({key: 1}, sd={key: 1}))
+    with pytest.warns(ImpregWarning, match="normal approximation"):
+        impreg.from_model(model).breakdown(key)
+
+
+def test_a_closely_correlated_coefficient_gets_its_interval():
+    model = smf.logit("y ~ year", simulated(4000)).fit(disp=0)
+    row = impreg.from_model(model, Prior({"year": 0}, n0=0)).summary().loc["Intercept"]
+    allowed = 0.01 * model.bse["Intercept"]
+    assert [row.ci_lower, row.ci_upper] == pytest.approx(
+        model.conf_int().iloc[0].tolist(), abs=allowed
+    )
+
+
+def test_a_large_model_keeps_only_the_profiles_that_it_needs():
+    model = smf.logit("y ~ a + b + g + C(year)", simulated(9000)).fit(disp=0)
+    fit = impreg.from_model(model, Prior({"a": 0}, sd={"a": 0.01}))
+    assert fit.summary().conflict["a"] == "full"
+    with pytest.raises(ImpregError, match="does not hold"):
+        fit.with_prior(Prior({"b": 0}, sd={"b": 1}))
+    normal = impreg.from_estimates(model.params, model.cov_params(), nobs=9000).breakdown()
+    found = impreg.from_model(model).breakdown()
+    assert found.sceptic_sd["b"] == pytest.approx(normal.sceptic_sd["b"], rel=0.03)
+
+
+def test_the_layout_of_the_trials_does_not_matter():
+    prior = Prior({"t": 0}, n0=(10, 50))
+    columns = pd.DataFrame({"Intercept": 1, "t": [1, 0, 0]})
+    grouped = sm.GLM(np.array([[1, 58], [4, 20], [5, 27]]), columns, sm.families.Binomial()).fit()
+    fits = [impreg.from_model(model, prior) for model in (grouped, logistic(*SPARSE))]
+    assert fits[0].nobs == fits[1].nobs == 115
+    pd.testing.assert_frame_equal(fits[0].summary(), fits[1].summary(), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("counts", "prior", "options", "message"),
+    [
+        (SEPARATED, Prior({"t": 0}, n0=10), {}, "finite sd"),
+        (SEPARATED, Prior({"t": 0}, sd={"t": (1, np.inf)}), {}, "finite sd"),
+        (SEPARATED, STANDARD, {"cov": np.eye(2)}, "separation"),
+        (SEPARATED, Prior({"t": 0, "Intercept": 0}, sd={"t": 1, "Intercept": 3}), {}, "on one"),
+        (SPARSE, Prior({"t": 0, "Intercept": 0}, sd={"t": 1, "Intercept": 3}), {}, "on one"),
+    ],
+)
+def test_refusals(counts, prior, options, message):
+    with pytest.raises(ImpregError, match=message):
+        impreg.from_model(logistic(*counts), prior, **options)
+
+
+def test_complete_separation_by_a_continuous_column():
+    data = simulated(30).assign(y=lambda rows: (rows.a > 0).astype(int))
+    with pytest.warns(Warning, match="[Ss]eparation"):
+        model = smf.glm("y ~ a + b", data, family=sm.families.Binomial()).fit()
+    fit = impreg.from_model(model, Prior({"a": 0}, sd={"a": 2}))
+    values = np.linspace(0, 12, 49)
+    shifted = (smf.glm("y ~ b", data, family=model.family, offset=v * data.a) for v in values)
+    masses = special.softmax([each.fit().llf for each in shifted] - values**2 / 8)
+    assert fit.summary().mean_lower["a"] == pytest.approx(masses @ values, abs=2e-3)
+
+
+@pytest.mark.parametrize("prior", [None, STANDARD])
+def test_a_saved_fit_keeps_its_likelihood(prior, folder):
+    fit = impreg.from_model(logistic(*SEPARATED), prior)
+    fit.save("fit.json")
+    expected = fit.with_prior(STANDARD).summary()
+    for restored in impreg.load("fit.json"), pickle.loads(pickle.dumps(fit)):
+        pd.testing.assert_frame_equal(restored.with_prior(STANDARD).summary(), expected)

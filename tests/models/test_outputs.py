@@ -1,0 +1,90 @@
+"""What is said of a fitted model, and of its ratios."""
+
+import html
+
+import numpy as np
+import pytest
+
+import impreg
+from impreg import ImpregError, Prior
+from impreg.cli import main
+from impreg.workflow.verification import verify
+from tests.models.trials import STANDARD, logistic
+
+SPARSE, SEPARATED = (1, 59, 9, 56), (0, 100, 8, 100)
+ANALYSIS = """
+estimates = "table.csv"
+nobs = 300
+link = "log"
+exponentiate = true
+threshold = 1.1
+outputs = ["report.html"]
+
+[prior]
+mean = { x = 0 }
+sd = { x = 1 }
+"""
+
+
+def words(text):
+    return " ".join(html.unescape(text).split())
+
+
+def test_the_scale_the_model_and_the_likelihood_are_named():
+    text = words(str(impreg.from_model(logistic(*SEPARATED), STANDARD)))
+    for phrase in ("y ~ t (statsmodels Logit, logit link)", "200 rows and 8 events", "separation"):
+        assert phrase in text
+    for phrase in ("log odds ratios", "profile likelihood", "0.21 0.050 to 0.74"):
+        assert phrase in text
+
+
+def test_a_threshold_is_never_mistaken_for_a_ratio():
+    fit = impreg.from_estimates(
+        {"x": -0.03}, [[0.1**2]], Prior({"x": 0}, n0=0), nobs=99, link="log"
+    )
+    assert "below 1 (ratio 2.72)" in words(fit.text(threshold=1))
+    assert "includes 1 under every prior" in words(fit.text(threshold=1, exponentiate=True))
+
+
+def test_exponentiate_shows_and_reads_ratios():
+    fit = impreg.from_model(logistic(*SPARSE), STANDARD)
+    logs, ratios = fit.summary(threshold=np.log(0.5)), fit.summary(threshold=0.5, exponentiate=True)
+    assert ratios.ci_upper.tolist() == np.exp(logs.ci_upper).tolist() == logs.ratio_upper.tolist()
+    assert ratios.prob_lower.tolist() == logs.prob_lower.tolist()
+    axes = fit.plot(exponentiate=True).axes[0]
+    labels = [float(label.get_text()) for label in axes.get_xticklabels()]
+    assert np.exp(axes.get_xticks()).tolist() == pytest.approx(labels)
+    with pytest.raises(ImpregError, match="above 0"):
+        fit.summary(threshold=-1, exponentiate=True)
+    with pytest.raises(ImpregError, match="log or logit"):
+        impreg.from_estimates({"x": 1}, [[1]], nobs=9).breakdown(exponentiate=True)
+
+
+@pytest.mark.parametrize(
+    ("counts", "prior", "exponentiate"),
+    [
+        (SEPARATED, Prior({"t": (-1, 0)}, sd={"t": (0.5, 2)}), False),
+        (SEPARATED, STANDARD, True),
+        (SEPARATED, None, True),
+        (SPARSE, Prior({"t": (-1, 0)}, n0=(0, 50)), True),
+        (SPARSE, Prior.from_interval({"t": (0.2, 0.9)}, weight=(0, 1), ratio=True), False),
+    ],
+)
+def test_reports_verify(counts, prior, exponentiate, folder):
+    fit = impreg.from_model(logistic(*counts), prior)
+    fit.write_report("report.html", exponentiate=exponentiate)
+    text = words((folder / "report.html").read_text())
+    assert "statsmodels Logit" in text
+    assert ("The posterior as odds ratios" in text) is not exponentiate
+    assert verify(folder / "report.html").differences == []
+
+
+def test_an_analysis_of_estimates_is_verified_against_its_table(folder, capsys):
+    (folder / "table.csv").write_text("term,estimate,se\nx,0.5,0.1\n")
+    (folder / "analysis.toml").write_text(ANALYSIS)
+    assert main(["run", "analysis.toml"]) == 0
+    assert "above 1.1" in capsys.readouterr().out
+    outcome = verify(folder / "report.html")
+    assert (outcome.differences, outcome.unchecked) == ([], [])
+    (folder / "table.csv").write_text("term,estimate,se\nx,0.4,0.1\n")
+    assert len(verify(folder / "report.html").differences) == 2
