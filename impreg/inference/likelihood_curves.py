@@ -24,9 +24,9 @@ def profile_curves(data: DataSummary, weights: Floats | None) -> ProfileCurves:
             _check_nearly_normal(data, row)
     if untraced.size:
         warn(
-            "This fit holds no profile likelihood for some of what was asked. That takes the normal "
-            "approximation, or under separation gets no answer. A fit made with a prior on a "
-            "quantity holds its profile."
+            "This fit holds no profile likelihood for some of what was asked. That takes the "
+            "normal approximation, or under separation gets no answer. A fit made with a prior on "
+            "a quantity holds its profile."
         )
     pairs = zip(profiles, rows, strict=True)
     return ProfileCurves([profile or _normal_curve(data, row) for profile, row in pairs])

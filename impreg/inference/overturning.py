@@ -10,8 +10,8 @@ from impreg.arguments import fraction, positive
 from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, listing
 from impreg.inference.core import Inference, Threshold, What
-from impreg.likelihood.robust_support import lacks_variance
 from impreg.inference.likelihood_curves import profile_curves, untraced_separation
+from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior import student
 from impreg.posterior.measures import Interval, Mean
 from impreg.posterior.overturning import breakdown as boundaries
@@ -146,7 +146,9 @@ def sceptic_n0(
         for row, own in enumerate(np.eye(len(errors)) if weights is None else weights):
             if profile := data.profile_of(own):
                 curves = ProfileCurves([profile])
-                claims = boundaries.own_claims(curves, np.zeros(1, dtype=int), level, thresholds[[row]])
+                claims = boundaries.own_claims(
+                    curves, np.zeros(1, dtype=int), level, thresholds[[row]]
+                )
                 sd = boundaries.sceptic_sds(curves, claims).min(initial=np.inf)
                 worths[row] = (
                     np.nan if profile.is_separated else data.nobs * (errors[row] / sd) ** 2
@@ -194,7 +196,9 @@ def _breakdown(
     sceptic_sd[claims.rows] = boundaries.sceptic_sds(curves, claims)
     safe_mean[claims.rows] = boundaries.safe_means(curves, claims, sceptic_sd[claims.rows])
     asked = np.eye(len(errors))[rows] if weights is None else weights[rows]
-    worth[rows] = sceptic_n0(inference, asked, errors[rows], level, thresholds[rows], estimates[rows])
+    worth[rows] = sceptic_n0(
+        inference, asked, errors[rows], level, thresholds[rows], estimates[rows]
+    )
     return {
         "ls": estimates.copy(),
         "ls_se": errors,

@@ -28,7 +28,8 @@ def conflict_p(priors: PriorSet, noise: Noise) -> Floats:
 def joint_conflict_p(priors: PriorSet, noise: Noise) -> tuple[float, float]:
     """Return the tail probability under the weakest prior, and under the strongest."""
     if isinstance(priors, ProfilePriors):
-        return tuple(priors.conflict_p().ravel().tolist())
+        weakest, strongest = priors.conflict_p().ravel().tolist()
+        return weakest, strongest
     box = priors.box
     if not conflict_distance(box).any():
         return 1.0, 1.0

@@ -39,7 +39,7 @@ def exported_model(parts: Mapping[str, Any]) -> FittedModel:
 
 
 def _holding(prepare: Callable[..., Any], free: Floats, held: Floats) -> Refitter:
-    """R gives each refit as one vector: the likelihood, its slope, the estimates, the covariance."""
+    """R gives each refit as one vector: the likelihood, its slope, estimates and covariance."""
     refit_in_r, count = prepare(free, held), free.shape[1]
 
     def refit(value: float, start: Floats | None) -> Refit | None:

@@ -94,7 +94,8 @@ def _check_top_level(top: dict[str, Any]) -> None:
     for key, kind in _TYPES.items():
         if key in top and type(top[key]) is not kind:
             raise ImpregError(f"{key} must be {_TYPE_NAMES[kind]}; got {shown(top[key])}.")
-    own, others = _ROWS_KEYS, _ESTIMATES_KEYS
+    own: tuple[str, ...] = _ROWS_KEYS
+    others: tuple[str, ...] = _ESTIMATES_KEYS
     if "estimates" in top:
         own, others = others, own
     _section(top, "The top of the file", _TOP_KEYS, required=own[:2])

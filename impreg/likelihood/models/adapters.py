@@ -21,7 +21,8 @@ def read_model(result: Any, cov: Any, df: object, nobs: object) -> FittedModel:
     if package is None or not hasattr(result, "coef" if package == "pyfixest" else "params"):
         raise ImpregError(
             "result must be a fitted model from statsmodels, pyfixest or linearmodels, such as "
-            f'smf.logit("y ~ x", data).fit(); got {shown(result)}. For any other, use from_estimates.'
+            f'smf.logit("y ~ x", data).fit(); got {shown(result)}. For any other, use '
+            "from_estimates."
         )
     model = importlib.import_module(f"{__package__}.from_{package}").read_result(result)
     if cov is not None:

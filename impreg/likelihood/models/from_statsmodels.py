@@ -76,7 +76,7 @@ def read_result(result: Any) -> FittedModel:
         estimates=dict(zip(names, estimates.tolist(), strict=True)),
         cov=cov,
         nobs=nobs,
-        df=float(df) if getattr(result, "use_t", False) else None,
+        df=df if getattr(result, "use_t", False) else None,
         description=description,
         terms=_terms(model, names),
         refittable=Refittable(columns, partial(_holding, maker)) if maker else None,
@@ -124,8 +124,8 @@ def _counts(model: Any, family: str | None) -> dict[str, Any]:
         return {"nobs": events, "events": events, "unit": "event"}
     repeats = getattr(model, "freq_weights", np.ones(len(model.endog)))
     if family != "binomial":
-        events = float(repeats @ model.endog) if family == "count" else None
-        return {"nobs": round(repeats.sum()), "events": events}
+        total = float(repeats @ model.endog) if family == "count" else None
+        return {"nobs": round(repeats.sum()), "events": total}
     trials = repeats * getattr(model, "n_trials", 1) * getattr(model, "var_weights", 1)
     unit = "observation" if (trials == 1).all() else "trial"
     return {"nobs": round(trials.sum()), "events": float(trials @ model.endog), "unit": unit}
@@ -139,8 +139,10 @@ def _covariance(result: Any) -> str | None:
 
 
 def _terms(model: Any, names: list[str]) -> list[str]:
-    formula = getattr(model.data, "model_spec", None) or getattr(model.data, "design_info", None)
-    labels = {}
+    formula: Any = getattr(model.data, "model_spec", None) or getattr(
+        model.data, "design_info", None
+    )
+    labels: dict[str, str] = {}
     for term, place in getattr(formula, "term_slices", {}).items():
         label = term.name() if hasattr(term, "name") else str(term)
         labels |= dict.fromkeys(formula.column_names[place], label)

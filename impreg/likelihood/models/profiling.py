@@ -152,7 +152,7 @@ class _Line:
         self.refit = model.holding(free_columns, held)
 
     def next_node(self, nodes: list[_Node], value: float) -> _Node | None:
-        """Refit from where the last nodes point, or else afresh. A fit must keep the curve concave."""
+        """Refit from where the last nodes point, or else afresh. The curve must stay concave."""
         last, step = nodes[-1].refit, value - nodes[-1].value
         guess = last.coefficients
         if len(nodes) > 1:

@@ -45,8 +45,8 @@ def alerts(findings: DataFindings, model: ModelDescription) -> list[str]:
     if model.separated:
         names = series(map(findings.label, model.separated))
         found.append(
-            f"The data alone give {names} no finite estimate (separation). How large such an effect "
-            "can be is decided by its prior, so one that has none is left unknown."
+            f"The data alone give {names} no finite estimate (separation). How large such an "
+            "effect can be is decided by its prior, so one that has none is left unknown."
         )
     return [sentence for sentence in found if sentence]
 

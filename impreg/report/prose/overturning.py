@@ -54,8 +54,8 @@ def limits(result: Breakdown) -> str:
     logs = " on the log scale" if result.is_exponentiated else ""
     return (
         f"A sceptic centred on {result.threshold_text} overturns this only with a prior sd under "
-        f"{result.sceptic_text}. Any normal prior with a mean {result.verdict} {result.safe_text}{logs} "
-        "keeps it, however strong."
+        f"{result.sceptic_text}. Any normal prior with a mean {result.verdict} {result.safe_text}"
+        f"{logs} keeps it, however strong."
     )
 
 

@@ -82,7 +82,8 @@ def as_ratio(estimate: Estimate, interval: Pair) -> str:
     """Restate an interval on a logarithmic scale, in a sentence that follows another."""
     if estimate.ratio is None or estimate.is_exponentiated:
         return ""
-    return f" On the {estimate.ratio} scale, the interval is {span(RatioScale.like(estimate.scale).pair(interval))}."
+    ratios = span(RatioScale.like(estimate.scale).pair(interval))
+    return f" On the {estimate.ratio} scale, the interval is {ratios}."
 
 
 def verdict_line(findings: Findings, quantity: Quantity) -> str:

@@ -133,7 +133,7 @@ class DataFindings:
         )
 
     def data_width(self, what: What, error: float) -> float:
-        """Give the width of a quantity's likelihood, which is its `error` unless it has a profile."""
+        """Give the width of a quantity's likelihood, which without a profile is its `error`."""
         profile = self._profile_of(what)
         return profile.width if profile else error
 
