@@ -21,8 +21,8 @@
 #' Other fitted models are taken as they come: `glm`, `glm.nb`, `coxph`, `lmer`, `glmer`, `lme`,
 #' `svyglm`, those of fixest, the analyses of mice, and whatever else the package insight can read.
 #' Priors are on the coefficients' own scale, such as log odds. For a logistic, Poisson or Cox model
-#' with its own covariance, a prior on one coefficient meets the real likelihood, which is right even
-#' when events are few. Otherwise the estimates are treated as normal, and the output says so.
+#' with its own covariance, a prior on one coefficient meets the real likelihood, which is right
+#' even when events are few. Otherwise the estimates are treated as normal, and the output says so.
 #'
 #' A fit made from an `lm` is cross-checked against it. With a matrix or function as `vcov`, only
 #' the model's estimates are used, and they are treated as normally distributed: see

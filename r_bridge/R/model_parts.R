@@ -53,7 +53,8 @@ insight_parts <- function(model) {
     refuse("The model has no single vector of estimates. Give one to from_estimates().")
   }
   estimates <- stats::setNames(found$Estimate, found$Parameter)
-  own <- attempt(if (inherits(model, c("merMod", "lme"))) nlme::fixef(model) else stats::coef(model))
+  is_mixed <- inherits(model, c("merMod", "lme"))
+  own <- attempt(if (is_mixed) nlme::fixef(model) else stats::coef(model))
   if (is.numeric(own) && !is.null(names(own))) estimates <- own # insight takes out backticks
   info <- insight::model_info(model, verbose = FALSE)
   rows <- insight::n_obs(model)
@@ -189,9 +190,11 @@ fixest_parts <- function(model, parts) {
   with_outcome(parts, y, default_to(model$weights, rep(1, length(y))), model$offset)
 }
 
-# A factor's columns are named by its term and then a level.
+# A factor's columns are named by its term and then a level, and those of i(g) as g::level.
 term_of <- function(name, labels) {
-  fitting <- labels[startsWith(name, labels) & !grepl(":", name, fixed = TRUE)]
+  stems <- sub("^i[(]([^,()]+).*", "\\1::", labels)
+  is_product <- grepl(":", gsub("::", "", name, fixed = TRUE), fixed = TRUE)
+  fitting <- labels[startsWith(name, stems) & !is_product]
   if (length(fitting)) fitting[[which.max(nchar(fitting))]] else name
 }
 
@@ -204,7 +207,8 @@ pooled_parts <- function(model) {
   # Separation is looked for in one imputation, which is the least certain.
   parts <- each[[which.max(vapply(each, function(one) max(diag(one$cov), na.rm = TRUE), 0))]]
   if (length(each) < 2L) refuse("Pooling needs at least two imputations.")
-  if (!all(vapply(each, function(one) identical(is.na(one$estimates), is.na(parts$estimates)), NA))) {
+  is_alike <- function(one) identical(is.na(one$estimates), is.na(parts$estimates))
+  if (!all(vapply(each, is_alike, NA))) {
     refuse("The imputations give the model different coefficients, so they cannot be pooled.")
   }
   kept <- names(which(!is.na(parts$estimates)))

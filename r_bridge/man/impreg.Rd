@@ -95,8 +95,8 @@ the package fixest, and \code{"HC0"} to \code{"HC3"} those of sandwich.
 Other fitted models are taken as they come: \code{glm}, \code{glm.nb}, \code{coxph}, \code{lmer}, \code{glmer}, \code{lme},
 \code{svyglm}, those of fixest, the analyses of mice, and whatever else the package insight can read.
 Priors are on the coefficients' own scale, such as log odds. For a logistic, Poisson or Cox model
-with its own covariance, a prior on one coefficient meets the real likelihood, which is right even
-when events are few. Otherwise the estimates are treated as normal, and the output says so.
+with its own covariance, a prior on one coefficient meets the real likelihood, which is right
+even when events are few. Otherwise the estimates are treated as normal, and the output says so.
 
 A fit made from an \code{lm} is cross-checked against it. With a matrix or function as \code{vcov}, only
 the model's estimates are used, and they are treated as normally distributed: see
