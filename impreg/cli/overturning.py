@@ -7,7 +7,8 @@ from typing import Any
 from impreg.arrays import Columns
 from impreg.cli import flags, overturning_text
 from impreg.cli.streams import show
-from impreg.inference import overturning
+from impreg.inference import Inference, overturning
+from impreg.inference.ratios import ratio_name
 from impreg.loading import load_inference
 from impreg.report.writers import as_json
 
@@ -23,6 +24,7 @@ def breakdown(options: Namespace) -> int:
         show(as_json.encoded({"level": level, "threshold": threshold, "breakdown": rows}))
     else:
         show(overturning_text.breakdown(inference, options.what, level, threshold))
+        _name_the_scale(inference)
     return 0
 
 
@@ -37,6 +39,7 @@ def verdict_map(options: Namespace) -> int:
         show(as_json.encoded({**asked, "verdict_map": _rows(columns)}))
     else:
         show(overturning_text.verdict_map(_rows(columns), **asked))
+        _name_the_scale(inference)
     return 0
 
 
@@ -51,6 +54,7 @@ def tipping(options: Namespace) -> int:
         show(as_json.encoded({**asked, "tipping": rows}))
     else:
         show(overturning_text.tipping(rows, inference.strength_scale.stated, **asked))
+        _name_the_scale(inference)
     return 0
 
 
@@ -64,7 +68,13 @@ def s_values(options: Namespace) -> int:
         show(as_json.encoded({"threshold": threshold, "s_values": rows}))
     else:
         show(overturning_text.s_values(rows, threshold))
+        _name_the_scale(inference)
     return 0
+
+
+def _name_the_scale(inference: Inference) -> None:
+    if ratio := ratio_name(inference.data):
+        show(f"Estimates, priors and thresholds are log {ratio}s, so 0 is no effect.")
 
 
 def _rows(columns: Columns) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from impreg.cli import flags, prior_flags, values
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
 from impreg.fitted import Fit, inference_of
+from impreg.inference.ratios import ratio_name
 from impreg.report.prose import assurance
 from impreg.report.results.findings import Findings
 from impreg.report.results.request import ReportRequest
@@ -77,5 +78,7 @@ def _show_bounds(fit: Fit, bounds: Range, options: Namespace) -> int:
         show(as_json.encoded({**bounds._asdict(), "proven": _is_proven(fit)}))
     else:
         show(f"{bounds.lower:.6g} to {bounds.upper:.6g}")
+        if ratio := ratio_name(inference_of(fit).data):
+            show(f"The quantity is a log {ratio}, so 0 is no effect.")
         show(console.paragraph(assurance.scope(Findings(inference_of(fit), ReportRequest()))))
     return 0

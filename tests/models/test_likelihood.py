@@ -102,6 +102,17 @@ def test_other_likelihoods_match_refits_on_a_grid(kind):
     assert fit.summary().mean_lower["b"] == pytest.approx(masses @ values, abs=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore:Maximum Likelihood optimization failed")
+def test_a_cox_model_with_no_events_in_one_arm():
+    data = simulated(60)
+    events, values = data.y * (1 - data.b), np.linspace(-6, 3, 46)
+    refits = (sm.PHReg(data.time, data[["a"]], events, offset=v * data.b) for v in values)
+    masses = special.softmax([each.fit().llf for each in refits] - values**2 / 2)
+    model = sm.PHReg(data.time, data[["a", "b"]], events).fit()
+    fit = impreg.from_model(model, Prior({"b": 0}, sd={"b": 1}))
+    assert fit.summary().mean_lower["b"] == pytest.approx(masses @ values, abs=1e-3)
+
+
 def test_a_combination_is_profiled_like_the_coefficient_that_equals_it():
     data = simulated(60)
     model = smf.logit("y ~ g + year", data).fit(disp=0)

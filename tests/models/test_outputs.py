@@ -84,6 +84,9 @@ def test_an_analysis_of_estimates_is_verified_against_its_table(folder, capsys):
     (folder / "analysis.toml").write_text(ANALYSIS)
     assert main(["run", "analysis.toml"]) == 0
     assert "above 1.1" in capsys.readouterr().out
+    for command in (["tipping", "report.html", "x"], ["quantile", "report.html", "x", "0.5"]):
+        assert main(command) == 0
+        assert "log ratio" in capsys.readouterr().out
     outcome = verify(folder / "report.html")
     assert (outcome.differences, outcome.unchecked) == ([], [])
     (folder / "table.csv").write_text("term,estimate,se\nx,0.4,0.1\n")

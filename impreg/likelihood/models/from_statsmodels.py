@@ -214,6 +214,6 @@ def _estimates(model: Any, start: Floats | None) -> Floats:
     if isinstance(model, sm.GLM):
         return np.asarray(model.fit(start_params=start, tol=1e-7, maxiter=40).params)
     if start is None:  # Newton's method needs a start that is near.
-        start = model.fit(method="bfgs", maxiter=200, disp=False, skip_hessian=True).params
+        start = model.fit(method="bfgs", maxiter=200, disp=False).params
     options = {"method": "newton", "maxiter": 12, "tol": 1e-5, "disp": False}
     return np.asarray(model.fit(start_params=start, **options).params)
