@@ -184,6 +184,35 @@ def test_complete_separation_by_a_continuous_column():
     assert fit.summary().mean_lower["a"] == pytest.approx(masses @ values, abs=2e-3)
 
 
+@pytest.mark.filterwarnings("ignore:Perfect separation")
+@pytest.mark.parametrize("is_separated", [False, True])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_weights_count_as_repeated_rows(is_separated, seed):
+    data, repeats = simulated(30, seed), np.arange(30) % 4
+    if is_separated:
+        data["y"] = (data.a > 0).astype(int)
+    repeated = data.loc[data.index.repeat(repeats)].reset_index()
+    models = (
+        smf.glm("y ~ a + b", data, family=sm.families.Binomial(), freq_weights=repeats),
+        smf.glm("y ~ a + b", repeated, family=sm.families.Binomial()),
+    )
+    found, expected = (
+        impreg.from_model(model.fit(), Prior({"a": 0}, sd={"a": 2})).summary() for model in models
+    )
+    columns = slice("mean_lower", "ci_upper")
+    assert found.loc["a", columns].tolist() == pytest.approx(
+        expected.loc["a", columns].tolist(), abs=2e-3
+    )
+
+
+def test_weighted_rates_count_their_events():
+    data = simulated(80)
+    model = smf.glm(
+        "I(count / time) ~ b", data, family=sm.families.Poisson(), var_weights=data.time
+    )
+    assert f"80 rows and {data['count'].sum()} events" in str(impreg.from_model(model.fit()))
+
+
 @pytest.mark.parametrize("prior", [None, STANDARD])
 def test_a_saved_fit_keeps_its_likelihood(prior, folder):
     fit = impreg.from_model(logistic(*SEPARATED), prior)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from statsmodels.discrete.conditional_models import ConditionalLogit
 
 import impreg
 from impreg import ImpregError, Prior
@@ -54,6 +55,10 @@ def test_pyfixest():
         pyfixest.feglm("hit ~ x", DATA, family="logit", vcov="hetero"),
     ):
         assert_own_interval(model, model.confint())
+    with pytest.raises(ImpregError, match="several models"):
+        impreg.from_model(pyfixest.feols("y + z ~ x", DATA))
+    with pytest.raises(ImpregError, match="lean"):
+        impreg.from_model(pyfixest.fepois("count ~ x | unit", DATA, lean=True))
     spared = pyfixest.fepois(
         "count ~ x + rare | unit", DATA.assign(rare=1.0 * (DATA["count"] == 0) * (DATA.z > 0))
     )
@@ -77,6 +82,62 @@ def test_linearmodels():
         instrumented.fit(debiased=True),
     ):
         assert_own_interval(model, model.conf_int())
+    rows = DATA.assign(shifted=DATA.x + DATA.unit).set_index(["unit", "year"])
+    with pytest.warns(Warning, match="absorbed"):
+        dropped = PanelOLS.from_formula(
+            "y ~ x + shifted + EntityEffects", rows, drop_absorbed=True
+        ).fit()
+    with pytest.raises(ImpregError, match="collinear"):
+        impreg.from_model(dropped, FLAT)
+
+
+@pytest.mark.filterwarnings("ignore")  # statsmodels remarks on its start and its convergence
+def test_a_time_series_keeps_each_estimate_with_its_name():
+    for model in (
+        sm.tsa.SARIMAX(DATA.y, DATA[["x", "z"]], order=(1, 0, 0), trend="c").fit(disp=0),
+        sm.tsa.AutoReg(DATA.y, 2, exog=DATA[["x"]]).fit(),
+    ):
+        assert impreg.from_model(model, FLAT).summary().ls.to_dict() == model.params.to_dict()
+        assert_own_interval(model, model.conf_int())
+
+
+@pytest.mark.filterwarnings("ignore")  # statsmodels remarks on separation
+@pytest.mark.parametrize("link", ["Log", "LogLog", "Cauchy", "conditional"])
+def test_separation_is_refused_where_there_is_no_profile(link):
+    columns = DATA[["z"]].assign(x=1.0 * (DATA.year < 10))
+
+    def model(outcome):
+        if link == "conditional":
+            return ConditionalLogit(outcome, columns, groups=DATA.unit).fit(disp=0)
+        family = sm.families.Binomial(getattr(sm.families.links, link)())
+        return sm.GLM(outcome, columns.assign(const=1), family).fit()
+
+    events = 1 * (DATA["count"] > 4)
+    assert_own_interval(model(events), model(events).conf_int())
+    with pytest.raises(ImpregError, match='"x" no finite estimate'):
+        impreg.from_model(model(events * (1 - columns.x)), Prior({"x": 0}, sd={"x": 1}))
+
+
+def test_a_clustered_cox_result_outlives_a_later_fit_of_its_model():
+    model = smf.phreg("I(year + 1) ~ x", DATA, status="hit")
+    clustered = model.fit(groups=DATA.unit)
+    model.fit()
+    assert_own_interval(clustered, clustered.conf_int())
+
+
+@pytest.mark.filterwarnings("ignore:.*(rank|singular)")
+@pytest.mark.parametrize("family", [None, sm.families.Poisson()])
+def test_collinear_columns_bar_only_their_own_priors(family):
+    def fit(formula, name):
+        rows = DATA.assign(again=3 * DATA.z + 1)
+        model = smf.glm(formula, rows, family=family) if family else smf.ols(formula, rows)
+        return impreg.from_model(model.fit(), Prior({name: 1}, sd={name: 0.1})).summary()
+
+    with pytest.warns(impreg.ImpregWarning, match="again"):
+        found = fit("count ~ z + again + x", "x")
+    pd.testing.assert_frame_equal(found.drop("again"), fit("count ~ z + x", "x"), atol=1e-5)
+    with pytest.warns(impreg.ImpregWarning), pytest.raises(ImpregError, match="collinear"):
+        fit("count ~ z + again + x", "z")
 
 
 def test_overrides_and_terms():
@@ -89,3 +150,7 @@ def test_overrides_and_terms():
 def test_anything_else_is_refused():
     with pytest.raises(ImpregError, match="from_estimates"):
         impreg.from_model(smf.ols("y ~ x", DATA))
+    emptied = smf.ols("y ~ x", DATA).fit()
+    emptied.remove_data()
+    with pytest.raises(ImpregError, match="removed"):
+        impreg.from_model(emptied)

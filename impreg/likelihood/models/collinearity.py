@@ -14,6 +14,16 @@ def collinear_columns(columns: Floats) -> Mask:
     return np.linalg.norm(directions[spreads < 1e-3 * _TOLERANCE], axis=0) > 1e-6
 
 
+def independent_columns(columns: Floats) -> Mask:
+    """Keep each column that is not collinear with the kept ones before it."""
+    triangle = np.linalg.qr(columns, mode="r")
+    kept = np.zeros(columns.shape[1], dtype=bool)
+    for position in range(len(kept)):
+        kept[position] = True
+        kept[position] = not collinear_columns(triangle[:, kept]).any()
+    return kept
+
+
 def collinear_mixes(kept: Floats, dropped: Floats) -> Floats:
     """Write each dropped column as a mix of the kept ones, with exact zeros for the rest."""
     mixes = np.linalg.lstsq(kept / _lengths(kept), dropped)[0]

@@ -2,12 +2,28 @@
 
 from typing import Any
 
+import numpy as np
+
+from impreg.errors import ImpregError
 from impreg.likelihood.models.description import ModelDescription
 from impreg.likelihood.models.summarising import FittedModel
 
 
 def read_result(result: Any) -> FittedModel:
     model = result.model
+    if getattr(model, "_drop_absorbed", False):  # It keeps no record of what it dropped.
+        raise ImpregError(
+            "With drop_absorbed, the model may have dropped collinear columns, and what the other "
+            "coefficients mean would depend on the order of the terms. Remove any such column, "
+            "and fit the model again without that option."
+        )
+    try:
+        cov = result.cov.to_numpy()
+    except np.linalg.LinAlgError:
+        raise ImpregError(
+            "The model's columns are collinear, so it has no covariance. Remove one, and fit the "
+            "model again."
+        ) from None
     dependent = getattr(model, "dependent", None)
     columns = getattr(dependent, "vars", None) or getattr(dependent, "cols", [None])
     kind = str(getattr(result, "cov_type", None) or result._cov_type).lower()
@@ -23,7 +39,7 @@ def read_result(result: Any) -> FittedModel:
     is_debiased = getattr(result, "debiased", None) or getattr(result, "_debiased", False)
     return FittedModel(
         estimates=dict(zip(names, result.params.tolist(), strict=True)),
-        cov=result.cov.to_numpy(),
+        cov=cov,
         nobs=result.nobs,
         df=result.df_resid if is_debiased else None,
         description=description,

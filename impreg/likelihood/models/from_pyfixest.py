@@ -18,6 +18,8 @@ _FAMILIES = {
 
 
 def read_result(result: Any) -> FittedModel:
+    if hasattr(result, "all_fitted_models"):
+        raise ImpregError("The result holds several models. Choose one with its fetch_model.")
     # It keeps no record of what a dropped column depends on, so any coefficient could be involved.
     if dropped := list(getattr(result, "_collin_vars", None) or ()):
         raise ImpregError(
@@ -54,6 +56,11 @@ def read_result(result: Any) -> FittedModel:
 
 def _separated(result: Any, names: list[str]) -> list[str]:
     """Find the infinite estimates by their model-based errors, since a robust one can be small."""
+    if not hasattr(result, "_X"):
+        raise ImpregError(
+            "The model has not kept its columns, so it cannot be checked for separation. Fit it "
+            "again without lean=True."
+        )
     columns = result._X / np.sqrt(np.reshape(result._irls_weights, (-1, 1)))
     reaches = np.sqrt(np.diag(result._bread)) * np.ptp(columns, axis=0)
     return [name for name, reach in zip(names, reaches, strict=True) if reach > _VAST_ERROR]
