@@ -8,6 +8,7 @@ fit_other_model <- function(model, vcov, df, nobs, prior, sigma, call) {
   if (!is.numeric(parts$estimates) || is.matrix(parts$estimates)) {
     refuse("coef() of the model is not a vector. Give its estimates to from_estimates().")
   }
+  check_finite_estimates(parts)
   if (is.function(vcov)) vcov <- refusing("Cannot take estimates from the model", vcov(model))
   if (!is.null(vcov)) parts <- with_given_covariance(parts, vcov)
   if (!is.null(df)) parts$df <- as_number(df, "df")
@@ -40,7 +41,34 @@ with_given_covariance <- function(parts, vcov) {
     parts$refits_are_own <- FALSE
   }
   parts$cov <- given
+  parts$df <- covariance_df(vcov, parts$df)
   parts
+}
+
+# fixest's covariances carry their own df, which for a clustered one counts the clusters.
+covariance_df <- function(vcov, model_df) {
+  if (any(is.finite(model_df))) default_to(attr(vcov, "df.t"), model_df) else model_df
+}
+
+# Where a model cannot be refitted, separation shows as a standard error too large to be meant.
+check_finite_estimates <- function(parts) {
+  if (!is.null(parts$holding) || !isTRUE(parts$about$link %in% unlist(profiled_links))) {
+    return(invisible())
+  }
+  names <- intersect(estimated_names(parts), colnames(parts$columns))
+  names <- setdiff(intersect(names, rownames(parts$cov)), "(Intercept)")
+  # This is each error in units of the linear predictor, for the part of its column that is its own.
+  reach <- attempt({
+    spreads <- 1 / diag(solve(stats::cov(parts$columns[, names, drop = FALSE])))
+    sqrt(diag(parts$cov)[names] * spreads)
+  })
+  if (any(reach > 15, na.rm = TRUE)) {
+    refuse(
+      "The data give ", quoted(names[which(reach > 15)]), " no finite estimate (separation), so ",
+      "the normal approximation that this model needs would be wrong. Fit a plain logistic, ",
+      "Poisson or Cox model, and put a prior by sd on one coefficient."
+    )
+  }
 }
 
 # impreg/r/fitted_models.py reads this list.

@@ -21,8 +21,8 @@ model_parts <- function(model) {
     parts$df <- Inf # as in lme4's own Wald interval
     parts$columns <- lme4::getME(model, "X")
     parts <- with_dropped_columns(parts, lme4::fixef(model, add.dropped = TRUE), model)
-    outcome <- list(lme4::getME(model, "y"), stats::weights(model), lme4::getME(model, "offset"))
-    return(do.call(with_outcome, c(list(parts), outcome)))
+    weights <- stats::na.omit(stats::weights(model)) # na.exclude pads them
+    return(with_outcome(parts, lme4::getME(model, "y"), c(weights), lme4::getME(model, "offset")))
   }
   if (inherits(model, "lme")) parts$df <- model$fixDF$X
   if (inherits(model, "glm")) parts <- glm_parts(model, parts)
@@ -113,7 +113,9 @@ with_dropped_columns <- function(parts, estimates, model) {
 glm_parts <- function(model, parts) {
   is_plain <- model$family$family %in% c("binomial", "poisson")
   if (is_plain || inherits(model, "negbin")) parts$df <- Inf
-  parts$refits_are_own <- is_plain && identical(class(model), c("glm", "lm"))
+  parts$refits_are_own <- is_plain && identical(class(model), c("glm", "lm")) &&
+    model$family$link %in% profiled_links[[parts$about$family]]
+  if (parts$refits_are_own) check_same_rows(model, parts$columns, model$offset)
   y <- model$fitted.values + model$residuals * model$family$mu.eta(model$linear.predictors)
   with_outcome(parts, default_to(model$y, round(y, 10L)), model$prior.weights, model$offset)
 }
@@ -130,10 +132,26 @@ with_outcome <- function(parts, y, weights, offset) {
     parts$about$events <- round(sum(weights * y), 6L)
     if (family == "binomial" && any(weights > 1)) parts$about$unit <- "trial"
   }
-  if (parts$about$link %in% profiled_links[[family]]) {
-    parts$holding <- glm_refits(y, weights, default_to(offset, 0), family, parts$about$link)
-  }
+  # Under any other link, refits with the usual one still show separation.
+  link <- c(intersect(parts$about$link, profiled_links[[family]]), profiled_links[[family]])[[1L]]
+  parts$holding <- glm_refits(y, weights, default_to(offset, 0), family, link)
   parts
+}
+
+# A model that kept no rows looks its data up by name, and the name may now stand for other data.
+check_same_rows <- function(model, columns, offset) {
+  kept <- !is.na(model$coefficients)
+  gap <- attempt({
+    stopifnot(nrow(columns) == length(model$linear.predictors))
+    rebuilt <- columns[, kept, drop = FALSE] %*% model$coefficients[kept] + default_to(offset, 0)
+    diff(range(rebuilt - model$linear.predictors)) / max(1, abs(rebuilt))
+  })
+  if (!isTRUE(gap < 1e-6)) {
+    refuse(
+      "The model's data have changed, or cannot be found, since it was fitted. ",
+      "Fit it again with model = TRUE, so that it keeps its rows."
+    )
+  }
 }
 
 survey_parts <- function(model, parts) {
@@ -156,14 +174,21 @@ cox_parts <- function(model, parts) {
   if (inherits(model, "coxph.penal") || length(attr(model$terms, "specials")$tt)) {
     return(parts)
   }
-  parts$columns <- stats::model.matrix(model)
+  frame <- attempt(stats::model.frame(model))
+  parts$columns <- attempt(stats::model.matrix(model))
+  check_same_rows(model, parts$columns, stats::model.offset(frame))
   layers <- survival::untangle.specials(model$terms, "strata", 1L)$vars
-  layer <- if (length(layers)) survival::strata(stats::model.frame(model)[layers]) else 1L
+  layer <- if (length(layers)) survival::strata(frame[layers]) else 1L
   parts$nuisance <- function(columns) {
     columns - apply(columns, 2L, stats::ave, rep_len(layer, nrow(columns)))
   }
-  parts$holding <- cox_refits(model)
+  parts$holding <- cox_refits(model, frame)
   parts$refits_are_own <- is.null(model$naive.var) && !inherits(model, "svycoxph")
+  weights <- stats::model.weights(frame)
+  if (parts$refits_are_own && !is.null(weights) && all(weights == round(weights))) {
+    y <- default_to(model$y, stats::model.response(frame))
+    parts$nobs <- parts$about$events <- as.double(sum(weights * y[, ncol(y)]))
+  }
   parts
 }
 
@@ -183,7 +208,17 @@ fixest_parts <- function(model, parts) {
   names <- names(parts$estimates)
   labels <- attr(stats::terms(model$fml), "term.labels")
   parts$terms <- stats::setNames(vapply(names, term_of, "", labels), names)
-  if (is.null(parts$about$family) || is.null(parts$columns)) {
+  if (is.null(parts$about$family)) {
+    return(parts)
+  }
+  if (is.null(parts$columns)) {
+    means <- model$fitted.values
+    if (min(means, if (parts$about$family == "binomial") 1 - means) < 1e-6) {
+      refuse(
+        "Some fitted values are extreme, as under separation, and the model's data cannot be ",
+        "found to check. Fit it again with data.save = TRUE."
+      )
+    }
     return(parts)
   }
   y <- stats::model.matrix(model, type = "lhs")

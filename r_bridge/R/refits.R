@@ -18,13 +18,16 @@ glm_refits <- function(y, weights, offset, family, link) {
     )
     if (fit$rank < ncol(free)) stop("a column has lost all its weight")
     rate <- family$mu.eta(fit$linear.predictors) / family$variance(fit$fitted.values)
-    slope <- sum(weights * held * (y - fit$fitted.values) * rate)
+    scores <- weights * (y - fit$fitted.values) * rate
+    # From a poor start glm.fit() can run off to a flat region, and call that convergence.
+    allowed <- 1e-3 * crossprod(abs(free), abs(scores) + 1 / length(y))
+    if (any(abs(crossprod(free, scores)) > allowed)) stop("the fit is not at a maximum")
+    slope <- sum(held * scores)
     c(-fit$deviance / 2, slope, fit$coefficients, if (ncol(free)) chol2inv(fit$R))
   })
 }
 
-cox_refits <- function(model) {
-  frame <- stats::model.frame(model)
+cox_refits <- function(model, frame) {
   y <- if (is.null(model$y)) stats::model.response(frame) else model$y
   layers <- survival::untangle.specials(model$terms, "strata", 1L)$vars
   layer <- if (length(layers)) as.integer(survival::strata(frame[layers])) else rep(1L, nrow(y))

@@ -82,3 +82,62 @@ test_that("a prior on a collinear coefficient is refused, though the model dropp
     expect_s3_class(suppressWarnings(no_prior(model, "hp", vcov = vcov)), "impreg")
   }
 })
+
+sparse_rows <- function() {
+  set.seed(1)
+  rows <- data.frame(t = rbinom(120, 1, 0.5), z = rnorm(120), id = 1:12, time = rexp(120))
+  transform(rows, y = rbinom(120, 1, 0.2), count = sample(3, 120, TRUE))
+}
+
+test_that("no model takes the normal approximation when an arm has no events", {
+  library(survival)
+  for (empty in 0:1) {
+    rows <- transform(sparse_rows(), y = y * (t != empty))
+    for (model in suppressMessages(suppressWarnings(list(
+      glm(y ~ t + z, quasibinomial, rows), glm(y ~ t, binomial("log"), rows),
+      lme4::glmer(y ~ t + (1 | id), rows, binomial),
+      survey::svyglm(y ~ t + z, survey::svydesign(~id, weights = ~time, data = rows),
+        family = quasibinomial
+      ),
+      coxph(Surv(time, y) ~ t + pspline(z), rows), survreg(Surv(time, y) ~ t, rows)
+    )))) {
+      expect_error(impreg(model, prior = standard), "separation", class = "impreg_error")
+    }
+  }
+})
+
+test_that("a model whose data have changed or gone is refused for that reason", {
+  rows <- sparse_rows()
+  cox <- survival::coxph(survival::Surv(time, y) ~ t + z, rows)
+  kept <- update(cox, model = TRUE)
+  expected <- confint(impreg(cox, prior = standard))
+  logistic <- glm(y ~ t + z, binomial, rows, model = FALSE)
+  rows <- rows[order(rows$time), ]
+  expect_error(impreg(cox, prior = standard), "data have changed")
+  expect_error(impreg(logistic, prior = standard), "data have changed")
+  rm(rows)
+  expect_error(impreg(cox, prior = standard), "model = TRUE")
+  expect_equal(confint(impreg(kept, prior = standard)), expected)
+})
+
+test_that("a Cox model's frequency weights count as repeated rows", {
+  rows <- sparse_rows()
+  formula <- survival::Surv(time, y) ~ t
+  weighted <- survival::coxph(formula, rows, count, ties = "breslow")
+  long <- rows[rep(1:120, rows$count), ]
+  repeated <- survival::coxph(formula, long, ties = "breslow")
+  interval <- function(model) confint(impreg(model, mean = list(t = 0), n0 = 10))
+  expect_equal(interval(weighted), interval(repeated), tolerance = 1e-5)
+})
+
+test_that("padded rows, an identity link and fixest's own matrix keep the Wald interval", {
+  rows <- transform(sparse_rows(), z = replace(z, 1:9, NA))
+  formula <- y ~ t + z + (1 | id)
+  padded <- suppressMessages(lme4::glmer(formula, rows, binomial, na.action = na.exclude))
+  expect_own_interval(padded, "t", confint(padded, method = "Wald"))
+  risks <- glm(y ~ t, binomial("identity"), rows)
+  expect_own_interval(risks, "t", confint.default(risks))
+  panel <- fixest::feols(mpg ~ wt | cyl, mtcars)
+  found <- confint(no_prior(panel, "wt", vcov = vcov(panel, cluster = ~carb)))
+  expect_equal(c(found), unname(unlist(confint(panel, cluster = ~carb))))
+})
