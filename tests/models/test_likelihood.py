@@ -89,7 +89,8 @@ def test_other_likelihoods_match_refits_on_a_grid(kind):
 
     def model(columns, shift):
         if kind == "cox":
-            return sm.PHReg(data.time, columns, data.y, offset=shift, ties="efron")
+            risk_sets = {"strata": data.g, "entry": data.time / 3 + 0.001}
+            return sm.PHReg(data.time, columns, data.y, offset=shift, ties="efron", **risk_sets)
         if kind == "probit":
             return sm.Probit(data.y, sm.add_constant(columns), offset=shift)
         family = sm.families.Poisson()

@@ -102,14 +102,17 @@ def test_a_time_series_keeps_each_estimate_with_its_name():
 
 
 @pytest.mark.filterwarnings("ignore")  # statsmodels remarks on separation
-@pytest.mark.parametrize("link", ["Log", "LogLog", "Cauchy", "conditional"])
+@pytest.mark.parametrize("link", ["Log", "LogLog", "Cauchy", "conditional", "Tweedie"])
 def test_separation_is_refused_where_there_is_no_profile(link):
     columns = DATA[["z"]].assign(x=1.0 * (DATA.year < 10))
 
     def model(outcome):
         if link == "conditional":
             return ConditionalLogit(outcome, columns, groups=DATA.unit).fit(disp=0)
-        family = sm.families.Binomial(getattr(sm.families.links, link)())
+        if link == "Tweedie":
+            family = sm.families.Tweedie(var_power=1.5)
+        else:
+            family = sm.families.Binomial(getattr(sm.families.links, link)())
         return sm.GLM(outcome, columns.assign(const=1), family).fit()
 
     events = 1 * (DATA["count"] > 4)

@@ -29,6 +29,8 @@ def refittable(
     model: Any, columns: Floats, family: str | None, link: str | None
 ) -> Refittable | None:
     """Prepare to refit the model or, if it is not in `PROFILED`, one that is separated with it."""
+    if link == "log" and isinstance(getattr(model, "family", None), _FAMILIES.Tweedie):
+        family = "count"  # A group of zeros separates it, just as it does a Poisson model.
     if family is None or type(model).__name__.startswith(("Conditional", "Truncated")):
         return None
     if (family, link) not in PROFILED:
