@@ -21,6 +21,7 @@ from impreg.posterior.overturning.profile_curves import ProfileCurves
 from impreg.posterior.overturning.s_values import extreme_bounds
 from impreg.posterior.overturning.stretches import verdict_stretches
 from impreg.posterior.own_df import least_df
+from impreg.posterior.profile.priors import ProfilePriors
 from impreg.posterior.summaries import INTERVAL_COLUMNS
 from impreg.priors.sigma import InverseGamma, learnt_noise
 
@@ -115,6 +116,11 @@ def s_values(inference: Inference, level: float, threshold: Threshold) -> Column
         raise ImpregError(
             "s_values compares the priors between a narrowest and a widest sd, but these sds have "
             "no range. Give ranges with with_prior, or use summary for this one prior."
+        )
+    if isinstance(inference.priors, ProfilePriors):
+        raise ImpregError(
+            "s_values needs a normal likelihood, and this fit follows the model's own. Use "
+            "summary, which bounds each posterior mean over the same range of sds."
         )
     middles, halves = extreme_bounds(inference.priors, inference.coefficients)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -10,6 +10,7 @@ from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference.core import Inference, Threshold, What
 from impreg.posterior.measures import Interval, Mean, Measure, Quantile, Tail, probability_measure
+from impreg.posterior.profile.priors import ProfilePriors
 from impreg.posterior.summaries import (
     BOUND_COLUMNS,
     INTERVAL_COLUMNS,
@@ -52,6 +53,11 @@ def strength_curve(inference: Inference, what: What, n0: ArrayLike, level: float
     strengths = number_array(n0, "n0")
     if not (strengths.size and strengths.min() >= 0):
         raise ImpregError("n0 must hold at least one strength, and none that is negative.")
+    if isinstance(inference.priors, ProfilePriors) and inference.priors.profile.is_separated:
+        raise ImpregError(
+            f'The data give "{inference.bounded[0]}" no finite estimate (separation), so n0 has no '
+            "meaning for it. Use tipping or verdict_map, which vary the prior sd."
+        )
     quantity, level = inference.quantity(what), fraction(level, "level")
     found = inference.priors.strength_curve(quantity, strengths, Mean(), Interval(level))
     return {"n0": strengths, **dict(zip(INTERVAL_COLUMNS, found.reshape(4, -1), strict=True))}

@@ -6,13 +6,15 @@ from impreg.arrays import Floats
 from impreg.posterior import student
 from impreg.posterior.box_minimum import minimise_over_box
 from impreg.posterior.prior_box import PriorBox
-from impreg.posterior.profile.priors import ProfilePriors
+from impreg.posterior.profile.priors import ProfileBox, ProfilePriors
 from impreg.posterior.sets import Noise, PriorSet
 from impreg.posterior.spectrum import Spectrum
 
 
 def conflict_distance(box: PriorBox) -> Floats:
     """Return how far each bounded estimate lies outside its range of means."""
+    if isinstance(box, ProfileBox) and box.profile.is_separated:
+        return np.array([np.inf])
     return np.maximum(np.maximum(box.lower - box.estimates, box.estimates - box.upper), 0)
 
 

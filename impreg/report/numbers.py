@@ -38,6 +38,8 @@ class DisplayNotation:
 
     def rough(self, value: float, digits: int = 3) -> str:
         """Write a few significant digits, or the whole number if that is not much longer."""
+        if value == math.inf:
+            return self.infinity
         if 10 ** (digits - 1) - 0.05 <= abs(value) < 1e6:
             return self.signed(f"{value:,.0f}")
         return self.signed(_short_exponent(f"{value:#.{digits}g}")) if value else "0"

@@ -60,6 +60,23 @@ def test_exponentiate_shows_and_reads_ratios():
         impreg.from_estimates({"x": 1}, [[1]], nobs=9).breakdown(exponentiate=True)
 
 
+def test_nothing_is_measured_from_where_a_separated_fit_stopped():
+    fit = impreg.from_model(logistic(*SEPARATED), Prior({"t": 0}, sd={"t": (0.5, 2)}))
+    assert fit.prior_sensitivity().conflict_distance["t"] == np.inf
+    with pytest.raises(ImpregError, match="n0 has no meaning"):
+        fit.strength_curve("t", [1, 10])
+    with pytest.raises(ImpregError, match="normal likelihood"):
+        fit.s_values()
+    for counts, is_marked in ((SEPARATED, False), (SPARSE, True)):
+        axes = impreg.from_model(logistic(*counts)).plot("map", coefficients="t").axes[0]
+        assert ("estimate" in [text.get_text() for text in axes.texts]) is is_marked
+
+
+def test_a_prior_beside_ratios_is_called_a_logarithm(folder):
+    impreg.from_model(logistic(*SPARSE), STANDARD).write_report("report.html", exponentiate=True)
+    assert "As a log odds ratio, the prior mean" in words((folder / "report.html").read_text())
+
+
 @pytest.mark.parametrize(
     ("counts", "prior", "exponentiate"),
     [

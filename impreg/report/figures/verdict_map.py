@@ -66,7 +66,8 @@ class _Map:
         areas = [drawing.band(drawing.OPEN_AREA, x.limits, [y.limits[0]] * 2, [y.limits[1]] * 2)]
         areas += [self._area(side) for side in _SIDES]
         lines = [mark(drawing.THRESHOLD, [result.threshold] * 2, y.limits)]
-        lines.append(self._estimate())
+        if math.isfinite(result.ls):
+            lines.append(self._estimate())
         spots = [self._stated_priors()] if self.box else []
         if self.margin_mark:
             lines.append(self.margin_mark)
@@ -103,7 +104,8 @@ class _Map:
                 (f"a sceptic needs\nsd under {result.sceptic_text}", self._sceptic(), ~beyond),
                 (f"any mean {result.verdict}\n{result.safe_text} is safe", safe_line, beyond),
             ]
-        targets.append(("estimate", self._estimate(), anywhere))
+        if math.isfinite(result.ls):
+            targets.append(("estimate", self._estimate(), anywhere))
         leaders = [leader for target in targets if (leader := room.name_mark(*target))]
         for verdict, region in regions.items():
             room.name_region(self._region_names(verdict), region)

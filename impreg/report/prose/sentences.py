@@ -132,8 +132,11 @@ def conflicts(findings: Findings) -> list[str]:
         if len(affected) == 1:
             only = affected[0]
             side = "above" if only.prior and only.ls > only.prior.mean[1] else "below"
+            estimate = only.ls_scale(only.ls)
+            if only.is_exponentiated:  # The prior means are stated as logarithms.
+                estimate = f"{estimate} as a ratio"
             found.append(
-                f"{opening} on {only.label}: the {findings.estimate}, {only.ls_scale(only.ls)}, "
+                f"{opening} on {only.label}: the {findings.estimate}, {estimate}, "
                 f"lies far enough {side} the prior means to be surprising under {under}."
             )
         elif affected:
@@ -170,7 +173,8 @@ def before_data(quantity: Quantity) -> str:
     """Give the prior's mean and interval, or nothing if the prior is flat."""
     if quantity.prior is None:
         return ""
-    mean = f"The prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}"
+    opening = f"As a log {quantity.ratio}, the" if quantity.is_exponentiated else "The"
+    mean = f"{opening} prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}"
     if math.isinf(quantity.prior.half_width):
         return f"{mean}, and the prior’s spread has no upper bound."
     interval = span(quantity.prior_scale.pair(quantity.prior.ci))
