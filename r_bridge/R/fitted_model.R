@@ -16,7 +16,18 @@ fit_other_model <- function(model, vcov, df, nobs, prior, sigma, call) {
   if (is.null(parts$cov)) refuse("The model gives no covariance. Give one as vcov.")
   if (is.null(parts$nobs)) refuse("The model does not count its observations. Give nobs.")
   answer <- ask_python("from_model", export_parts(parts), unclass(prior), as_sigma(sigma))
-  new_fit(answer, call)
+  new_fit(answer, call, list(unpredicted = unpredicted_part(model)))
+}
+
+# Names what the model adds to its predictions beside its coefficients, if there is anything.
+unpredicted_part <- function(model) {
+  if (inherits(model, "mira")) model <- model$analyses[[1L]]
+  offset <- attempt(if (inherits(model, "merMod")) lme4::getME(model, "offset") else model$offset)
+  if (any(offset != 0) || length(attr(attempt(stats::terms(model)), "offset"))) {
+    "an offset"
+  } else if (inherits(model, "fixest") && length(model$fixef_vars)) {
+    "absorbed effects"
+  }
 }
 
 estimated_names <- function(parts) {

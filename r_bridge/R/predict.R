@@ -29,6 +29,12 @@ predict.impreg <- function(object, newdata = NULL, interval = "confidence", leve
   interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]
   level <- as_number(level, "level")
   if (!is.null(object$grouping)) ask_fit(object, "can_predict")
+  if (!is.null(object$unpredicted)) {
+    refuse(
+      "The model has ", object$unpredicted, ", which predictions from its coefficients would ",
+      "leave out. For a combination of the coefficients, use lincom()."
+    )
+  }
   if (is.null(newdata)) {
     frame <- stats::model.frame(object)
     if (is.null(weights)) weights <- stats::model.weights(frame)

@@ -141,3 +141,14 @@ test_that("padded rows, an identity link and fixest's own matrix keep the Wald i
   found <- confint(no_prior(panel, "wt", vcov = vcov(panel, cluster = ~carb)))
   expect_equal(c(found), unname(unlist(confint(panel, cluster = ~carb))))
 })
+
+test_that("a prediction that would lack an offset or absorbed effects is refused", {
+  rows <- sparse_rows()
+  new <- data.frame(`(Intercept)` = 1, t = 1, time = 100, id = 1, check.names = FALSE)
+  predicted <- function(model) predict(update(impreg(model), mean = list(t = 0), n0 = 0), new)
+  expect_error(predicted(glm(count ~ t + offset(log(time)), poisson, rows)), "an offset")
+  expect_error(predicted(glm(count ~ t, quasipoisson, rows, offset = log(time))), "an offset")
+  expect_error(predicted(fixest::feols(z ~ t | id, rows)), "absorbed effects")
+  plain <- glm(count ~ t, quasipoisson, rows)
+  expect_equal(predicted(plain)$mean_lower, unname(predict(plain, new)))
+})
