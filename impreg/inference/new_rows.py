@@ -16,6 +16,12 @@ from impreg.output import as_path
 
 
 def check_predictable(summary: DataSummary) -> None:
+    model = summary.provenance.model
+    if model and model.unpredicted:
+        raise ImpregError(
+            f"The model has {model.unpredicted}, which predictions from its coefficients would "
+            "leave out. For a combination of the coefficients, use lincom."
+        )
     if absorbed := summary.provenance.absorbed:
         raise ImpregError(
             f"A prediction would need the absorbed effects of {listing(e.name for e in absorbed)}, "

@@ -57,6 +57,7 @@ class ModelDescription(Schema, frozen=True):
     covariance: str | None = None
     separated: tuple[str, ...] = ()
     has_likelihood: bool = False
+    unpredicted: str | None = None
 
 
 class Profile(Schema, frozen=True):

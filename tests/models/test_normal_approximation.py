@@ -143,6 +143,24 @@ def test_collinear_columns_bar_only_their_own_priors(family):
         fit("count ~ z + again + x", "z")
 
 
+def test_no_prediction_leaves_out_an_offset_or_absorbed_effects(folder):
+    import pyfixest
+    from linearmodels import PanelOLS
+
+    new = {"Intercept": [1], "x": [2]}
+    for model in (
+        smf.poisson("count ~ x", DATA, exposure=DATA.year + 1).fit(disp=0),
+        pyfixest.feols("y ~ x | unit", DATA),
+        PanelOLS.from_formula("y ~ x + EntityEffects", DATA.set_index(["unit", "year"])).fit(),
+    ):
+        impreg.from_model(model, FLAT).save("fit.json")
+        with pytest.raises(ImpregError, match="would leave out"):
+            impreg.load("fit.json").predict(new)
+    for plain in smf.ols("y ~ x", DATA).fit(), pyfixest.feols("y ~ x", DATA):
+        found = impreg.from_model(plain, FLAT).predict(new).mean_lower
+        assert found.tolist() == pytest.approx([np.polyval(np.polyfit(DATA.x, DATA.y, 1), 2)])
+
+
 def test_overrides_and_terms():
     model = smf.ols("y ~ x + g", DATA).fit()
     fit = impreg.from_model(model, Prior({"g": 0}, n0=5), cov=4 * model.cov_params(), df=7, nobs=50)

@@ -16,6 +16,7 @@ class ModelDescription(Plain, frozen=True):
     `ratio` says what the exponential of a coefficient is, if the `link` is a log or a logit.
     `unit` is what `nobs` and `n0` count. `separated` names the coefficients that have no finite
     estimate. `has_likelihood` says that the model's real likelihood was on offer.
+    `unpredicted` names what its predictions hold beside the coefficients, such as "an offset".
     """
 
     name: str
@@ -29,6 +30,7 @@ class ModelDescription(Plain, frozen=True):
     covariance: str | None = None
     separated: tuple[str, ...] = ()
     has_likelihood: bool = False
+    unpredicted: str | None = None
 
 
 def ratio_of(family: str | None, link: str | None) -> Ratio | None:

@@ -8,6 +8,8 @@ from impreg.errors import ImpregError
 from impreg.likelihood.models.description import ModelDescription
 from impreg.likelihood.models.summarising import FittedModel
 
+_EFFECTS = ("entity", "time", "other")
+
 
 def read_result(result: Any) -> FittedModel:
     model = result.model
@@ -34,6 +36,7 @@ def read_result(result: Any) -> FittedModel:
         outcome=None if columns[0] is None else str(columns[0]),
         rows=int(result.nobs),
         covariance=None if kind in ("unadjusted", "homoskedastic") else kind,
+        unpredicted="absorbed effects" if _absorbs_effects(model) else None,
     )
     names = [str(name) for name in result.params.index]
     is_debiased = getattr(result, "debiased", None) or getattr(result, "_debiased", False)
@@ -45,3 +48,8 @@ def read_result(result: Any) -> FittedModel:
         description=description,
         terms=[name.partition("[")[0] if ":" not in name else name for name in names],
     )
+
+
+def _absorbs_effects(model: Any) -> bool:
+    has_effects = any(getattr(model, f"{kind}_effects", False) for kind in _EFFECTS)
+    return has_effects or type(model).__name__ == "AbsorbingLS"

@@ -42,6 +42,7 @@ def read_result(result: Any) -> FittedModel:
         ratio=ratio_of(family, link),
         rows=int(result._N_rows),
         covariance=covariance,
+        unpredicted=_unpredicted(result),
     )
     cov: Floats = np.asarray(result._vcov)
     return FittedModel(
@@ -52,6 +53,12 @@ def read_result(result: Any) -> FittedModel:
         description=description,
         terms=[name.partition("[")[0] if ":" not in name else name for name in names],
     )
+
+
+def _unpredicted(result: Any) -> str | None:
+    if result._has_fixef:
+        return "absorbed effects"
+    return "an offset" if np.any(getattr(result, "_offset", None)) else None
 
 
 def _separated(result: Any, names: list[str]) -> list[str]:

@@ -68,6 +68,7 @@ def read_result(result: Any) -> FittedModel:
         ratio=ratio_of(family, link),
         rows=len(getattr(model, "endog_orig", columns)),
         covariance=covariance,
+        unpredicted="an offset or exposure" if _has_offset(model) else None,
         **counts,
     )
     own = dict(zip(compress(names, kept), estimates.tolist(), strict=True))
@@ -97,6 +98,10 @@ def _whole_covariance(result: Any) -> Floats:
     return (cov + cov.T) / 2  # A numerical Hessian is not quite symmetric.
 
 
+def _has_offset(model: Any) -> bool:
+    return any(np.any(getattr(model, part, None)) for part in ("offset", "exposure"))
+
+
 def _degrees_of_freedom(result: Any) -> float | None:
     if not getattr(result, "use_t", False):
         return None
@@ -116,6 +121,7 @@ def _time_series(result: Any, cov: Floats) -> FittedModel:
             outcome=str(result.model.endog_names),
             rows=int(result.nobs),
             covariance=_covariance(result),
+            unpredicted="a history",
         ),
     )
 
