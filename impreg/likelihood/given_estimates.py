@@ -23,6 +23,12 @@ from impreg.likelihood.models.description import ModelDescription, ratio_of
 from impreg.likelihood.provenance import Provenance
 from impreg.likelihood.summary import DataSummary
 
+_NEGATIVE_VARIANCE = (
+    "cov is not a covariance matrix: some combination of the estimates would have a negative "
+    "variance. Two-way clustering can do that when clusters are few: have it repaired "
+    "(fix = TRUE in sandwich), or cluster one way. A typed one needs more digits."
+)
+
 
 def summarise_estimates(
     estimates: object,
@@ -55,6 +61,8 @@ def summarise_estimates(
         raise ImpregError(f"cov has {len(matrix)} rows, but there are {len(named)} estimates.")
     if dependencies is None:
         dependencies = np.zeros((len(values), len(named) - len(values)))
+    if np.any(np.diag(matrix) < 0):
+        raise ImpregError(_NEGATIVE_VARIANCE)
     root = _covariance_root(symmetric_matrix(matrix, "cov"))
     given = Estimates(
         np.array(list(values.values())), root, _count(nobs), estimable, np.array(dependencies)
@@ -116,11 +124,7 @@ def _covariance_root(covariance: Floats) -> Floats:
     """Return an upper triangular root. With few clusters, the covariance may be singular."""
     values, vectors = np.linalg.eigh(correlation(covariance))
     if values[0] < -1e-8 * values[-1]:
-        raise ImpregError(
-            "cov is not a covariance matrix: some combination of the estimates would have a "
-            "negative variance. Two-way clustering can do that when clusters are few: have it "
-            "repaired (fix = TRUE in sandwich), or cluster one way. A typed one needs more digits."
-        )
+        raise ImpregError(_NEGATIVE_VARIANCE)
     root = np.sqrt(np.diag(covariance))[:, None] * vectors * np.sqrt(np.maximum(values, 0))
     # A QR of the root in reverse order gives an upper triangle U with U @ U.T = covariance.
     return np.ascontiguousarray(np.linalg.qr(root[::-1].T, mode="r").T[::-1, ::-1])

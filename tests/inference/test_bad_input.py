@@ -122,3 +122,8 @@ def test_twelve_ranges_are_within_the_inverse_gammas_limit():
 def test_an_infinite_value_in_a_dropped_row_is_no_fault():
     with_gap = fit(data={"y": [*DATA["y"], None], "x": [*DATA["x"], math.inf]})
     assert with_gap.sigma == pytest.approx(fit().sigma)
+
+
+def test_a_negative_variance_names_two_way_clustering():
+    with pytest.raises(impreg.ImpregError, match="Two-way clustering"):
+        impreg.from_estimates({"a": 1, "b": 2}, [[-0.1, 0], [0, 1]], nobs=9)
