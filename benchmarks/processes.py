@@ -1,5 +1,6 @@
 """Whole processes: the command line's time, and its memory as files grow."""
 
+import compileall
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+import impreg
 from benchmarks.data import MILLION, formula, numeric_table
 from benchmarks.results import FASTEST, Contender, Result, race, rerun
 
@@ -41,6 +43,8 @@ def _output(*command: str | Path) -> Any:
 
 
 def results() -> Iterator[Result]:
+    # An install compiles a package, as it has the peers. A checkout may never have been compiled.
+    compileall.compile_dir(Path(impreg.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "rows.csv"
         for work, table, targets in (
