@@ -74,5 +74,6 @@ test_that("what panels cannot do is refused", {
   expect_refusal(impreg(y ~ x, rows, prior = flat, cluster = "unt"), "unt")
   expect_refusal(impreg(y ~ x, rows, prior = flat, vcov = "HC9"), "must be")
   expect_refusal(impreg(y ~ x, rows, prior = flat, vcov = "HC1", cluster = "unit"), "not both")
-  expect_refusal(impreg(glm(y ~ x, data = rows), prior = flat, vcov = "HC1"), "are for least squares")
+  model <- glm(y ~ x, data = rows)
+  expect_refusal(impreg(model, prior = flat, vcov = "HC1"), "are for least squares")
 })
