@@ -31,10 +31,9 @@ def breakdown(options: Namespace) -> int:
 def verdict_map(options: Namespace) -> int:
     """Give the prior means at which the verdict changes, for each prior sd."""
     inference, _ = load_inference(options.fit)
-    threshold = inference.threshold_of(options.what, flags.threshold(options))
-    term = inference.data.coefficients.spelled(options.what)
+    asked = _question(inference, options)
+    threshold = asked["threshold"]
     columns = overturning.verdict_map(inference, options.what, options.sd, options.level, threshold)
-    asked = {"term": term, "level": options.level, "threshold": threshold}
     if options.json:
         show(as_json.encoded({**asked, "verdict_map": _rows(columns)}))
     else:
@@ -46,10 +45,9 @@ def verdict_map(options: Namespace) -> int:
 def tipping(options: Namespace) -> int:
     """Follow the verdict as the prior's strength runs over all its values."""
     inference, _ = load_inference(options.fit)
-    threshold = inference.threshold_of(options.what, flags.threshold(options))
-    term = inference.data.coefficients.spelled(options.what)
+    asked = _question(inference, options)
+    threshold = asked["threshold"]
     rows = _rows(overturning.tipping(inference, options.what, options.level, threshold))
-    asked = {"term": term, "level": options.level, "threshold": threshold}
     if options.json:
         show(as_json.encoded({**asked, "tipping": rows}))
     else:
@@ -70,6 +68,13 @@ def s_values(options: Namespace) -> int:
         show(overturning_text.s_values(rows, threshold))
         _name_the_scale(inference)
     return 0
+
+
+def _question(inference: Inference, options: Namespace) -> dict[str, Any]:
+    """Give what was asked about one quantity, as the output repeats it."""
+    threshold = inference.threshold_of(options.what, flags.threshold(options))
+    term = inference.data.coefficients.spelled(options.what)
+    return {"term": term, "level": options.level, "threshold": threshold}
 
 
 def _name_the_scale(inference: Inference) -> None:
