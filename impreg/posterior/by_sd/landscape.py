@@ -11,10 +11,10 @@ from impreg.posterior.by_sd.leaps import best_leaps
 from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
 from impreg.posterior.by_sd.scoring import Scorer
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
+from impreg.posterior.location_scale import BOTH_SIDES
 from impreg.posterior.search.climbing import Climbers
 
 _PIECE_CELLS = 200_000
-_SIGNS = np.array([-1.0, 1.0])
 
 
 class Landscape:
@@ -24,7 +24,7 @@ class Landscape:
         self.space, self.scorers, self._quantities = space, scorers, rows
         self.shape = len(scorers), 2, len(rows)
         self._kinds, sides, positions = np.indices(self.shape).reshape(3, -1)
-        self.signs, self.rows = _SIGNS[sides], rows[positions]
+        self.signs, self.rows = BOTH_SIDES[sides, 0], rows[positions]
         self._size, self._means = len(space.box.bounded), len(space.radius)
 
     def heights(self, points: Floats, is_rough: bool) -> Floats:
@@ -32,7 +32,7 @@ class Landscape:
 
         A rough score treats each posterior as normal, and costs far less.
         """
-        space, count, signs = self.space, self.shape[2], _SIGNS[:, None, None]
+        space, count, signs = self.space, self.shape[2], BOTH_SIDES[:, None]
         heights = np.empty((*self.shape, len(points)))
         cells = count * max(len(space.grid.variances), self._size)
         has_own_strengths = np.ptp(space.factors[self._quantities]) > 0

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from impreg.arrays import Floats, Integers
+from impreg.posterior.location_scale import BOTH_SIDES
 from impreg.posterior.measures import Between, Interval, Mean, Measure, Quantile, Sd, Tail
 from impreg.posterior.profile.curve import Profile
 from impreg.posterior.profile.marginals import Marginal, Marginals, Question
@@ -15,7 +16,6 @@ _LONGEST_SD_STEP = 0.4  # in the log of the sd
 _MOST_MEANS, _MOST_SDS = 17, 33
 _ZOOMS = 8
 _NUDGE = 1e-3  # of a grid's step
-_SIGNS = np.array([-1.0, 1.0])
 
 
 class ProfileSet:
@@ -58,7 +58,7 @@ class ProfileSet:
         rows = np.arange(count)
         grid = np.array(list(itertools.product(*(np.linspace(0, 1, n) for n in self._counts))))
         bounds, points = np.empty((2, count)), np.empty((2, count, 2))
-        for side, sign in enumerate(_SIGNS):
+        for side, sign in enumerate(BOTH_SIDES[:, 0]):
             question = _question(measure, side, count)
             if not side or isinstance(measure, Interval):
                 values = self._values(question, rows, np.tile(grid, (count, 1, 1)))
@@ -119,7 +119,7 @@ def _question(measure: Measure, side: int, count: int) -> Question:
             case Quantile(probability):
                 return marginal.quantile(probability * ones)
             case Interval(level):
-                return marginal.quantile((1 + _SIGNS[side] * level) / 2 * ones)
+                return marginal.quantile((1 + BOTH_SIDES[side, 0] * level) / 2 * ones)
             case Tail(threshold, direction):
                 below = marginal.cdf(np.broadcast_to(threshold, count)[rows])
                 return 1 - below if direction > 0 else below
