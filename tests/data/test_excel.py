@@ -1,6 +1,7 @@
 """Workbooks. Gnumeric wrote the .xls and .ods samples, and pyxlsbwriter the .xlsb."""
 
 import datetime as dt
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -206,3 +207,74 @@ def test_durations_under_a_clock_format_that_are_all_over_a_day(tmp_path):
         book.active.cell(book.active.max_row, 1).number_format = "h:mm"
     book.save(tmp_path / "a.xlsx")
     assert read(tmp_path / "a.xlsx")["t"] == ("number", [108_000, 172_800, 302_400])
+
+
+CLOCK_DAYS = [-0.25, 0.75, -1.5, 0, -1]  # as in clock.xls
+
+
+@pytest.mark.parametrize("number_format", ["h:mm", "mm:ss", "[h]:mm"])
+def test_a_negative_time_keeps_its_sign(tmp_path, number_format):
+    book = openpyxl.Workbook()
+    book.active["B3"] = "t"
+    for line, days in enumerate(CLOCK_DAYS, 4):
+        book.active.cell(line, 2, days).number_format = number_format
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx")["t"] == ("number", [86_400 * days for days in CLOCK_DAYS])
+
+
+def test_a_negative_time_in_other_formats(tmp_path):
+    assert read(SAMPLES / "clock.xls")["t"] == ("number", [86_400 * days for days in CLOCK_DAYS])
+    path = saved(tmp_path, (SAMPLES / "open.ods").read_bytes(), "a.ods")
+    negative = with_replaced(path, b'time-value="PT', b'time-value="-PT')
+    assert read(negative)["t"] == ("number", [-5 * 3600, -30 * 3600, None])
+
+
+def with_replaced(path, old, new):
+    """Change the XML inside a workbook."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert any(old in part for part in parts.values())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part.replace(old, new))
+    return path
+
+
+def with_formula_cell(folder, cell):
+    path = one_column(folder, [1, 99, 3])
+    return with_replaced(path, b'<c r="B3" t="n"><v>99</v></c>', b'<c r="B3"%b</c>' % cell)
+
+
+@pytest.mark.parametrize(
+    "cell", [b"><f>A3</f><v></v>", b"><f>A3</f><v />", b' t="str"><f>A3</f>', b'><f si="0"/>']
+)
+def test_a_formula_with_no_stored_value_is_refused_where_it_matters(tmp_path, cell):
+    path = with_formula_cell(tmp_path, cell)
+    with pytest.raises(
+        ImpregError, match=r'"x" has a formula with no stored value in line 3. Open'
+    ):
+        read(path)
+    assert read(path, ["y"]) == {"y": ("number", [7, 7, 7])}
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [(b"><f>A3</f><v>7</v>", 7), (b' t="str"><f>""</f><v></v>', None)]
+)
+def test_a_formula_gives_its_stored_value(tmp_path, cell, value):
+    assert read(with_formula_cell(tmp_path, cell))["x"] == ("number", [1, value, 3])
+
+
+def test_a_row_of_formulas_is_not_blank_but_may_be_in_the_footer(tmp_path):
+    rows = [["y", "x"], [1, 2], [3, 5]]
+    with pytest.raises(ImpregError, match="no stored value in line 4"):
+        read(workbook(tmp_path, data=[*rows, ["=A3", "=B3"]]))
+    path = workbook(tmp_path, data=[*rows, ["Total", "=SUM(B2:B3)"]])
+    assert read(path, footer=1)["x"] == ("number", [2, 5])
+
+
+def test_a_formula_with_no_stored_value_in_opendocument(tmp_path):
+    path = saved(tmp_path, (SAMPLES / "open.ods").read_bytes(), "a.ods")
+    row = b'<table:table-row><table:table-cell table:formula="of:=1"/></table:table-row>'
+    rest = b'<table:table-row table:style-name="AROW-0" table:number-rows-repeated="1048570"'
+    with pytest.raises(ImpregError, match="no stored value in line"):
+        read(with_replaced(path, rest, row + rest))

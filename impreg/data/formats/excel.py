@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import math
 from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,11 @@ class ExcelReader(CellReader):
         if options.footer is None:
             check_footer(sheet.text_rows(lines[-TAIL_ROWS:]), ".", whole=len(lines) <= TAIL_ROWS)
         self._lines = lines[: max(len(lines) - (options.footer or 0), 0)]
+        self._footer_start = min(lines[len(self._lines) :], default=math.inf)
         self._rows = [sheet.rows[line] for line in self._lines]
 
     def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[CellBlock]:
+        self._check_formulas(places)
         self._check_merges(places)
         arrays = {place: self._array(place, numeric=place in numeric) for place in places}
         yield CellBlock(arrays, len(self._lines), self._lines.__getitem__)
@@ -91,6 +94,16 @@ class ExcelReader(CellReader):
                 raise ImpregError(
                     f'column "{self._name(place)}" has {value:.15g} in line {line:,}, stored as a '
                     "number, which cannot keep so many digits. Enter the column again as text."
+                )
+
+    def _check_formulas(self, places: Sequence[int]) -> None:
+        """Refuse a formula that a program wrote and no spreadsheet has yet computed."""
+        for line, place in self._sheet.not_computed:
+            if place in places and self.layout.lines_above_data < line < self._footer_start:
+                raise ImpregError(
+                    f'column "{self._name(place)}" has a formula with no stored value in line '
+                    f"{line:,}. Open the file in a spreadsheet program and save it, which stores "
+                    "the values."
                 )
 
     def _check_merges(self, places: Sequence[int]) -> None:

@@ -1,6 +1,7 @@
 """Opens a workbook, chooses a sheet, and gives the values that its cells store."""
 
 import datetime
+import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from python_calamine import (
 )
 
 from impreg.data.formats.merged_cells import Merge, ods_merges
+from impreg.data.formats.workbook_copies import NOT_COMPUTED, with_formulas_marked, without_formats
 from impreg.data.text.cell_types import clean_cell
 from impreg.data.text.numbers import spells_number
 from impreg.data.text.rows import SAMPLE_ROWS, TextRow
@@ -38,6 +40,7 @@ class Sheet:
 
     `rows` is keyed by the number that the spreadsheet shows. Places count from the first column
     in use. A cell that is merged down several rows gives its value to each of them.
+    `not_computed` has the line and place of each formula with no stored value, which is left empty.
     """
 
     def __init__(self, book: CalamineWorkbook, name: str, path: Path) -> None:
@@ -51,11 +54,17 @@ class Sheet:
         if sheet.width > _MOST_COLUMNS:
             raise ImpregError(f'it is damaged: sheet "{name}" is wider than a sheet can be.')
         top, left = sheet.start or (0, 0)
-        self.rows: dict[int, list[Any]] = {
-            line: values
-            for line, values in enumerate(sheet.to_python(), top + 1)
-            if not _is_blank(values)
-        }
+        self.rows: dict[int, list[Any]] = {}
+        self.not_computed: list[tuple[int, int]] = []
+        for line, values in enumerate(sheet.to_python(), top + 1):
+            while NOT_COMPUTED in values:
+                place = values.index(NOT_COMPUTED)
+                self.not_computed.append((line, place))
+                values[place] = ""
+            if not _is_blank(values):
+                self.rows[line] = values
+        if any(datetime.time in map(type, values) for values in self.rows.values()):
+            self._restore_negative_times(path, top)
         self.merges = [
             Merge(range(first[0] + 1, last[0] + 2), range(first[1] - left, last[1] - left + 1))
             for first, last in corners
@@ -78,6 +87,16 @@ class Sheet:
         ]
         return len(data_rows) > 1
 
+    def _restore_negative_times(self, path: Path, top: int) -> None:
+        """The library reads -6 hours as 18:00, and a date before 1900 as midnight."""
+        book = _open(without_formats(with_formulas_marked(path.read_bytes())))
+        stored = book.get_sheet_by_name(self.name, load_merged_cells=False).to_python()
+        for line, values in self.rows.items():
+            for place, days in enumerate(stored[line - top - 1]):
+                if type(values[place]) is datetime.time and type(days) in (int, float) and days < 0:
+                    is_duration = -days < _LONGEST_DURATION.days
+                    values[place] = datetime.timedelta(days) if is_duration else days
+
     def _fill_down(self, merge: Merge, last_line: int) -> None:
         place = merge.places.start
         value = self.rows[merge.lines.start][place]
@@ -89,9 +108,7 @@ class Sheet:
 def open_sheet(path: Path, wanted: str | int | None) -> Sheet:
     """Open the sheet that was asked for, or else the only one that could be the data."""
     try:
-        # The content decides the format, since an .xls is often an .xlsx by another name.
-        with path.open("rb") as file:
-            return _choose_sheet(CalamineWorkbook.from_filelike(file), wanted, path)
+        return _choose_sheet(_open(with_formulas_marked(path.read_bytes())), wanted, path)
     except CalamineError as error:
         if "Cell limit exceeded" in str(error):
             raise ImpregError(
@@ -106,6 +123,11 @@ def open_sheet(path: Path, wanted: str | int | None) -> Sheet:
         if type(error).__name__ == "PanicException":
             raise CalamineError(str(error)) from None
         raise
+
+
+def _open(content: bytes) -> CalamineWorkbook:
+    """The content decides the format, since an .xls is often an .xlsx by another name."""
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | int | None, path: Path) -> Sheet:
