@@ -274,7 +274,8 @@ def test_a_row_of_formulas_is_not_blank_but_may_be_in_the_footer(tmp_path):
 
 def test_a_formula_with_no_stored_value_in_opendocument(tmp_path):
     path = saved(tmp_path, (SAMPLES / "open.ods").read_bytes(), "a.ods")
-    row = b'<table:table-row><table:table-cell table:formula="of:=1"/></table:table-row>'
+    cells = b'<table:table-cell/><table:table-cell table:formula="of:=1"/>'
+    row = b"<table:table-row>%b</table:table-row>" % cells
     rest = b'<table:table-row table:style-name="AROW-0" table:number-rows-repeated="1048570"'
-    with pytest.raises(ImpregError, match="no stored value in line"):
+    with pytest.raises(ImpregError, match='"dose" has a formula with no stored value'):
         read(with_replaced(path, rest, row + rest))
