@@ -4,7 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
@@ -20,6 +20,7 @@ _SMALL_MATRIX = 16
 _lock = threading.Lock()
 # Each caller inside `serial_blas` adds an entry, and all entries are the first caller's limit.
 _holders: list[Any] = []
+_worker = threading.local()
 
 
 @cache
@@ -54,9 +55,21 @@ def in_parallel(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
     with serial_blas():
         if workers < 2:
             yield from map(work, items)
-        else:
-            with ThreadPoolExecutor(workers) as pool:
+            return
+        abandoned = threading.Event()
+        with ThreadPoolExecutor(
+            workers, "impreg", setattr, (_worker, "abandoned", abandoned)
+        ) as pool:
+            try:
                 yield from pool.map(work, items)
+            finally:
+                abandoned.set()
+
+
+def stop_if_abandoned() -> None:
+    """End a thread's long work if its caller has left, after Ctrl-C or another thread's error."""
+    if hasattr(_worker, "abandoned") and _worker.abandoned.is_set():
+        raise CancelledError
 
 
 def split(rows: int, size: int, start: int = 0) -> list[slice]:

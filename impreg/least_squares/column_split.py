@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
 from impreg.design.columns import ColumnMaker, level_coding, term_places
 from impreg.design.structure import Design, FactorVariable
 
-_TABULATE_FROM = 8  # columns; below this, dummies are quicker than sums by level
+TABULATE_FROM = 8  # columns; below this, dummies are quicker than sums by level
 
 
 class TabulatedFactor(NamedTuple):
@@ -17,7 +17,7 @@ class TabulatedFactor(NamedTuple):
     variable: int
     levels: int
     coding: slice | Floats
-    place: slice
+    place: slice | Integers
 
     def effects(self, slopes: Floats) -> Floats:
         """Return what the design's slopes add to a row of each level."""
@@ -44,7 +44,7 @@ class ColumnSplit:
             self.width = place.stop
             part = term.parts[0]
             variable = design.variables[part.variable]
-            is_wide = len(term.parts) == 1 and place.stop - place.start >= _TABULATE_FROM
+            is_wide = len(term.parts) == 1 and place.stop - place.start >= TABULATE_FROM
             if tabulate and is_wide and isinstance(variable, FactorVariable):
                 coding = level_coding(variable, part)
                 factor = TabulatedFactor(part.variable, len(variable.levels), coding, place)

@@ -15,13 +15,14 @@ from impreg.design.rows import check_finite, has_nan
 from impreg.errors import ImpregError
 from impreg.least_squares.anchor import Anchor
 from impreg.least_squares.column_split import ColumnSplit
-from impreg.parallel import in_parallel, split
+from impreg.parallel import in_parallel, split, stop_if_abandoned
 
 T = TypeVar("T")
 
 _BLOCK_CELLS = 500_000  # 4 MB, which stays in cache
 _FEWEST_BLOCK_ROWS = 3072
 _MOST_BLOCK_ROWS = 32_768
+_MOST_BLOCK_WORK = 10**10  # rows × columns²; Ctrl-C waits for the end of a block
 _MOST_SPANS = 8
 
 
@@ -85,6 +86,7 @@ def row_blocks(
     size = _block_rows(columns, frame)
     buffer = np.empty((len(columns.dense) + 1, min(size, span.stop - span.start)))
     for rows in split(span.stop, size, span.start):
+        stop_if_abandoned()
         matrix = buffer[:, : rows.stop - rows.start]
         dense, response = matrix[:-1], matrix[-1]
         codes = [
@@ -114,8 +116,9 @@ def row_blocks(
 
 
 def _block_rows(columns: ColumnSplit, frame: ModelFrame) -> int:
-    fit_in_cache = _BLOCK_CELLS // (len(columns.dense) + 1)
-    return max(_FEWEST_BLOCK_ROWS, min(_MOST_BLOCK_ROWS, frame.rows // 10, fit_in_cache))
+    size = len(columns.dense) + 1
+    rows = max(_FEWEST_BLOCK_ROWS, min(_MOST_BLOCK_ROWS, frame.rows // 10, _BLOCK_CELLS // size))
+    return min(rows, _MOST_BLOCK_WORK // size**2)
 
 
 def _weigh(frame: ModelFrame, rows: slice, matrix: Floats) -> tuple[Floats | None, RowCounts]:

@@ -8,6 +8,7 @@ from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.rows import numeric_arrays
 from impreg.errors import ImpregError, listing
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.by_level import ReducedLevels, triangulate_by_level
 from impreg.least_squares.cholesky import decompose, trusted_triangle, vanishing_mix
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
@@ -19,6 +20,7 @@ from impreg.least_squares.first_guess import (
     is_past_improving,
 )
 from impreg.least_squares.householder import ReducedRows, triangulate
+from impreg.least_squares.level_split import split_by_level
 from impreg.least_squares.proof import check_magnitudes, may_be_exact, proven_solution
 from impreg.least_squares.refinement import gains_from_refinement, refine
 from impreg.least_squares.row_blocks import RowCounts
@@ -26,6 +28,7 @@ from impreg.least_squares.solution import solve_triangle
 
 _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothing
 _CROSS_PRODUCT_TRIES = 2
+_LEVEL_COST = 12  # the dense columns that cost about as much as one that is reflected by level
 
 
 def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, RowCounts]:
@@ -55,6 +58,11 @@ def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, RowCo
 def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Anchor]:
     """Reduce the rows the fast way if that can be trusted, and otherwise the safe way."""
     columns, head = ColumnSplit(frames.design, tabulate=True), frames.head()
+    split = split_by_level(frames.design)
+    if split and len(columns.dense) > _LEVEL_COST * split.local.width:
+        # The factor's interactions would make even cross-products slow.
+        anchor = split.widened(first_anchor(ColumnSplit(split.common_design, tabulate=True), head))
+        return _reduce_by_householder(frames, anchor), anchor
     anchor = first_anchor(columns, head)
     if 0 < head.rows * columns.width**2 < _SMALL_WORK:
         return _reduce_by_householder(frames, anchor), anchor
@@ -80,6 +88,9 @@ def _sum_all_rows(frames: Frames, columns: ColumnSplit, anchor: Anchor) -> Cross
 
 
 def _reduce_by_householder(frames: Frames, anchor: Anchor) -> ReducedRows:
+    if split := split_by_level(frames.design):
+        reduced = frames.reduce(partial(triangulate_by_level, split, anchor), ReducedLevels.merge)
+        return reduced.in_design_order(split, anchor)
     columns = ColumnSplit(frames.design, tabulate=False)
     return frames.reduce(partial(triangulate, columns, anchor), ReducedRows.merge)
 

@@ -56,6 +56,9 @@ def draw_regression(seed):
         terms.insert(0, "0")
     if has_factor:
         columns = columns.join(dummies(table, has_intercept))
+    if has_factor and rows > 100 and rng.random() < 0.4:
+        terms.append("x0:g")
+        columns = columns.join(dummies(table, True).mul(table["x0"], axis=0).add_prefix("x0:"))
     if has_offset:
         terms.append("offset(o)")
     return Regression(table, "y ~ " + " + ".join(terms), is_weighted, columns)

@@ -82,7 +82,7 @@ def test_agrees_with_a_dense_solve(rows, intercept, weighted, householder_only, 
     if householder_only:
         monkeypatch.setattr(solver, "trusted_triangle", lambda *_: None)
     elif rows > 200:
-        monkeypatch.setattr(solver, "triangulate", None)  # well-behaved data must not need it
+        monkeypatch.setattr(solver, "_reduce_by_householder", None)  # these data are well behaved
     frame = random_frame(rows, intercept, weighted)
     assert_solves(SingleFrame(frame), frame)
 
@@ -128,8 +128,10 @@ def test_collinear_columns_match_householder(wobble, aliased, needs_householder,
         formula, prior = "y ~ factor(region) + factor(g) + x + u + v", impreg.Prior({"v": 0}, 9)
         return impreg.fit(formula, nested_table(40_000, wobble), prior, weights="w")
 
-    calls, triangulate = [], solver.triangulate
-    monkeypatch.setattr(solver, "triangulate", lambda *args: calls.append(1) or triangulate(*args))
+    calls, triangulate = [], solver.triangulate_by_level
+    monkeypatch.setattr(
+        solver, "triangulate_by_level", lambda *args: calls.append(1) or triangulate(*args)
+    )
     found = fit()
     assert (len(found.aliased), bool(calls)) == (aliased, needs_householder)
     monkeypatch.setattr(solver, "trusted_triangle", lambda *_: None)
