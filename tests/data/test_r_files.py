@@ -1,9 +1,10 @@
 import pyarrow as pa
 import pytest
+from rdata.parser._xdr import ParserXDR
 
 from impreg.data import open_table
 from impreg.errors import ImpregError
-from tests.data.helpers import read
+from tests.data.helpers import read, saved
 from tests.support import run_r
 
 
@@ -174,3 +175,24 @@ def test_a_range_of_text_that_is_declared_missing(tmp_path):
         tmp_path / "d.rds",
     )
     assert read(tmp_path / "d.rds")["s"] == ("text", ["a", None, "b"])
+
+
+def test_unused_text_is_stepped_over(tmp_path, monkeypatch):
+    script = """
+        setwd(commandArgs(TRUE))
+        d <- data.frame(note = rep(c("caf\\u00e9", "", NA, strrep("x", 300)), 500), x = 1:2000 / 2)
+        saveRDS(d, "a.rds", compress = "bzip2")
+        saveRDS(d, "ascii.rds", ascii = TRUE)
+        saveRDS(d["note"], "whole.rds", compress = FALSE)
+    """
+    run_r(script, tmp_path)
+    expected = read(tmp_path / "ascii.rds")
+    assert expected["note"][1][:3] == ["café", "", None]
+    objects, parse = [], ParserXDR.parse_R_object
+    monkeypatch.setattr(
+        ParserXDR, "parse_R_object", lambda *args, **more: objects.append(1) or parse(*args, **more)
+    )
+    assert read(tmp_path / "a.rds") == expected
+    assert 0 < len(objects) < 100
+    with pytest.raises(ImpregError, match="it is damaged"):
+        read(saved(tmp_path, (tmp_path / "whole.rds").read_bytes()[:9000], "cut.rds"))

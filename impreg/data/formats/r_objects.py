@@ -2,18 +2,16 @@
 
 import codecs
 import math
-import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import rdata
 from rdata.parser import CharFlags, RObjectType
 
+from impreg.data.formats.r_parser import parse_r_file, stored_strings
 from impreg.errors import ImpregError
 
-_ZSTD_SIGNATURE = b"\x28\xb5\x2f\xfd"
+_LATIN1, _UTF8 = int(CharFlags.LATIN1), int(CharFlags.UTF8)  # far quicker than the enumeration
 _NA_PAYLOAD = 1954  # the low bits that tell R's NA from other NaNs
 
 
@@ -69,18 +67,17 @@ class RObject:
 
     def strings(self, errors: str = "strict") -> list[str | None]:
         if not _compact_form(self._node):
-            return [self._decoded(string, errors) for string in self._node.value]
+            return [self._decoded(flags, raw, errors) for flags, raw in stored_strings(self._node)]
         # `as.character` keeps the numbers, and the option scipen, until the text is needed.
         numbers, scipen = self._node.value[1].value
         return _as_character(RObject(numbers, self._encoding).array(), int(scipen.value[0]))
 
-    def _decoded(self, string: Any, errors: str) -> str | None:
-        raw: bytes | None = string.value
+    def _decoded(self, flags: int, raw: bytes | None, errors: str) -> str | None:
         if raw is None:
             return None
-        if string.info.gp & CharFlags.LATIN1:  # which R takes to be Windows-1252
+        if flags & _LATIN1:  # which R takes to be Windows-1252
             return raw.decode("cp1252", "backslashreplace")
-        return raw.decode("utf-8" if string.info.gp & CharFlags.UTF8 else self._encoding, errors)
+        return raw.decode("utf-8" if flags & _UTF8 else self._encoding, errors)
 
 
 _COMPACT_TYPES = {
@@ -92,13 +89,8 @@ _COMPACT_TYPES = {
 
 def load_object(path: Path, encoding: str | None) -> RObject:
     """Read what `saveRDS` or `save` wrote. `encoding` is for text that is not marked with one."""
-    content = path.read_bytes()
-    if content.startswith(_ZSTD_SIGNATURE):
-        content = pa.CompressedInputStream(pa.BufferReader(content), "zstd").read()
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Wrong extension")  # the content decides
-            parsed = rdata.parser.parse_data(content, expand_altrep=False, extension=".rds")
+        parsed = parse_r_file(path.read_bytes())
     except NotImplementedError as error:
         if not str(error).startswith("Type "):
             raise
