@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from impreg.arrays import Integers, Mask, Reals
 from impreg.design.model_frame import Frames, ModelFrame, SingleFrame
 from impreg.design.numbering import Numbering, number_identifiers
 from impreg.design.rows import incomplete_rows
 from impreg.design.structure import Design
-from impreg.design.tallies import KeyedSums, Tally, add_each
+from impreg.design.tallies import KeyedSums, Tally, TextSums, add_each
 from impreg.parallel import in_parallel
 
 T = TypeVar("T")
@@ -92,25 +93,26 @@ def _number_frame(frame: ModelFrame) -> tuple[ModelFrame, Mask | None, list[Numb
 
 
 def _count_levels(frame: ModelFrame) -> list[Tally]:
-    tallies = []
-    for numbering in _number_frame(frame)[2]:
-        keys = numbering.keys()
-        order = np.argsort(keys)
-        tallies.append(
-            Tally((KeyedSums(keys[order], numbering.counts[None, order].astype(float)),))
-        )
-    return tallies
+    return [Tally((_counts_by_key(numbering),)) for numbering in _number_frame(frame)[2]]
 
 
-def _finder(keys: Reals) -> _Finder:
-    """Make the function that gives some keys' places among these sorted ones."""
-    if keys.dtype.kind == "O":  # Text is looked up several times faster than it is searched for.
-        return partial(_look_up, {key: place for place, key in enumerate(keys)})
-    return keys.searchsorted
+def _counts_by_key(numbering: Numbering) -> KeyedSums | TextSums:
+    keys, counts = numbering.keys(), numbering.counts[None].astype(float)
+    if keys.dtype.kind == "O":
+        return TextSums(pa.array(keys.tolist(), pa.large_binary()), counts)
+    order = np.argsort(keys)
+    return KeyedSums(keys[order], counts[:, order])
 
 
-def _look_up(places: dict[str, int], keys: Reals) -> Integers:
-    return np.array([places[key] for key in keys], np.intp)
+def _finder(keys: Any) -> _Finder:
+    """Make the function that gives some keys' places among those of a tally."""
+    if isinstance(keys, np.ndarray):
+        return keys.searchsorted
+    return partial(_look_up, dict(zip(keys.to_pylist(), range(len(keys)), strict=True)))
+
+
+def _look_up(places: dict[bytes, int], keys: Reals) -> Integers:
+    return np.fromiter(map(places.__getitem__, keys), np.intp, len(keys))
 
 
 def _code_frame(finders: list[_Finder], frame: ModelFrame) -> ModelFrame:

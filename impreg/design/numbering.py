@@ -55,7 +55,13 @@ def _number_column(column: Reals | Labels, used: Mask | None, name: str) -> Numb
     numbering = number_values(_as_integers(values if used is None else values[used], name))
     if not isinstance(column, Labels):
         return numbering
-    return numbering._replace(keys=lambda: np.array(column.levels, object)[numbering.keys()])
+    return numbering._replace(keys=lambda: _encoded(column.levels, numbering.keys()))
+
+
+def _encoded(levels: tuple[str, ...], places: Integers) -> Reals:
+    """Give some of the levels as bytes, which Arrow takes whatever they hold."""
+    encoded = [levels[place].encode("utf-8", "surrogatepass") for place in places.tolist()]
+    return np.array(encoded, object)
 
 
 def _as_integers(values: Reals, name: str) -> Reals:
@@ -92,7 +98,7 @@ def _combined(first: Numbering, second: Numbering) -> Numbering:
 def _as_bytes(keys: Reals) -> Reals:
     """Give each key a row of bytes, of one width in every frame. They sort faster than tuples."""
     if keys.dtype.kind == "O":
-        digests = [hashlib.sha256(text.encode(errors="surrogatepass")).digest() for text in keys]
+        digests = [hashlib.sha256(text).digest() for text in keys]
         keys = np.array(digests, "S16")
     elif keys.dtype.kind != "S":
         # A number is an integer in one frame and a float in another, which has fractions.

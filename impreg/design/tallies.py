@@ -6,8 +6,10 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from impreg.arrays import Floats, Reals
+from impreg.arrays import Floats, Integers, Reals
+from impreg.data.memory.arrow import to_numpy
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,35 @@ class KeyedSums:
 
     def __add__(self, other: "KeyedSums") -> "KeyedSums":
         keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
-        sums = np.zeros((len(self.sums), len(keys)))
-        sums[:, places[: self.size]] = self.sums
-        sums[:, places[self.size :]] += other.sums
-        return KeyedSums(keys, sums)
+        return KeyedSums(keys, _added(self.sums, other.sums, places, len(keys)))
+
+
+@dataclass(frozen=True)
+class TextSums:
+    """These are like `KeyedSums`, but text is hashed, which is many times quicker than sorting it.
+
+    The `keys` are an Arrow array, in the order in which they first came.
+    """
+
+    keys: Any
+    sums: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.keys)
+
+    def __add__(self, other: "TextSums") -> "TextSums":
+        both = pa.concat_arrays([self.keys, other.keys]).dictionary_encode()
+        sums = _added(self.sums, other.sums, to_numpy(both.indices), len(both.dictionary))
+        return TextSums(both.dictionary, sums)
+
+
+def _added(first: Floats, second: Floats, places: Integers, count: int) -> Floats:
+    """Add two tables. `places` gives the new place of the first's columns, then the second's."""
+    sums = np.zeros((len(first), count))
+    sums[:, places[: first.shape[1]]] = first
+    sums[:, places[first.shape[1] :]] += second
+    return sums
 
 
 @dataclass(frozen=True)

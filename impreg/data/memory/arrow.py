@@ -20,7 +20,7 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return Numbers(to_numpy(array), whole=pa.types.is_integer(kind))
     if is_text(kind):
-        return _labels(array.dictionary_encode(), "text")
+        return _text_labels(array)
     if pa.types.is_dictionary(kind):
         return _labels(array, "ordered" if kind.ordered else "factor")
     if pa.types.is_boolean(kind):
@@ -102,6 +102,15 @@ def _numpy_type(kind: Any) -> np.dtype[Any]:
 def _pieces(array: Any) -> list[Any]:
     pieces = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
     return [piece for piece in pieces if len(piece)]
+
+
+def _text_labels(array: Any) -> Labels:
+    """Arrow gives all the pieces one dictionary, whose values are distinct and never missing."""
+    pieces = _pieces(array.dictionary_encode())
+    levels = tuple(pieces[-1].dictionary.to_pylist()) if pieces else ()
+    indices = pa.chunked_array([piece.indices for piece in pieces], pa.int32())
+    codes = to_numpy(indices, np.int8(-1))
+    return Labels(codes.astype(np.min_scalar_type(-len(levels) - 1), copy=False), levels)
 
 
 def _labels(array: Any, kind: Any) -> Labels:

@@ -56,6 +56,7 @@ class CellReader(abc.ABC):
             resolve_name(self.names, name, from_file=True) for name in options.text
         }
         self._types = dict.fromkeys(self.text_columns, ColumnType("text"))
+        self._accepted = set(self.text_columns)  # columns whose levels need no further check
 
     @abc.abstractmethod
     def cells(self, places: Sequence[int], numeric: Sequence[int]) -> Generator[CellBlock]:
@@ -83,6 +84,7 @@ class CellReader(abc.ABC):
                         raise _placed_error(error, name, row, line) from None
                 yield Chunk(converted, cells.rows, first_row)
                 first_row += cells.rows
+        self._accepted.update(columns)
 
     def _column(self, name: str, array: Any, check: LevelCheck) -> Column:
         column_type = self._types[name]
@@ -91,7 +93,7 @@ class CellReader(abc.ABC):
         if not is_text(array.type):
             return _marked_if_whole(from_arrow(array, name))
         column = values_of(distinct_cells(array, self.options.missing), column_type, self.marks)
-        if isinstance(column, Labels) and name not in self.text_columns:
+        if isinstance(column, Labels) and name not in self._accepted:
             check(column)
         return _marked_if_whole(column)
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from impreg.data.columns import SECONDS_A_DAY, Column, Labels, Numbers
-from impreg.data.levels import recoded
+from impreg.data.levels import recoded, without_levels
 from impreg.data.memory.arrow import from_arrow
 from impreg.data.text.dates import common_order, parse_date
 from impreg.data.text.numbers import (
@@ -61,7 +61,10 @@ def distinct_cells(strings: Any, missing: tuple[str, ...]) -> Labels:
     """Turn an Arrow array of text into labels, so that each different cell is parsed once."""
     raw = from_arrow(strings, "")
     assert isinstance(raw, Labels)
-    absent = {*ALWAYS_MISSING, *missing}
+    absent: set[str | None] = {*ALWAYS_MISSING, *missing}
+    characters = "".join(raw.levels)
+    if characters.isascii() and characters.isprintable() and " " not in characters:
+        return without_levels(raw, absent)  # there is nothing to clean, as in most identifiers
     return recoded(raw, (None if cell in absent else cell for cell in map(clean_cell, raw.levels)))
 
 

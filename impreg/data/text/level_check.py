@@ -1,5 +1,6 @@
 """Refuses a column of text whose levels are unlikely to be meant as levels."""
 
+import itertools
 import re
 import unicodedata
 from collections import Counter
@@ -27,18 +28,18 @@ class LevelCheck:
     """A check is called on each chunk of one column in turn, and remembers the levels so far."""
 
     def __init__(self) -> None:
+        self._seen: set[str] = set()
         self._spellings: dict[str, str] = {}
         self._shapes: Counter[tuple[str, ...]] = Counter()
         self._unread_moments = 0
         self._numbers_and_dates: list[str] = []
 
     def __call__(self, labels: Labels) -> None:
-        for level in labels.levels:
+        for level in itertools.filterfalse(self._seen.__contains__, labels.levels):
             key = " ".join(unicodedata.normalize("NFKC", level).casefold().split()).rstrip(".")
-            if self._spellings.get(key) == level:
-                continue
             if problem := self._problem(level, key):
                 raise CellError(labels, level, f"{problem} {_KEEP_LEVELS}")
+            self._seen.add(level)
             self._spellings[key] = level
             if is_meant_as_number(level) or parse_date(level):
                 self._numbers_and_dates.append(level)
