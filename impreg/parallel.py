@@ -16,16 +16,23 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 _SMALL_MATRIX = 16
+_AVX_512 = ("SkylakeX", "Cooperlake", "SapphireRapids")
 
 _lock = threading.Lock()
-# Each caller inside `serial_blas` adds an entry, and all entries are the first caller's limit.
-_holders: list[Any] = []
+# Each caller inside `serial_blas` adds an entry: the counts of threads that the first one found.
+_holders: list[list[int]] = []
 _worker = threading.local()
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[Any]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+@cache
+def has_small_matrix_kernels() -> bool:
+    """Tell whether BLAS multiplies small matrices where they lie, as OpenBLAS does with AVX-512."""
+    return any(getattr(library, "architecture", None) in _AVX_512 for library in _blas())
 
 
 @contextmanager
@@ -39,19 +46,27 @@ def serial_blas(size: float = math.inf) -> Iterator[None]:
         yield
         return
     with _lock:
-        _holders.append(_holders[0] if _holders else _blas().limit(limits=1))
+        _holders.append(_holders[0] if _holders else _set_threads([1] * len(_blas())))
     try:
         yield
     finally:
         with _lock:
-            limit = _holders.pop()
+            original = _holders.pop()
             if not _holders:
-                limit.restore_original_limits()
+                _set_threads(original)
+
+
+def _set_threads(counts: list[int]) -> list[int]:
+    """Give each BLAS library its count of threads, and return the counts that they had."""
+    before = [library.num_threads for library in _blas()]
+    for library, count in zip(_blas(), counts, strict=True):
+        library.set_num_threads(count)
+    return before
 
 
 def in_parallel(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
     """Do the work on threads, and yield the results in the order of the items."""
-    workers = min(len(items), os.cpu_count() or 1)
+    workers = min(len(items), os.cpu_count() or 1) if len(items) > 1 else 1
     with serial_blas():
         if workers < 2:
             yield from map(work, items)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
 from impreg.arrays import Floats
 from impreg.design.model_frame import ModelFrame
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.block_products import block_products
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.row_blocks import RowBlock, RowCounts, reduce_spans, row_blocks
 
@@ -34,12 +36,11 @@ def _sum_span(
 ) -> CrossProducts:
     # The sums hold the dense columns, the response, and then every level of each tabulated factor.
     dense = len(columns.dense) + 1
-    starts = np.cumsum([dense, *(factor.levels for factor in columns.tabulated)]).tolist()
+    starts = list(accumulate([dense, *(factor.levels for factor in columns.tabulated)]))
     sums, counts = np.zeros((starts[-1], starts[-1])), RowCounts()
     with np.errstate(invalid="ignore", over="ignore"):
         for block in row_blocks(columns, anchor, frame, span):
-            # Unlike `@`, `dot` lets other threads run even when its result is small.
-            sums[:dense, :dense] += np.dot(block.matrix, block.matrix.T)
+            sums[:dense, :dense] += block_products(block.matrix)
             counts += block.counts
             if columns.tabulated:
                 _add_by_level(sums, starts, block)

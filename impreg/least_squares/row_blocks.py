@@ -14,12 +14,14 @@ from impreg.design.model_frame import ModelFrame
 from impreg.design.rows import check_finite, has_nan
 from impreg.errors import ImpregError
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.block_products import LEAF_ROWS, aligned_room
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.parallel import in_parallel, split, stop_if_abandoned
 
 T = TypeVar("T")
 
 _BLOCK_CELLS = 500_000  # 4 MB, which stays in cache
+_SMALL_BLOCK_CELLS = 100_000  # no table is too small to afford these
 _FEWEST_BLOCK_ROWS = 3072
 _MOST_BLOCK_ROWS = 32_768
 _MOST_BLOCK_WORK = 10**10  # rows × columns²; Ctrl-C waits for the end of a block
@@ -84,10 +86,11 @@ def row_blocks(
     has_slopes, lacks_slopes = slopes.any(), without_slope.any()
     effects = [factor.effects(anchor.slopes) for factor in columns.tabulated]
     size = _block_rows(columns, frame)
-    buffer = np.empty((len(columns.dense) + 1, min(size, span.stop - span.start)))
+    height = len(columns.dense) + 1
+    room = aligned_room(height * min(size, span.stop - span.start))
     for rows in split(span.stop, size, span.start):
         stop_if_abandoned()
-        matrix = buffer[:, : rows.stop - rows.start]
+        matrix = room[: height * (rows.stop - rows.start)].reshape(height, -1)
         dense, response = matrix[:-1], matrix[-1]
         codes = [
             np.maximum(frame.values[factor.variable][rows], 0, dtype=np.intp)
@@ -117,21 +120,23 @@ def row_blocks(
 
 def _block_rows(columns: ColumnSplit, frame: ModelFrame) -> int:
     size = len(columns.dense) + 1
-    rows = max(_FEWEST_BLOCK_ROWS, min(_MOST_BLOCK_ROWS, frame.rows // 10, _BLOCK_CELLS // size))
-    return min(rows, _MOST_BLOCK_WORK // size**2)
+    affordable = max(frame.rows // 10, _SMALL_BLOCK_CELLS // size)
+    rows = max(_FEWEST_BLOCK_ROWS, min(affordable, _BLOCK_CELLS // size))
+    rows = min(rows, _MOST_BLOCK_ROWS, _MOST_BLOCK_WORK // size**2)
+    return rows - rows % LEAF_ROWS or rows
 
 
 def _weigh(frame: ModelFrame, rows: slice, matrix: Floats) -> tuple[Floats | None, RowCounts]:
     """Scale the block's rows by their root weights, and blank those that are not used."""
     missing = missing_labels(frame, rows)
-    not_finite = ~np.isfinite(matrix[-1])
+    is_finite = np.isfinite(matrix[-1])
     if frame.weights is not None:
         weights = np.asarray(frame.weights[rows], dtype=float)
-    elif missing.any() or not_finite.any():
+    elif missing.any() or not is_finite.all():
         weights = np.ones(len(missing))
     else:
         return None, RowCounts(used=len(missing))
-    not_finite |= ~np.isfinite(weights)
+    not_finite = ~(is_finite & np.isfinite(weights))
     unexplained = np.flatnonzero(not_finite & ~missing)
     missing[unexplained] = has_nan(frame, rows.start + unexplained)
     used: Mask = ~missing & (weights != 0)

@@ -63,7 +63,7 @@ def test_every_layout_agrees_with_a_dense_solve(terms, is_anchored, monkeypatch)
     monkeypatch.setattr(solver, "triangulate", None)
     monkeypatch.setattr(solver, "check_magnitudes", None)  # no second try may hide a fault
     monkeypatch.setattr(solver, "gains_from_refinement", lambda *_: False)
-    monkeypatch.setattr(row_blocks, "_FEWEST_BLOCK_ROWS", 300)
+    monkeypatch.setattr(row_blocks, "_MOST_BLOCK_ROWS", 300)
     parts = np.split(np.arange(2000), [0, 3, 900])
     assert_solves(Pieces([take_rows(frame, part) for part in parts]), frame)
 

@@ -16,7 +16,7 @@ import pytest
 import impreg
 from impreg.data.formats import parquet
 from impreg.data.text import blocks as text_blocks
-from impreg.least_squares import first_guess, refinement, row_blocks, solver
+from impreg.least_squares import block_products, first_guess, refinement, row_blocks, solver
 from tests.least_squares.awkward_designs import draw_regression
 from tests.least_squares.plain_qr import TOL, plain_fit
 from tests.support import require
@@ -87,7 +87,9 @@ ROUTES = [from_memory, from_matrix, from_csv, from_parquet, from_dask, from_r]
 def shrink_the_solver(patch, rng):
     """Make small tables take the paths of large ones."""
     patch.setattr(first_guess, "_SAMPLE_ROWS", rng.choice([8, 32, 1024], p=[0.5, 0.4, 0.1]))
-    patch.setattr(row_blocks, "_FEWEST_BLOCK_ROWS", rng.choice([50, 3072]))
+    patch.setattr(row_blocks, "_MOST_BLOCK_ROWS", rng.choice([50, 32_768]))
+    patch.setattr(block_products, "LEAF_ROWS", rng.choice([8, 504]))
+    patch.setattr(block_products, "has_small_matrix_kernels", lambda: True)
     patch.setattr(solver, "_SMALL_WORK", rng.choice([0, 200_000], p=[0.7, 0.3]))
     patch.setattr(refinement, "_MOST_CELLS", rng.choice([0, 50_000], p=[0.7, 0.3]))
     patch.setattr(solver, "_LEVEL_COST", rng.choice([0, 12], p=[0.3, 0.7]))

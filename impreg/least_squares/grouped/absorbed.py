@@ -17,6 +17,7 @@ from impreg.design.rows import take_rows
 from impreg.design.sample import spread_positions
 from impreg.design.tallies import add_each
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.block_products import block_products
 from impreg.least_squares.cholesky import decompose, trusted_triangle
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.estimates import LeastSquares
@@ -126,7 +127,7 @@ def _cross_products(sweep: Sweep, frame: ModelFrame) -> list[Floats]:
     def sum_span(span: slice) -> list[Floats]:
         sums = np.zeros((sweep.columns.width + 1,) * 2)
         for block in sweep.blocks(frame, span):
-            sums += np.dot(block.matrix, block.matrix.T)
+            sums += block_products(block.matrix)
         return [sums]
 
     return reduce_spans(sweep.columns, frame, sum_span, add_each)

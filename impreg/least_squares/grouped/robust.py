@@ -16,6 +16,7 @@ from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.numbering import number_values
 from impreg.design.tallies import KeyedSums, Tally, add_each
 from impreg.errors import ImpregError
+from impreg.least_squares.block_products import block_products
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.estimates import LeastSquares
 from impreg.least_squares.grouped import REPAIRED_EIGENVALUE
@@ -79,7 +80,7 @@ class Sandwich:
                     freedom = _freedom(kind, leverages, frame, block, scores)
                     residuals /= freedom ** _LEVERAGE_POWERS[kind]
                 scores *= residuals
-                meat += np.dot(scores, scores.T)
+                meat += block_products(scores)
             return [meat]
 
         return reduce_spans(self._sweep.columns, frame, sum_span, add_each)
