@@ -21,7 +21,13 @@ _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, and fall in step with
 
 def spread_positions(rows: int, count: int) -> Integers:
     """Return positions of which every leading run is spread evenly over the rows."""
-    return (np.arange(count) * _GOLDEN % 1 * rows).astype(np.intp)
+    return (_spread_ranks(count) * rows).astype(np.intp)
+
+
+def _spread_ranks(count: int) -> Floats:
+    multiples = np.arange(count, dtype=float) * _GOLDEN
+    multiples -= np.floor(multiples)  # many times quicker than `% 1`
+    return multiples
 
 
 def _most_rows(frame: ModelFrame) -> int:
@@ -40,7 +46,7 @@ class RowSample:
     @classmethod
     def of(cls, frame: ModelFrame) -> "RowSample":
         if frame.rows <= _most_rows(frame):
-            return cls(frame, np.arange(frame.rows, dtype=float) * _GOLDEN % 1, whole=True)
+            return cls(frame, _spread_ranks(frame.rows), whole=True)
         chosen = take_rows(frame, spread_positions(frame.rows, SAMPLE_ROWS))
         return cls(chosen, (np.arange(SAMPLE_ROWS) + 0.5) / frame.rows, whole=False)
 
@@ -52,8 +58,16 @@ class RowSample:
         return both.thinned()
 
     def thinned(self) -> "RowSample":
-        kept = np.sort(np.argsort(self.ranks, kind="stable")[:SAMPLE_ROWS])
+        kept = _lowest(self.ranks, min(SAMPLE_ROWS, len(self.ranks)))
         return RowSample(take_rows(self.frame, kept), self.ranks[kept], whole=False)
+
+
+def _lowest(ranks: Floats, count: int) -> Integers:
+    """Give the positions of the lowest ranks, in order. Of equal ranks, the earlier come first."""
+    highest = np.partition(ranks, count - 1)[count - 1]
+    is_kept = ranks < highest
+    is_kept[np.flatnonzero(ranks == highest)[: count - np.count_nonzero(is_kept)]] = True
+    return np.flatnonzero(is_kept)
 
 
 class SampledFrames:

@@ -1,7 +1,5 @@
 """A design tells how variables become columns, as R's `terms`, `xlevels` and `contrasts` do."""
 
-import itertools
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -70,14 +68,17 @@ class Design(Plain, frozen=True):
         return variable.contrasts.suffixes if variable.contrasts else variable.levels[1:]
 
     def width(self, term: Term) -> int:
-        return math.prod(len(self.suffixes(part)) for part in term.parts)
+        width = 1
+        for part in term.parts:
+            width *= len(self.suffixes(part))
+        return width
 
     def term_names(self, term: Term) -> list[str]:
-        pieces = [
-            [self.variables[part.variable].name + suffix for suffix in self.suffixes(part)]
-            for part in reversed(term.parts)
-        ]
-        return [":".join(reversed(names)) for names in itertools.product(*pieces)]
+        names: list[str] | None = None
+        for part in term.parts:
+            own = [self.variables[part.variable].name + suffix for suffix in self.suffixes(part)]
+            names = own if names is None else [f"{fast}:{slow}" for slow in own for fast in names]
+        return names or []
 
     def check_width(self) -> None:
         """Refuse a design that is too wide, before memory is spent on it."""

@@ -1,6 +1,7 @@
 """Cholesky's method turns cross-products into a triangle, where that loses nothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -34,7 +35,7 @@ class Cholesky:
         """The step leads from the anchor to the answer, on the scaled columns."""
         return self.inverse @ self.projection
 
-    @property
+    @cached_property
     def inflation(self) -> float:
         """This is the largest variance inflation of any kept column."""
         return float(np.einsum("ij,ij->i", self.inverse, self.inverse).max())
@@ -82,9 +83,10 @@ def trusted_triangle(sums: Floats, cholesky: Cholesky, anchor: Anchor) -> Floats
     if anchor.slopes[suspects].any():
         return None
     triangle = np.zeros_like(sums)
-    triangle[np.ix_(kept, kept)] = cholesky.triangle * cholesky.lengths
-    shared = cholesky.inverse.T @ (sums[np.ix_(kept, suspects)] / cholesky.lengths[:, None])
-    triangle[np.ix_(kept, suspects)] = np.where(kept[:, None] < suspects, shared, 0)
+    triangle[kept[:, None], kept] = cholesky.triangle * cholesky.lengths
+    if suspects.size:
+        shared = cholesky.inverse.T @ (sums[kept[:, None], suspects] / cholesky.lengths[:, None])
+        triangle[kept[:, None], suspects] = np.where(kept[:, None] < suspects, shared, 0)
     triangle[kept, -1] = cholesky.projection
     triangle[-1, -1] = np.sqrt(rss)
     return triangle

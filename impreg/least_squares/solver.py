@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from impreg.arrays import Floats
 from impreg.design.model_frame import Frames, ModelFrame
 from impreg.design.rows import numeric_arrays
 from impreg.errors import ImpregError, listing
@@ -58,7 +59,7 @@ def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, RowCo
 def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Anchor]:
     """Reduce the rows the fast way if that can be trusted, and otherwise the safe way."""
     columns, head = ColumnSplit(frames.design, tabulate=True), frames.head()
-    split = split_by_level(frames.design)
+    split = split_by_level(frames.design) if len(columns.dense) > _LEVEL_COST else None
     if split and len(columns.dense) > _LEVEL_COST * split.local.width:
         # The factor's interactions would make even cross-products slow.
         anchor = split.widened(first_anchor(ColumnSplit(split.common_design, tabulate=True), head))
@@ -73,8 +74,9 @@ def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Ancho
             sums = _sum_all_rows(frames, columns, anchor)
         cholesky = decompose(sums.matrix)
         if cholesky and (triangle := trusted_triangle(sums.matrix, cholesky, anchor)) is not None:
-            probe = Anchor(anchor.centre, vanishing_mix(triangle, cholesky), with_response=False)
-            if not cholesky.suspects.size or _are_collinear(frames, columns, probe, tol):
+            if not cholesky.suspects.size or _are_collinear(
+                frames, columns, anchor.centre, vanishing_mix(triangle, cholesky), tol
+            ):
                 return ReducedRows(triangle, sums.counts), anchor
             break
         anchor, is_promising = improve_anchor(columns, anchor, sums)
@@ -95,8 +97,11 @@ def _reduce_by_householder(frames: Frames, anchor: Anchor) -> ReducedRows:
     return frames.reduce(partial(triangulate, columns, anchor), ReducedRows.merge)
 
 
-def _are_collinear(frames: Frames, columns: ColumnSplit, probe: Anchor, tol: float) -> bool:
+def _are_collinear(
+    frames: Frames, columns: ColumnSplit, centre: Floats, mix: Floats, tol: float
+) -> bool:
     """Cross-products cannot tell zero from `tol`, so the rows are asked, in one more pass."""
+    probe = Anchor(centre, mix, with_response=False)
     mix_squares = _sum_all_rows(frames, columns, probe).matrix[-1, -1]
     return bool(np.sqrt(mix_squares) < 1e-4 * min(tol, 1e-7))
 

@@ -20,8 +20,10 @@ _QUANTILE_ROWS, _MOST_QUANTILES = 3, 200
 def summarise_rows(
     sample: RowSample, least_squares: LeastSquares, level_effects: Sequence[Floats] = ()
 ) -> tuple[ModelChecks | None, str | None]:
-    """`level_effects` holds what each level of each absorbed effect adds to a fitted value."""
-    """Return the checks of the residuals and the checksum, each where the sample allows it."""
+    """Return the checks of the residuals and the checksum, each where the sample allows it.
+
+    `level_effects` holds what each level of each absorbed effect adds to a fitted value.
+    """
     used = used_rows(sample.frame)
     frame = sample.frame if len(used) == sample.frame.rows else take_rows(sample.frame, used)
     checksum = _checksum(frame) if sample.whole else None
@@ -94,7 +96,10 @@ def _checksum(frame: ModelFrame) -> str:
     extent = columns.max(axis=1, keepdims=True)
     # The odd scale keeps round numbers away from the ties of the rounding.
     columns *= 10_000_000.123 / np.maximum(extent, 1e-200)
-    return hashlib.sha256(np.rint(columns).astype("<i4", order="C")).hexdigest()
+    digest = hashlib.sha256()
+    for column in np.rint(columns, out=columns):  # a whole copy would take longer than the digest
+        digest.update(column.astype("<i4"))
+    return digest.hexdigest()
 
 
 def _first_rows(codes: Integers) -> Integers:
