@@ -2,18 +2,19 @@
 
 import math
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, Unpack, cast, overload
 
 from numpy.typing import ArrayLike
 
 from impreg import storage
 from impreg.arguments import Range
 from impreg.data.table import ReadingOptions
-from impreg.inference import Inference, overturning, prediction, questions, tables
+from impreg.inference import Inference, overturning, prediction, questions, tables, walter
+from impreg.inference.contrasts import are_several, read_contrasts
 from impreg.inference.core import Threshold, What
 from impreg.inference.new_rows import new_rows
-from impreg.inference.pandas_tables import first_row, table
+from impreg.inference.pandas_tables import Covariances, first_row, table
 from impreg.inference.ratios import on_scale, read_threshold
 from impreg.inference.tables import JointConflict
 from impreg.likelihood.cross_check import CrossCheck
@@ -24,8 +25,10 @@ from impreg.report.options import PlotKind, PlotOptions, ReportOptions
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+Several: TypeAlias = "Mapping[str, What] | list[What] | tuple[What, ...] | pd.DataFrame"
 Bound = Literal[
     "mean_lower",
     "mean_upper",
@@ -200,24 +203,46 @@ class Fit:
         """
         return tables.joint_conflict(self._inference, level)
 
+    @overload
     def lincom(
         self,
         what: What,
+        level: float = ...,
+        threshold: Threshold = ...,
+        *,
+        exponentiate: bool = ...,
+    ) -> "pd.Series[Any]": ...
+
+    @overload
+    def lincom(
+        self,
+        what: Several,
+        level: float = ...,
+        threshold: Threshold = ...,
+        *,
+        exponentiate: bool = ...,
+    ) -> "pd.DataFrame": ...
+
+    def lincom(
+        self,
+        what: "What | Several",
         level: float = 0.95,
         threshold: Threshold = 0,
         *,
         exponentiate: bool = False,
-    ) -> "pd.Series[Any]":
-        """Bound the posterior of a linear combination, such as the difference of two effects.
+    ) -> "pd.Series[Any] | pd.DataFrame":
+        """Bound the posterior of a linear combination, or of many, such as treatment contrasts.
 
         Parameters
         ----------
         what
-            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+            A coefficient's name, or a combination such as "a - b" or `{"a": 1, "b": -1}`. Several
+            are a list, a mapping such as `{"A minus B": "a - b"}`, or a pandas frame of weights
+            with a labelled row for each and columns named by coefficient.
         level
             The probability of each credible interval.
         threshold
-            The value with which `what` is compared.
+            The value with which `what` is compared. For several it may be numbers by label.
         exponentiate
             For a log or logit link: read `threshold` as a ratio, by default 1, and give the
             estimates, means and intervals as ratios.
@@ -227,6 +252,8 @@ class Fit:
         pandas.Series
             It has the columns of `summary` from `ls` to `verdict`, and the `sceptic_n0` and
             `tipping_n0` of `prior_sensitivity`.
+        pandas.DataFrame
+            For several combinations, it has such a row for each label.
 
         Examples
         --------
@@ -234,21 +261,36 @@ class Fit:
         >>> fit = impreg.from_estimates({"x": 2, "z": 1}, [[1, 0], [0, 1]], prior, nobs=80)
         >>> fit.lincom({"x": 1, "z": -1}).verdict
         'inconclusive'
+        >>> fit.lincom({"Gap": "x - z", "Sum": "x + z"}).ls.to_dict()
+        {'Gap': 1.0, 'Sum': 3.0}
         """
         threshold = read_threshold(self._inference.data, threshold, exponentiate)
-        return first_row(
-            on_scale(tables.lincom(self._inference, what, level, threshold), exponentiate), what
-        )
+        if are_several(what):
+            contrasts = read_contrasts(self._inference.data, what)
+            columns = tables.lincoms(self._inference, contrasts, level, threshold)
+            return table(on_scale(columns, exponentiate), contrasts.labels)
+        columns = tables.lincom(self._inference, cast(What, what), level, threshold)
+        return first_row(on_scale(columns, exponentiate), what)
+
+    @overload
+    def prior_lincom(
+        self, what: What, level: float = ..., threshold: Threshold = ...
+    ) -> "pd.Series[Any]": ...
+
+    @overload
+    def prior_lincom(
+        self, what: Several, level: float = ..., threshold: Threshold = ...
+    ) -> "pd.DataFrame": ...
 
     def prior_lincom(
-        self, what: What, level: float = 0.95, threshold: Threshold = 0
-    ) -> "pd.Series[Any]":
+        self, what: "What | Several", level: float = 0.95, threshold: Threshold = 0
+    ) -> "pd.Series[Any] | pd.DataFrame":
         """Show what the priors say of a linear combination, before the data.
 
         Parameters
         ----------
         what
-            A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
+            One combination or several, as `lincom` takes them.
         level
             The probability of each credible interval.
         threshold
@@ -257,7 +299,7 @@ class Fit:
         Returns
         -------
         pandas.Series
-            It has the columns of `prior_summary`.
+            It has the columns of `prior_summary`. Several combinations give a frame of such rows.
 
         Examples
         --------
@@ -266,7 +308,12 @@ class Fit:
         >>> print(round(fit.prior_lincom({"x": 10}).mean_upper))
         10
         """
-        return first_row(tables.prior_lincom(self._inference, what, level, threshold), what)
+        if are_several(what):
+            contrasts = read_contrasts(self._inference.data, what)
+            columns = tables.prior_lincoms(self._inference, contrasts, level, threshold)
+            return table(columns, contrasts.labels)
+        columns = tables.prior_lincom(self._inference, cast(What, what), level, threshold)
+        return first_row(columns, what)
 
     def probability(self, what: What, above: float = -math.inf, below: float = math.inf) -> Range:
         """Bound the posterior probability that `above < what < below`.
@@ -566,6 +613,32 @@ class Fit:
         """
         return table(tables.canonical(self._inference), self.names)
 
+    def posterior_cov(self) -> Covariances:
+        """Give the posterior covariance of the coefficients in Walter's model.
+
+        The prior must be stated by `n0` alone, and on every coefficient. For a known σ the
+        covariance is `nobs` σ² (X'X)⁻¹ / `n1`, whatever the prior mean.
+
+        Returns
+        -------
+        Covariances
+            `lower` and `upper` are frames. Every prior's covariance is a multiple of one matrix,
+            and these are the least and the greatest multiple. They are equal for a fixed `n0`,
+            unless σ has an inverse-gamma prior.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=80)
+        >>> fit = impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80)
+        >>> print(fit.posterior_cov().upper.loc["x", "x"].round(3))
+        0.125
+        """
+        lower, upper = (
+            table(dict(zip(self.names, matrix, strict=True)), self.names)
+            for matrix in walter.posterior_covariances(self._inference)
+        )
+        return Covariances(lower, upper)
+
     def predict(
         self,
         data: Any,
@@ -652,7 +725,13 @@ class Fit:
         """
         return Fit(self._inference.with_cross_check(check))
 
-    def plot(self, kind: PlotKind | None = None, **options: Unpack[PlotOptions]) -> "Figure":
+    def plot(
+        self,
+        kind: PlotKind | None = None,
+        *,
+        ax: "Axes | Iterable[Any] | None" = None,
+        **options: Unpack[PlotOptions],
+    ) -> "Figure":
         """Draw one of a report's figures.
 
         Parameters
@@ -667,7 +746,10 @@ class Fit:
             - "strength": the bounds against the prior's strength, with the tipping points.
             - "distribution": bands that hold all the prior and posterior distribution functions.
             - "region": the prior and posterior means of two bounded coefficients.
+            - "canonical": the slanted sets of canonical parameters, in Walter's model.
             - "residuals": the residuals against fitted values and against normal quantiles.
+        ax
+            Your own Matplotlib axes to draw on: one, or a list or array with one for each panel.
         coefficients
             The names to draw. The default is the first 12 with a prior, and any `lincoms`.
             A map also takes combinations, such as "a - b", and by default shows at most 4.
@@ -685,7 +767,8 @@ class Fit:
         Returns
         -------
         matplotlib.figure.Figure
-            A notebook shows it, and its `savefig` writes it. It does not belong to pyplot.
+            A notebook shows it, and its `savefig` writes it. It does not belong to pyplot,
+            unless it is the figure of your own axes.
 
         Examples
         --------
@@ -695,7 +778,7 @@ class Fit:
         """
         from impreg.report.figures.plot import plot
 
-        return plot(self._inference, kind, **options)
+        return plot(self._inference, kind, ax, **options)
 
     def write_report(self, path: PathLike, **options: Unpack[ReportOptions]) -> None:
         """Write a report of the analysis. It carries the fit, which `impreg.load` can open.
@@ -777,6 +860,11 @@ class Fit:
     def n0(self) -> Range | None:
         """The prior's strength in observations, also when it was stated as `sd`."""
         return None if self.prior is None else self._inference.n0
+
+    @property
+    def n1(self) -> Range | None:
+        """The posterior's strength, `n0` plus `nobs`, for a prior that is stated by `n0` alone."""
+        return walter.posterior_strength(self._inference)
 
     @property
     def nobs(self) -> int:

@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from impreg.arrays import Reals
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Covariances(NamedTuple):
+    """The least and the greatest covariance matrix over a set of priors."""
+
+    lower: "pd.DataFrame"
+    upper: "pd.DataFrame"
 
 
 def table(columns: Mapping[str, Reals], index: Any) -> "pd.DataFrame":

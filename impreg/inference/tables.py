@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from impreg.arguments import fraction
-from impreg.arrays import Columns, Floats, scattered
-from impreg.errors import ImpregError
+from impreg.arrays import Columns, Floats, Mask, scattered
+from impreg.inference.contrasts import Contrasts
 from impreg.inference.core import Inference, Threshold, What
 from impreg.inference.overturning import contamination, sceptic_n0
 from impreg.inference.ratios import with_ratios
+from impreg.inference.walter import check_walters_model
 from impreg.posterior import conflict
 from impreg.posterior.conjugate.canonical import canonical_ranges
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.summaries import PriorRanges, summarise
+from impreg.priors.identification import weight_matrix
 
 
 class JointConflict(NamedTuple):
@@ -93,14 +95,40 @@ def prior_lincom(inference: Inference, what: What, level: float, threshold: Thre
     return ranges.summarise(level, thresholds)
 
 
+def lincoms(
+    inference: Inference, contrasts: Contrasts, level: float, threshold: Threshold
+) -> Columns:
+    """Bound all the combinations in one pass. One that has no estimate gets an empty row."""
+    asked = _about_rows(
+        inference, contrasts.weights, level, contrasts.thresholds(inference, threshold)
+    )
+    columns = with_ratios(inference.data, _posterior(*asked) | _tipping(*asked))
+    return _on_all_labels(contrasts, columns)
+
+
+def prior_lincoms(
+    inference: Inference, contrasts: Contrasts, level: float, threshold: Threshold
+) -> Columns:
+    ranges = PriorRanges.of(inference.priors, contrasts.weights)
+    columns = ranges.summarise(fraction(level, "level"), contrasts.thresholds(inference, threshold))
+    return _on_all_labels(contrasts, dict(columns))
+
+
+def posterior_rows(
+    inference: Inference, weights: Floats, level: float, thresholds: Floats
+) -> Columns:
+    """Give the summary of rows of weights, without the tipping points of `lincoms`."""
+    degrees = _conflict(inference, level)["conflict"].tolist()
+    bounded = weight_matrix(inference.placed, inference.data)
+    conflicts = np.full(len(weights), None, dtype=object)
+    for own, degree in zip(bounded, degrees, strict=True):
+        conflicts[_are_multiples(weights, own)] = degree
+    return _posterior(*_about_rows(inference, weights, level, thresholds)) | {"conflict": conflicts}
+
+
 def canonical(inference: Inference) -> Columns:
-    data = inference.data
-    is_walters = len(inference.bounded) == len(data.estimates.coefficients)
-    if inference.prior.kind != "design" or not is_walters or inference.bounded_combinations:
-        raise ImpregError("canonical needs a prior given by n0 alone, on every coefficient.")
-    if data.has_likelihood:
-        raise ImpregError("canonical belongs to the linear model, and this fit is of another.")
-    y0, y1 = canonical_ranges(inference.priors, data.nobs, inference.noise.sigma)
+    check_walters_model(inference, "canonical")
+    y0, y1 = canonical_ranges(inference.priors, inference.data.nobs, inference.noise.sigma)
     columns = {"y0_lower": y0[0], "y0_upper": y0[1], "y1_lower": y1[0], "y1_upper": y1[1]}
     return inference.on_all_columns(columns)
 
@@ -110,10 +138,28 @@ def _about(
 ) -> tuple[Inference, Quantities, Floats, float, Floats]:
     """Return the arguments with which `_posterior` and `_tipping` describe one combination."""
     combination = inference.data.coefficients.combination(what)
-    quantity = inference.priors.box.quantities(combination)._replace(weights=combination)
-    error = inference.noise.sigma * inference.data.estimates.of_combinations(combination)[1]
-    level = fraction(level, "level")
-    return inference, quantity, error, level, np.array([inference.threshold_of(what, threshold)])
+    thresholds = np.array([inference.threshold_of(what, threshold)])
+    return _about_rows(inference, combination, level, thresholds)
+
+
+def _about_rows(
+    inference: Inference, weights: Floats, level: float, thresholds: Floats
+) -> tuple[Inference, Quantities, Floats, float, Floats]:
+    quantities = inference.priors.box.quantities(weights)._replace(weights=weights)
+    errors = inference.noise.sigma * inference.data.estimates.of_combinations(weights)[1]
+    return inference, quantities, errors, fraction(level, "level"), thresholds
+
+
+def _on_all_labels(contrasts: Contrasts, columns: Columns) -> Columns:
+    count = len(contrasts.labels)
+    return {name: scattered(each, contrasts.estimable, count) for name, each in columns.items()}
+
+
+def _are_multiples(rows: Floats, weights: Floats) -> Mask:
+    """Tell which rows are the given combination, perhaps with another sign or in other units."""
+    largest = np.abs(weights).argmax()
+    rescaled = np.outer(rows[:, largest] / weights[largest], weights)
+    return np.isclose(rows, rescaled, rtol=1e-9, atol=0).all(axis=1)
 
 
 def _posterior(

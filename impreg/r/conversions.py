@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from impreg.inference.contrasts import NamedMatrix
 from impreg.priors import InverseGamma, Prior, Sigma
 
 
@@ -32,6 +33,11 @@ def prior_from_r(fields: Mapping[str, Any] | None) -> Prior | None:
 
 def sigma_from_r(sigma: Sigma | Mapping[str, float]) -> Sigma:
     return InverseGamma(**sigma) if isinstance(sigma, Mapping) else sigma
+
+
+def several_from_r(several: Mapping[str, Any]) -> Any:
+    """Read what r_bridge/R/contrasts.R exports: a `matrix`, or a list of `combinations`."""
+    return NamedMatrix(**several["matrix"]) if "matrix" in several else several["combinations"]
 
 
 def table_for_r(columns: Any, index: Any = None) -> dict[str, Any]:

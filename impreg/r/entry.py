@@ -16,14 +16,22 @@ from impreg.arrays import Reals
 from impreg.design.structure import INTERCEPT
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit, inference_of
-from impreg.inference import Inference, overturning, prediction, ratios, tables
+from impreg.inference import Inference, overturning, prediction, ratios, tables, walter
+from impreg.inference.contrasts import read_contrasts
 from impreg.inference.from_model import fit_model
 from impreg.inference.new_rows import check_predictable
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
 from impreg.r.comparison import compare
-from impreg.r.conversions import prior_for_r, prior_from_r, sigma_from_r, table_for_r, table_from_r
+from impreg.r.conversions import (
+    prior_for_r,
+    prior_from_r,
+    several_from_r,
+    sigma_from_r,
+    table_for_r,
+    table_from_r,
+)
 from impreg.r.exported import exported_frame, summarise_exported
 from impreg.r.fitted_models import exported_model
 from impreg.report.results.request import ReportRequest
@@ -70,6 +78,7 @@ def _made(inference: Inference) -> dict[str, Any]:
         "json": storage.dumps(inference).decode(),
         "prior": prior_for_r(fit.prior),
         "n0": None if fit.n0 is None else fit.n0._asdict(),
+        "n1": None if fit.n1 is None else fit.n1._asdict(),
     }
 
 
@@ -193,6 +202,22 @@ def row(fit: Fit, name: str, *arguments: Any) -> Fields:
 
 
 @_offered
+def rows(fit: Fit, name: str, several: Fields, level: float, threshold: Any) -> Fields:
+    inference = inference_of(fit)
+    contrasts = read_contrasts(inference.data, several_from_r(several))
+    columns = getattr(tables, name)(inference, contrasts, level, threshold)
+    return table_for_r(columns, contrasts.labels)
+
+
+@_offered
+def estimates(fit: Fit) -> Fields:
+    inference = inference_of(fit)
+    values, unit_errors = inference.data.estimates.of_combinations(None)
+    columns = {"ls": values.copy(), "ls_se": inference.noise.sigma * unit_errors}
+    return table_for_r(inference.on_all_columns(columns), fit.names)
+
+
+@_offered
 def breakdown(fit: Fit, what: Any, level: float, threshold: Any) -> Fields:
     names, columns = overturning.breakdown(inference_of(fit), what, level, threshold)
     return table_for_r(columns, names)
@@ -216,6 +241,11 @@ def s_values(fit: Fit, level: float, threshold: Any) -> Fields:
 @_offered
 def canonical(fit: Fit) -> Fields:
     return table_for_r(fit.canonical(), fit.names)
+
+
+@_offered
+def posterior_covariances(fit: Fit) -> list[Reals]:
+    return walter.posterior_covariances(inference_of(fit))
 
 
 @_offered

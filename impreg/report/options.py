@@ -8,7 +8,7 @@ from impreg.inference.core import Threshold, What
 from impreg.output import PathLike
 from impreg.priors import Prior
 
-PlotKind = Literal["map", "bounds", "strength", "distribution", "region", "residuals"]
+PlotKind = Literal["map", "bounds", "strength", "distribution", "region", "canonical", "residuals"]
 
 
 class _SharedOptions(TypedDict, total=False):

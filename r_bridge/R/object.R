@@ -8,7 +8,8 @@ new_fit <- function(answer, call, model = list(), live = list()) {
   start_session(session, c(list(python = answer$fit, call = call), live))
   fit <- list(
     format = format_version, json = answer$json, call = lean_call(call), n0 = unlist(answer$n0),
-    prior = as_optional(answer$prior, structure, class = "impreg_prior"), session = session
+    n1 = unlist(answer$n1), prior = as_optional(answer$prior, structure, class = "impreg_prior"),
+    session = session
   )
   structure(c(fit, model[setdiff(names(model), names(fit))]), class = "impreg")
 }

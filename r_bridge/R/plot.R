@@ -1,6 +1,7 @@
 #' Plot prior against posterior
 #'
-#' Draws the report's figures with base graphics, on the current device.
+#' Draws the report's figures with base graphics, on the current device. `autoplot()` gives the
+#' same figures as ggplot2 objects, to which themes, titles and layers can be added.
 #'
 #' | `kind` | shows |
 #' |---|---|
@@ -9,36 +10,88 @@
 #' | `"strength"` | the bounds against the prior's strength, with the tipping points |
 #' | `"distribution"` | prior and posterior bands of distribution functions |
 #' | `"region"` | for two bounded coefficients, the prior box and the set of posterior means |
+#' | `"canonical"` | in Walter's model, the slanted sets of two canonical parameters |
 #' | `"residuals"` | least-squares residuals against fitted values and normal quantiles |
 #'
-#' @param x A fit made by [impreg()].
+#' @param x,object A fit made by [impreg()].
 #' @param kind The figure. The default is `"bounds"`, or `"map"` for a fit that has no prior.
 #' @param coefficients Their names. The default is the first twelve that have a prior. A map
 #'   also takes combinations, such as `"a - b"`, and by default shows at most four.
 #' @inheritParams write_report
 #' @inheritParams summary.impreg
+#' @param main The title. It replaces that of a single panel, and goes above several.
+#' @param xlab,ylab The axes' titles, for every panel.
 #' @param ... Not used.
-#' @return Invisibly, the figure as a list of plain data, with its `caption`.
+#' @return `plot()` returns the figure invisibly, as a list of plain data with its `caption`.
+#'   `autoplot()` returns a ggplot, with a facet for each panel.
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2), hp = c(-0.1, 0)), n0 = c(2, 10))
 #' plot(fit)
-#' plot(fit, "strength", "wt")
+#' plot(fit, "strength", "wt", main = "Weight", ylab = "Miles per gallon")
 #' plot(impreg(mpg ~ wt + hp, mtcars), coefficients = "wt")
 #' @export
 plot.impreg <- function(x, kind = NULL, coefficients = NULL, level = 0.95, threshold = 0,
-                        labels = NULL, lincoms = NULL, exponentiate = FALSE, ...) {
+                        labels = NULL, lincoms = NULL, exponentiate = FALSE, main = NULL,
+                        xlab = NULL, ylab = NULL, ...) {
   check_no_more(...)
+  figure <- ask_figure(x, kind, coefficients, level, threshold, labels, lincoms, exponentiate)
+  figure <- with_titles(figure, main, xlab, ylab)
+  grDevices::dev.hold()
+  on.exit(grDevices::dev.flush())
+  draw_figure(figure)
+  invisible(figure)
+}
+
+ask_figure <- function(fit, kind, coefficients, level, threshold, labels, lincoms, exponentiate) {
   options <- view_options(level, threshold, labels, lincoms)
   options$exponentiate <- exponentiate
   if (!is.null(coefficients)) {
     options$coefficients <- lapply(unname(as.list(coefficients)), as_text, "coefficients")
   }
   if (!is.null(kind)) kind <- as_text(kind, "kind")
-  figure <- ask_fit(x, "figure", kind, options)
-  grDevices::dev.hold()
-  on.exit(grDevices::dev.flush())
-  draw_figure(figure)
-  invisible(figure)
+  ask_fit(fit, "figure", kind, options)
+}
+
+with_titles <- function(figure, main, xlab, ylab) {
+  for (position in seq_along(figure$panels)) {
+    panel <- figure$panels[[position]]
+    panel$x$label <- axis_title(xlab, "xlab", panel$x$label)
+    panel$y$label <- axis_title(ylab, "ylab", panel$y$label)
+    figure$panels[[position]] <- panel
+  }
+  main <- as_optional(main, as_title, "main")
+  if (length(figure$panels) > 1L) {
+    figure$title <- main
+  } else if (!is.null(main)) {
+    figure$panels[[1L]]$title <- main
+  }
+  figure
+}
+
+# As in base graphics, a title may be an expression of plotmath.
+as_title <- function(title, argument) {
+  if (is.language(title)) as.expression(title) else as_text(title, argument)
+}
+
+# An axis whose ticks are offsets says so in its title, and could not be read without that.
+axis_title <- function(given, argument, own) {
+  if (is.null(given)) {
+    return(own)
+  }
+  given <- as_title(given, argument)
+  offset <- regmatches(own, regexpr("(?<=^O|\\(o)ffset from [^)]*", own, perl = TRUE))
+  if (!length(offset)) {
+    return(given)
+  }
+  offset <- paste0("(o", offset, ")")
+  if (is.character(given)) {
+    return(paste0(given, "\n", offset))
+  }
+  as.expression(call("~", given[[1L]], offset))
+}
+
+lines_of <- function(text) {
+  if (is.character(text)) lengths(strsplit(text, "\n", fixed = TRUE)) else 1L
 }
 
 draw_figure <- function(figure) {
@@ -56,12 +109,14 @@ draw_figure <- function(figure) {
   key <- if (length(figure$legend)) 0.6 * cex else 0
   note <- strwrap(figure$note, 16 * device[1L] / cex)
   foot <- if (nzchar(figure$note)) (0.2 * length(note) + 0.1) * cex else 0
-  spare <- max(0, device[2L] - key - foot - tallest) / 2
+  head <- if (is.null(figure$title)) 0 else 0.3 * cex * lines_of(figure$title)
+  spare <- max(0, device[2L] - head - key - foot - tallest) / 2
   graphics::par(
-    cex = cex, omi = c(foot + key + spare, 0, spare, 0), mgp = c(2, 0.6, 0), tcl = -0.3, las = 1L,
-    lend = "butt"
+    cex = cex, omi = c(foot + key + spare, 0, spare + head, 0), mgp = c(2, 0.6, 0), tcl = -0.3,
+    las = 1L, lend = "butt"
   )
   for (panel in figure$panels) draw_panel(panel, figure$size)
+  if (head) graphics::mtext(figure$title, outer = TRUE, font = 2L, cex = 1.15 * cex)
   if (key) draw_legend(figure$legend, spare + foot + key)
   if (foot) draw_note(note, spare + foot / 2)
 }
@@ -85,10 +140,9 @@ draw_labels <- function(labels, size) {
 }
 
 draw_panel <- function(panel, size) {
-  lines_of <- function(text) lengths(strsplit(text, "\n", fixed = TRUE))
   widths <- graphics::strwidth(c("", unlist(panel$y$tick_labels)), "inches")
   ticks <- max(widths) / (graphics::par("cin")[2L] * graphics::par("cex")) + 1
-  heading <- 0.8 + 1.1 * nzchar(panel$title) + nzchar(panel$subtitle)
+  heading <- 0.8 + 1.1 * lines_of(panel$title) + nzchar(panel$subtitle)
   graphics::par(mar = c(
     2.2 + lines_of(panel$x$label), ticks + lines_of(panel$y$label) + 0.4, heading, 1.4
   ))

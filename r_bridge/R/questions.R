@@ -5,6 +5,13 @@
 #' bounds the posterior probability of a range, and `quantile()` a posterior quantile.
 #' `extreme_prior()` finds the single prior that attains a bound, which [with_prior()] can fit.
 #'
+#' @section Many combinations:
+#' `lincom()` and `prior_lincom()` also take several, and give a labelled row for each: a named list
+#' or character vector, as in `c("B minus A" = "gB - gA")`; a matrix whose columns are named by
+#' coefficient; or a grid of the package emmeans, as in `pairs(emmeans(fit, "g"))`. The grid may
+#' also come from the `lm` or other model behind the fit. Results are on the scale of the
+#' coefficients, and have no adjustment for multiplicity. `threshold` may be named by label.
+#'
 #' @param fit,x A fit made by [impreg()].
 #' @param what A coefficient's name, or a combination such as `"a - b"`, `"(a + b) / 2"` or
 #'   `c(a = 1, b = -1)`. The text is parsed, never run.
@@ -16,32 +23,37 @@
 #' @param probs,q Probabilities. The two names mean the same.
 #' @param bound A column of the summary, such as `"ci_upper"`.
 #' @param ... Not used.
-#' @return `lincom()` and `prior_lincom()` return a data frame of one row, and `extreme_prior()` an
-#'   [impreg_prior()].
+#' @return `lincom()` and `prior_lincom()` return a data frame with a row for each combination, and
+#'   `extreme_prior()` an [impreg_prior()].
 #'   `probability()` and `quantile()` return `c(lower = , upper = )`; for several `probs`, a matrix
 #'   with a row for each.
 #' @examples
 #' fit <- impreg(weight ~ group, PlantGrowth, mean = list(group = c(-0.5, 0.5)), n0 = c(2, 10))
 #' lincom(fit, "grouptrt2 - grouptrt1")
+#' lincom(fit, c("1 against control" = "grouptrt1", "2 against 1" = "grouptrt2 - grouptrt1"))
 #' probability(fit, "grouptrt2", above = 0)
 #' quantile(fit, "grouptrt2", c(0.1, 0.9))
 #' extreme_prior(fit, "grouptrt2", "ci_lower")
 #' @export
 lincom <- function(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE) {
   threshold <- read_threshold(fit, threshold, exponentiate)
-  row <- import_table(ask_fit(
-    fit, "row", "lincom", as_quantity(what), as_number(level, "level"), as_threshold(threshold)
-  ))
-  on_scale(row, exponentiate)
+  on_scale(ask_combinations(fit, "lincom", what, level, threshold), exponentiate)
 }
 
 #' @rdname lincom
 #' @export
 prior_lincom <- function(fit, what, level = 0.95, threshold = 0) {
-  import_table(ask_fit(
-    fit, "row", "prior_lincom", as_quantity(what), as_number(level, "level"),
-    as_threshold(threshold)
-  ))
+  ask_combinations(fit, "prior_lincom", what, level, threshold)
+}
+
+ask_combinations <- function(fit, question, what, level, threshold) {
+  level <- as_number(level, "level")
+  threshold <- as_threshold(threshold)
+  if (missing(what) || !are_several(what)) {
+    return(import_table(ask_fit(fit, "row", question, as_quantity(what), level, threshold)))
+  }
+  several <- as_several(what, list(fit))
+  import_table(ask_fit(fit, "rows", paste0(question, "s"), several, level, threshold))
 }
 
 #' @rdname lincom

@@ -40,8 +40,8 @@ default threshold is then 1. Priors, sds and standard errors stay on the log sca
 \item{bound}{A column of the summary, such as \code{"ci_upper"}.}
 }
 \value{
-\code{lincom()} and \code{prior_lincom()} return a data frame of one row, and \code{extreme_prior()} an
-\code{\link[=impreg_prior]{impreg_prior()}}.
+\code{lincom()} and \code{prior_lincom()} return a data frame with a row for each combination, and
+\code{extreme_prior()} an \code{\link[=impreg_prior]{impreg_prior()}}.
 \code{probability()} and \code{quantile()} return \code{c(lower = , upper = )}; for several \code{probs}, a matrix
 with a row for each.
 }
@@ -51,9 +51,19 @@ with a row for each.
 bounds the posterior probability of a range, and \code{quantile()} a posterior quantile.
 \code{extreme_prior()} finds the single prior that attains a bound, which \code{\link[=with_prior]{with_prior()}} can fit.
 }
+\section{Many combinations}{
+
+\code{lincom()} and \code{prior_lincom()} also take several, and give a labelled row for each: a named list
+or character vector, as in \code{c("B minus A" = "gB - gA")}; a matrix whose columns are named by
+coefficient; or a grid of the package emmeans, as in \code{pairs(emmeans(fit, "g"))}. The grid may
+also come from the \code{lm} or other model behind the fit. Results are on the scale of the
+coefficients, and have no adjustment for multiplicity. \code{threshold} may be named by label.
+}
+
 \examples{
 fit <- impreg(weight ~ group, PlantGrowth, mean = list(group = c(-0.5, 0.5)), n0 = c(2, 10))
 lincom(fit, "grouptrt2 - grouptrt1")
+lincom(fit, c("1 against control" = "grouptrt1", "2 against 1" = "grouptrt2 - grouptrt1"))
 probability(fit, "grouptrt2", above = 0)
 quantile(fit, "grouptrt2", c(0.1, 0.9))
 extreme_prior(fit, "grouptrt2", "ci_lower")

@@ -15,6 +15,8 @@ from impreg.report.figures.plot import plot
 from impreg.report.numbers import PLAIN
 from tests.report import fits
 
+FOR_ANY_PRIOR = [kind for kind in KINDS if kind != "canonical"]
+
 
 def marks(case, kind, **options):
     panel = drawing_of(inference_of(fits.made(case)[0]), kind, PLAIN, **options).panels[0]
@@ -42,7 +44,7 @@ def test_the_interval_meets_the_threshold_at_the_marked_tipping_point():
     assert set(found[drawing.CHOSEN_AREA].x) == {math.log10(10), math.log10(40)}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", FOR_ANY_PRIOR)
 def test_figure_data_is_plain_and_finite(kind):
     for case in (fits.anorexia, fits.inverse_gamma, fits.two_long):
         data = json.loads(
@@ -54,7 +56,8 @@ def test_figure_data_is_plain_and_finite(kind):
 @pytest.mark.parametrize(
     ("case", "kind"),
     [
-        *itertools.product([fits.two_long], KINDS),
+        *itertools.product([fits.two_long], FOR_ANY_PRIOR),
+        (fits.walter, "canonical"),
         *itertools.product([fits.twelve, fits.one], ["bounds", "strength", "distribution"]),
     ],
 )

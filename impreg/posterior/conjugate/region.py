@@ -12,8 +12,6 @@ _STRENGTHS = 65  # where the outline curves, it is drawn through this many stren
 
 def mean_region(posteriors: ConjugateSet) -> list[Floats]:
     """Return convex polygons, each (vertices, 2), whose union is the set."""
-    from scipy.spatial import ConvexHull, QhullError
-
     model, (low, high) = posteriors.model, posteriors.model.n0
     count = 2 if model.is_proportional or low == high else _STRENGTHS
     n0 = posteriors.axis(low, high).strength(np.linspace(0, 1, count))
@@ -21,23 +19,25 @@ def mean_region(posteriors: ConjugateSet) -> list[Floats]:
     outlines = [
         posteriors.quantities.estimate
         + gradient @ model.box.disagreement
-        + _outline(gradient * model.box.radius)
+        + cube_outline(gradient * model.box.radius)
         for gradient in gradients
     ]
-    polygons = []
-    for pair in pairwise(outlines):
-        points = np.vstack(pair)
-        extent = np.ptp(points, axis=0)
-        try:
-            hull = ConvexHull((points - points[0]) / np.where(extent > 0, extent, 1))
-            polygons.append(points[hull.vertices])
-        except QhullError:  # a segment, or a point
-            along = points[:, extent.argmax()]
-            polygons.append(points[[along.argmin(), along.argmax()]])
-    return polygons
+    return [convex_hull(np.vstack(pair)) for pair in pairwise(outlines)]
 
 
-def _outline(generators: Floats) -> Floats:
+def convex_hull(points: Floats) -> Floats:
+    """Return the vertices, in order, of the least convex polygon that holds some (n, 2) points."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    extent = np.ptp(points, axis=0)
+    try:
+        return points[ConvexHull((points - points[0]) / np.where(extent > 0, extent, 1)).vertices]
+    except QhullError:  # a segment, or a point
+        along = points[:, extent.argmax()]
+        return points[[along.argmin(), along.argmax()]]
+
+
+def cube_outline(generators: Floats) -> Floats:
     """Return the vertices of the image of a cube under a (2, s) matrix."""
     upward = np.where(np.arctan2(generators[1], generators[0]) < 0, -generators, generators).T
     edges = upward[np.argsort(np.arctan2(np.abs(upward[:, 1]), upward[:, 0]))]

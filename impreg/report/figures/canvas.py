@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
@@ -55,6 +56,13 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
     across, up = figure.get_size_inches()
     inner = (left + before, bottom + below, width - before - after, height - below - 0.07)
     axes = figure.add_axes((inner[0] / across, inner[1] / up, inner[2] / across, inner[3] / up))
+    fill_axes(axes, panel, x_label, y_label)
+
+
+def fill_axes(axes: Axes, panel: Panel, x_label: FigureText, y_label: FigureText) -> None:
+    """Draw a panel on axes that have their place already."""
+    x_ticks, y_ticks = (FigureText.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
+    length = axes.bbox.width / axes.figure.dpi
     for order, mark in enumerate(panel.marks):
         if mark.style.shape == "polygon":
             corners = list(zip(mark.x, mark.y, strict=True))
@@ -66,7 +74,7 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
         axes.text(
             label.x, label.y, text.text, ha="center", va="center", linespacing=1.05, **text.style
         )
-    axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, inner[2]), **x_ticks.style)
+    axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, length), **x_ticks.style)
     axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
     axes.set(xlim=panel.x.limits, ylim=panel.y.limits)
     axes.set_xlabel(x_label.text, labelpad=3, **x_label.style)
@@ -81,14 +89,8 @@ def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, flo
 
 def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int, foot: float) -> None:
     """Draw the legend, centred, with the share `foot` of the figure's height left under it."""
-    handles = [
-        Patch(**_area(key.style))
-        if key.style.shape == "polygon"
-        else Line2D([], [], **_line(key.style))
-        for key in keys
-    ]
     figure.legend(
-        handles,
+        legend_handles(keys),
         [key.label for key in keys],
         prop=FigureText.of("").style["fontproperties"],
         loc="lower center",
@@ -102,6 +104,15 @@ def draw_legend(figure: Figure, keys: Sequence[LegendKey], columns: int, foot: f
         handletextpad=0.5,
         labelspacing=0.3,
     )
+
+
+def legend_handles(keys: Sequence[LegendKey]) -> list[Patch | Line2D]:
+    return [
+        Patch(**_area(key.style))
+        if key.style.shape == "polygon"
+        else Line2D([], [], **_line(key.style))
+        for key in keys
+    ]
 
 
 def legend_height(keys: Sequence[LegendKey], columns: int) -> float:

@@ -12,6 +12,7 @@ from impreg.inference.core import What
 from impreg.inference.questions import mean_region
 from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report.figures import axis, drawing, panels
+from impreg.report.figures.canonical_set import canonical
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
 from impreg.report.figures.strength_panel import strength_panel
 from impreg.report.figures.verdict_map import verdict_map
@@ -74,7 +75,7 @@ def drawing_of(
         )
     if coefficients is not None:
         quantities = _chosen(findings, coefficients)
-    elif kind == "region":
+    elif kind in ("region", "canonical"):
         quantities = findings.bounded[:2]
     else:
         quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
@@ -219,7 +220,9 @@ def residuals(findings: DataFindings) -> Drawing:
     return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
 
 
-_UNDER_A_PRIOR = {build.__name__: build for build in (bounds, strength, distribution, region)}
+_UNDER_A_PRIOR = {
+    build.__name__: build for build in (bounds, strength, distribution, region, canonical)
+}
 KINDS = ("map", *_UNDER_A_PRIOR, "residuals")
 
 

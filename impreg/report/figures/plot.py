@@ -1,5 +1,6 @@
 """A whole figure for Matplotlib: the panels of a report, with their titles and legend."""
 
+import io
 import math
 from typing import Any
 
@@ -8,21 +9,35 @@ from matplotlib.figure import Figure
 from impreg.inference import Inference
 from impreg.report import fonts
 from impreg.report.figures import canvas
-from impreg.report.figures.drawing import Panel
+from impreg.report.figures.drawing import Drawing, Panel
 from impreg.report.figures.figure_data import drawing_of
 from impreg.report.figures.figure_text import FigureText
+from impreg.report.figures.on_axes import draw_on_axes
 from impreg.report.numbers import TYPESET
 
 _MARGIN = 0.12
+_PRINT_DPI = 300
 
 
-def plot(inference: Inference, kind: str | None = None, **options: Any) -> Figure:
-    """Draw a figure of kind "map", "bounds", "strength", "distribution", "region" or "residuals".
-
-    `coefficients` chooses the panels. `level`, `threshold`, `labels` and `lincoms` are as for a
-    report. Save the figure with its `savefig`.
-    """
+def plot(inference: Inference, kind: str | None = None, ax: Any = None, **options: Any) -> Figure:
+    """Draw a figure of its own, or else on the user's axes. `Fit.plot` explains the options."""
     drawing = drawing_of(inference, kind, TYPESET, **options)
+    figure = whole_figure(drawing) if ax is None else draw_on_axes(drawing, ax)
+    _warn_of_missing_characters(drawing)
+    return figure
+
+
+def figure_file(drawing: Drawing, suffix: str) -> bytes:
+    """Write a figure as ".svg" or ".png". The same drawing always gives the same bytes."""
+    output = io.BytesIO()
+    metadata = {"Date": None} if suffix == ".svg" else {}
+    with canvas.own_settings(**{"svg.hashsalt": "impreg"}):
+        whole_figure(drawing).savefig(output, format=suffix[1:], dpi=_PRINT_DPI, metadata=metadata)
+    _warn_of_missing_characters(drawing)
+    return output.getvalue()
+
+
+def whole_figure(drawing: Drawing) -> Figure:
     panels, (width, height) = drawing.panels, drawing.size
     columns = drawing.columns
     legend_columns = 5 if columns > 1 else 3
@@ -45,10 +60,13 @@ def plot(inference: Inference, kind: str | None = None, **options: Any) -> Figur
             canvas.draw_legend(figure, drawing.legend, legend_columns, foot=note.height / up)
         if note.text:
             figure.text(0.5, _MARGIN / 3 / up, note.text, ha="center", va="bottom", **note.style)
-    texts = [text for p in panels for text in (p.title, p.subtitle, p.x.label, p.y.label)]
+    return figure
+
+
+def _warn_of_missing_characters(drawing: Drawing) -> None:
+    texts = [text for p in drawing.panels for text in (p.title, p.subtitle, p.x.label, p.y.label)]
     missing = frozenset().union(*(fonts.lacking(FigureText.of(text).font, text) for text in texts))
     fonts.warn_of(missing, "The figure shows a box for each; give other names with labels=.")
-    return figure
 
 
 def _titles(panel: Panel, room: float) -> list[FigureText]:
