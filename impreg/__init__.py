@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 from impreg.api import fit, fit_matrix, from_estimates, from_model, load
 from impreg.errors import ImpregError, ImpregWarning
 from impreg.fitted import Fit
+from impreg.paper import table
 from impreg.priors import InverseGamma, Prior
 from impreg.version import VERSION
 
@@ -36,6 +37,7 @@ __all__ = [
     "from_estimates",
     "from_model",
     "load",
+    "table",
 ]
 
 if TYPE_CHECKING:  # Editors see into impreg.r, and still catch a misspelt name.

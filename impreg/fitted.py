@@ -956,6 +956,50 @@ class Fit:
         request = ReportRequest(level=level, threshold=threshold, exponentiate=exponentiate)
         return brief(self._inference, request)
 
+    def in_text(
+        self,
+        what: What,
+        part: str = "result",
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
+        latex: bool = False,
+    ) -> str:
+        """Quote one result in a line of text, rounded as in `impreg.table`.
+
+        Parameters
+        ----------
+        what
+            A coefficient, or a combination such as "a - b".
+        part
+            "result" is the posterior mean and interval in words, with any conflict. The numbers
+            alone are "estimate", "interval" and "verdict"; with a prior also "mean", "probability",
+            "prior_mean" and "prior_sd"; and without one "sceptic_sd" and "safe_mean".
+        level, threshold, exponentiate
+            These are as in `summary`.
+        latex
+            Whether to write LaTeX.
+
+        Returns
+        -------
+        str
+            It goes inside a sentence of your own.
+
+        Examples
+        --------
+        >>> prior = impreg.Prior(mean={"x": (0, 1)}, n0=(5, 20))
+        >>> impreg.from_estimates({"x": 2}, [[0.25]], prior, nobs=80).in_text("x")
+        'posterior mean 1.60 to 1.94, 95% credible interval 0.72 to 2.89'
+        """
+        from impreg.report.prose.in_text import in_text
+        from impreg.report.results.request import ReportRequest
+        from impreg.report.writers import escaping
+
+        request = ReportRequest(level=level, threshold=threshold, exponentiate=exponentiate)
+        text = escaping.typeset(in_text(self._inference, what, part, request))
+        return escaping.latex(text) if latex else text
+
     def __repr__(self) -> str:
         from impreg.report.writers.text import brief
 

@@ -13,7 +13,15 @@ from impreg.limits import MAX_SAVED_BYTES
 
 PathLike = str | os.PathLike[str]
 REPORT_SUFFIXES, SAVED_FIT_SUFFIX = (".pdf", ".html"), ".json"
-OUTPUT_SUFFIXES = (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX)
+FIGURE_SUFFIXES = (".svg", ".png")
+# A file with one of these suffixes may hold data or a manuscript, unless it opens as our tables do.
+TABLE_OPENINGS = {
+    ".tex": ("% A table written by impreg.",),
+    ".md": ("<!-- A table written by impreg. -->",),
+    ".csv": ("\ufeffTerm,Estimate (", "\ufeffTerm,Statistic,"),
+}
+_NEVER_DATA = (*REPORT_SUFFIXES, SAVED_FIT_SUFFIX, *FIGURE_SUFFIXES)
+OUTPUT_SUFFIXES = (*_NEVER_DATA, *TABLE_OPENINGS)
 _ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -27,7 +35,8 @@ def as_path(path: object, argument: str = "path") -> Path:
 def check_suffix(path: Path, suffixes: Sequence[str], argument: str) -> str:
     """Return the path's suffix in lower case, if it is one of `suffixes`."""
     if path.suffix.lower() not in suffixes:
-        raise ImpregError(f'{argument} must end in {" or ".join(suffixes)}; got "{path}".')
+        choices = " or ".join(filter(None, [", ".join(suffixes[:-1]), suffixes[-1]]))
+        raise ImpregError(f'{argument} must end in {choices}; got "{path}".')
     return path.suffix.lower()
 
 
@@ -69,8 +78,8 @@ def check_target(target: Path, inputs: Iterable[Path] = ()) -> None:
         )
     if not _may_be_replaced(target):
         raise ImpregError(
-            f'Will not write over "{target}": it is not a saved fit, and may hold data. Choose '
-            "another name, or delete it first."
+            f'Will not write over "{target}": it is not a saved fit or a table of impreg, and may '
+            "hold data. Choose another name, or delete it first."
         )
 
 
@@ -79,14 +88,16 @@ def _may_be_replaced(target: Path) -> bool:
 
     A fit does not always know its data file: the user may have read it, or moved it since.
     """
-    if target.resolve().suffix.lower() in OUTPUT_SUFFIXES:
+    suffix = target.resolve().suffix.lower()
+    if suffix in _NEVER_DATA:
         return True
     try:
         with target.open("rb") as file:
             start = file.read(100)
     except OSError:
         return False
-    return not start or b'"impreg-fit"' in start
+    openings = tuple(opening.encode() for opening in TABLE_OPENINGS.get(suffix, ()))
+    return not start or b'"impreg-fit"' in start or start.startswith(openings)
 
 
 def _is_part_of(target: Path, source: Path) -> bool:
@@ -96,7 +107,7 @@ def _is_part_of(target: Path, source: Path) -> bool:
             return source.samefile(target)
     except (OSError, ValueError):  # What can no longer be found cannot be written over.
         return False
-    is_output = target.suffix.lower() in OUTPUT_SUFFIXES
+    is_output = target.suffix.lower() in _NEVER_DATA
     return not is_output and target.resolve().is_relative_to(source.resolve())
 
 

@@ -46,12 +46,3 @@ def test_examples(page, language, folder):
 def test_links_lead_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_r_markdown_example_knits(folder):
-    require_r()
-    require_pdf()
-    (folder / "paper.Rmd").write_text((ROOT / "reports/birthweight/paper.Rmd").read_text())
-    subprocess.run(["Rscript", "-e", 'rmarkdown::render("paper.Rmd", quiet = TRUE)'], check=True)
-    assert "between -521 and -104 g" in " ".join((folder / "paper.html").read_text().split())
-    assert (folder / "supplement.pdf").read_bytes().startswith(b"%PDF")

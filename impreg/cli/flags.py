@@ -10,7 +10,14 @@ from impreg.data import ReadOptions
 from impreg.inference import Inference
 from impreg.inference.ratios import as_ratios
 from impreg.likelihood.specification import ModelSpecification
-from impreg.output import REPORT_SUFFIXES, SAVED_FIT_SUFFIX, as_path, check_suffix
+from impreg.output import (
+    FIGURE_SUFFIXES,
+    REPORT_SUFFIXES,
+    SAVED_FIT_SUFFIX,
+    TABLE_OPENINGS,
+    as_path,
+    check_suffix,
+)
 from impreg.report.results.request import ReportRequest
 
 _NUMBER: dict[str, Any] = {"type": values.read_number, "metavar": "NUMBER"}
@@ -77,6 +84,14 @@ def add_results(parser: ArgumentParser) -> None:
     )
     add("--exponentiate", action="store_true", help="show results and read thresholds as ratios")
     add("--report", action="append", metavar="FILE", help="write a .pdf or .html report")
+    add(
+        "--table",
+        dest="table_files",
+        action="append",
+        metavar="FILE",
+        help="write a .tex, .md or .csv table",
+    )
+    add("--figure", action="append", metavar="FILE", help="write an .svg or .png figure")
     add("--save", metavar="FILE", help="write the fit as .json")
     add("--title", metavar="TEXT", help="of the report")
     add("--paper", metavar="SIZE", help="A4 or Letter")
@@ -105,13 +120,18 @@ def with_lincoms(asked: ReportRequest, options: Namespace, made: Inference) -> R
 
 
 def outputs(options: Namespace) -> tuple[Path, ...]:
-    reports = [as_path(name, "--report") for name in options.report or ()]
-    saved = [as_path(options.save, "--save")] if options.save is not None else []
-    for path in reports:
-        check_suffix(path, REPORT_SUFFIXES, "--report")
-    for path in saved:
-        check_suffix(path, [SAVED_FIT_SUFFIX], "--save")
-    return (*reports, *saved)
+    given = {
+        "--report": (options.report, REPORT_SUFFIXES),
+        "--table": (options.table_files, tuple(TABLE_OPENINGS)),
+        "--figure": (options.figure, FIGURE_SUFFIXES),
+        "--save": (None if options.save is None else [options.save], (SAVED_FIT_SUFFIX,)),
+    }
+    paths = []
+    for flag, (names, suffixes) in given.items():
+        for name in names or ():
+            paths.append(as_path(name, flag))
+            check_suffix(paths[-1], suffixes, flag)
+    return tuple(paths)
 
 
 def add_reading(parser: ArgumentParser) -> None:

@@ -46,7 +46,7 @@ class Contrasts(NamedTuple):
 
 def are_several(what: Any) -> bool:
     """Tell several combinations from one, which is text or maps names to numbers."""
-    if _is_matrix(what) or isinstance(what, list | tuple):
+    if is_matrix(what) or isinstance(what, list | tuple):
         return True
     if not hasattr(what, "items"):
         return False
@@ -55,12 +55,12 @@ def are_several(what: Any) -> bool:
 
 
 def read_contrasts(data: DataSummary, several: Any, argument: str = "what") -> Contrasts:
-    count = len(several.index) if _is_matrix(several) else len(several)
+    count = len(several.index) if is_matrix(several) else len(several)
     if not 0 < count <= MAX_CONTRASTS:
         raise ImpregError(
             f"{argument} must hold 1 to {MAX_CONTRASTS:,} combinations; got {count:,}."
         )
-    if _is_matrix(several):
+    if is_matrix(several):
         return _from_matrix(data, several, argument)
     if isinstance(several, list | tuple):
         named = [(data.coefficients.spelled(what), what) for what in several]
@@ -119,7 +119,7 @@ def _distinct(names: Sequence[str], part: str, argument: str) -> tuple[str, ...]
     return tuple(names)
 
 
-def _is_matrix(what: object) -> bool:
+def is_matrix(what: object) -> bool:
     return all(hasattr(what, part) for part in NamedMatrix._fields)
 
 

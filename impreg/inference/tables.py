@@ -45,7 +45,7 @@ def summary(inference: Inference, level: float, threshold: Threshold) -> Columns
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
     columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
-    labels = _on_bounded(inference, {"conflict": _conflict(inference, level)["conflict"]})
+    labels = _on_bounded(inference, {"conflict": conflicts(inference, level)["conflict"]})
     labelled = {"conflict": labels["conflict"][: len(inference.data.names)]}
     return with_ratios(inference.data, inference.on_all_columns(columns) | labelled)
 
@@ -67,7 +67,7 @@ def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) 
         parts.append(_tipping(*_about(inference, key, level, threshold)))
     columns = {name: np.concatenate([part[name] for part in parts]) for name in tipping}
     shares = _on_bounded(inference, {"contamination": contamination(inference, level, threshold)})
-    return _on_bounded(inference, _conflict(inference, level)) | columns | shares
+    return _on_bounded(inference, conflicts(inference, level)) | columns | shares
 
 
 def sensitivity_names(inference: Inference) -> tuple[str, ...]:
@@ -118,12 +118,12 @@ def posterior_rows(
     inference: Inference, weights: Floats, level: float, thresholds: Floats
 ) -> Columns:
     """Give the summary of rows of weights, without the tipping points of `lincoms`."""
-    degrees = _conflict(inference, level)["conflict"].tolist()
+    degrees = conflicts(inference, level)["conflict"].tolist()
     bounded = weight_matrix(inference.placed, inference.data)
-    conflicts = np.full(len(weights), None, dtype=object)
+    labels = np.full(len(weights), None, dtype=object)
     for own, degree in zip(bounded, degrees, strict=True):
-        conflicts[_are_multiples(weights, own)] = degree
-    return _posterior(*_about_rows(inference, weights, level, thresholds)) | {"conflict": conflicts}
+        labels[_are_multiples(weights, own)] = degree
+    return _posterior(*_about_rows(inference, weights, level, thresholds)) | {"conflict": labels}
 
 
 def canonical(inference: Inference) -> Columns:
@@ -180,7 +180,7 @@ def _tipping(
     }
 
 
-def _conflict(inference: Inference, level: float) -> Columns:
+def conflicts(inference: Inference, level: float) -> Columns:
     weakest, strongest = conflict.conflict_p(inference.priors, inference.noise)
     pairs = zip(weakest, strongest, strict=True)
     return {

@@ -23,6 +23,7 @@ from impreg.inference.new_rows import check_predictable
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
+from impreg.r import paper_tables
 from impreg.r.comparison import compare
 from impreg.r.conversions import (
     prior_for_r,
@@ -311,6 +312,16 @@ def figure(fit: Fit, kind: str | None, options: Fields) -> Fields:
     from impreg.report.figures.figure_data import figure_data
 
     return figure_data(inference_of(fit), kind, **options)
+
+
+@_offered
+def in_text(
+    fit: Fit, what: Any, part: str, level: float, threshold: Any, exponentiate: Any, latex: bool
+) -> str:
+    return fit.in_text(what, part, level, threshold, exponentiate=exponentiate, latex=latex)
+
+
+_OFFERED.update(paper_tables.OFFERED)
 
 
 @_offered

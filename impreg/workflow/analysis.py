@@ -11,9 +11,11 @@ from impreg.inference import Inference
 from impreg.inference.from_table import fit_table
 from impreg.likelihood.specification import ModelSpecification
 from impreg.output import (
+    FIGURE_SUFFIXES,
     OUTPUT_SUFFIXES,
     REPORT_SUFFIXES,
     SAVED_FIT_SUFFIX,
+    TABLE_OPENINGS,
     check_suffix,
     check_target,
     write_files,
@@ -81,4 +83,12 @@ def write_outputs(
         from impreg.report.writers.render import render
 
         contents |= render(inference, request, reports)
+    if tables := suffixes & set(TABLE_OPENINGS):
+        from impreg.workflow.paper_outputs import table_files
+
+        contents |= table_files(inference, request, tables)
+    if figures := suffixes & set(FIGURE_SUFFIXES):
+        from impreg.workflow.paper_outputs import figure_files
+
+        contents |= figure_files(inference, request, figures)
     write_files({target: contents[target.suffix.lower()] for target in outputs}, inputs)

@@ -12,7 +12,7 @@ are_several <- function(what) {
   is.list(what) && length(what) && !all(vapply(what, is_weight, NA))
 }
 
-# A grid of emmeans must have been made from the model behind one of the `fits`.
+# A grid of emmeans must have been made from the model behind all of the `fits`.
 as_several <- function(what, fits, argument = "what") {
   if (inherits(what, c("emmGrid", "emm_list"))) what <- grid_weights(what, fits)
   if (inherits(what, "summary_emm")) {

@@ -16,7 +16,7 @@ grid_weights <- function(grid, fits) {
 
 one_grid_weights <- function(grid, fits) {
   check_linear_grid(grid)
-  if (!any(vapply(fits, is_grid_of, NA, grid))) {
+  if (!all(vapply(fits, is_grid_of, NA, grid))) {
     refuse(
       "The grid's estimates are not those of the fit. Make it from the same model, with the same ",
       "rows and contrasts, or from the fit itself, and without regrid()."

@@ -50,9 +50,9 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
-        rows.append(TableRow(quantity.full_title, _prior_cells(quantity)))
+        rows.append(TableRow(quantity.full_title, prior_cells(quantity)))
         rows += [
-            TableRow(harmless(name), _prior_cells(scenario.quantities[quantity.name]), nested=True)
+            TableRow(harmless(name), prior_cells(scenario.quantities[quantity.name]), nested=True)
             for name, scenario in findings.scenarios.items()
         ]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
@@ -165,7 +165,7 @@ def _prior_mean(quantity: Quantity) -> Cell:
     return stated(quantity.notation, quantity.prior.mean) if quantity.prior else ("flat",)
 
 
-def _prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
+def prior_cells(quantity: Quantity) -> tuple[Cell, ...]:
     prior = quantity.prior
     if prior is None:
         return _prior_mean(quantity), (), ()

@@ -1,0 +1,116 @@
+"""The results that a paper quotes: those of some chosen terms, in one fit or in several."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from impreg.errors import ImpregError
+from impreg.inference import Inference, tables
+from impreg.posterior.summaries import PriorRanges
+from impreg.report.characters import flowing
+from impreg.report.numbers import PLAIN
+from impreg.report.results.findings import Findings
+from impreg.report.results.no_prior import AnyFindings, NoPriorFindings
+from impreg.report.results.quantity import Breakdown, Quantity
+from impreg.report.results.request import ReportRequest
+from impreg.report.results.rows import named_rows
+from impreg.report.results.table_terms import Term, Weights, by_term, choose_terms
+
+Result = Quantity | Breakdown
+
+
+class FitResults(NamedTuple):
+    """`results` go by the term's name. A term that the fit has, but cannot estimate, has None."""
+
+    title: str
+    findings: AnyFindings
+    results: dict[str, Result | None]
+    unshown: list[str]  # the model's other slopes
+
+
+class TableFindings(NamedTuple):
+    terms: list[str]
+    fits: list[FitResults]
+    labels: Mapping[str, str]
+
+    def label(self, name: str) -> str:
+        return flowing(self.labels.get(name, name))
+
+
+class _ChosenFindings(Findings):
+    def chosen(self, names: Sequence[str]) -> dict[str, Quantity]:
+        """Bound only these quantities, in one pass. The model may have thousands of others."""
+        inference, coefficients = self.inference, self.inference.data.coefficients
+        weights = np.vstack([coefficients.combination(self.askable[name][0]) for name in names])
+        thresholds = np.array([self.askable[name][1] for name in names])
+        after = named_rows(names, tables.posterior_rows(inference, weights, self.level, thresholds))
+        ranges = PriorRanges.of(inference.priors, weights)
+        before = named_rows(names, dict(ranges.summarise(self.level, thresholds)))
+        return {
+            name: self._quantity(name, "", threshold, after[name], before[name])
+            for name, threshold in zip(names, thresholds.tolist(), strict=True)
+        }
+
+
+def table_findings(
+    fits: Mapping[str, Inference], terms: Any, request: ReportRequest
+) -> TableFindings:
+    """Of the request, this reads `level`, `threshold`, `labels` and `exponentiate`."""
+    inferences = list(fits.values())
+    chosen = choose_terms(inferences, terms)
+    labels = by_term(inferences, chosen, request.labels, "labels")
+    threshold = request.threshold
+    if isinstance(threshold, Mapping):
+        threshold = by_term(inferences, chosen, threshold, "threshold")
+    shared = ReportRequest(level=request.level, exponentiate=request.exponentiate)
+    found = []
+    for position, (title, fit) in enumerate(fits.items()):
+        own = _own_weights(chosen, position)
+        try:
+            findings, results = _results(fit, own, threshold, shared)
+        except ImpregError as error:
+            raise ImpregError(f'In "{title}": {error}' if title else str(error)) from None
+        shown = {name for weights in own.values() for name in weights} | set(own)
+        slopes = (fit.data.names[place] for place in fit.data.coefficients.slopes())
+        unshown = [name for name in slopes if name not in shown]
+        found.append(FitResults(flowing(title), findings, results, unshown))
+    return TableFindings([term.name for term in chosen], found, labels)
+
+
+def _own_weights(terms: Sequence[Term], position: int) -> dict[str, Weights]:
+    return {term.name: own for term in terms if (own := term.weights[position]) is not None}
+
+
+def _results(
+    fit: Inference,
+    terms: Mapping[str, Weights],
+    threshold: float | Mapping[str, float],
+    shared: ReportRequest,
+) -> tuple[AnyFindings, dict[str, Result | None]]:
+    """Ask one fit about its terms. Its findings know each by the fit's own name for it."""
+    names = {term: _name_in(fit, weights) for term, weights in terms.items() if weights}
+    coefficients = set(fit.data.names)
+    lincoms = {name: terms[term] for term, name in names.items() if name not in coefficients}
+    if isinstance(threshold, Mapping):
+        threshold = {name: threshold[term] for term, name in names.items() if term in threshold}
+    request = replace(shared, threshold=threshold, lincoms=lincoms)
+    asked = list(dict.fromkeys(names.values()))
+    findings: AnyFindings
+    answers: Mapping[str, Result]
+    if fit.stated_prior is None:
+        findings = NoPriorFindings(fit, request, PLAIN)
+        answers = {
+            name: findings.breakdown_of(name) for name in filter(findings.has_variance, asked)
+        }
+    else:
+        findings = _ChosenFindings(fit, request, PLAIN)
+        answers = findings.chosen(asked) if asked else {}
+    return findings, {term: answers.get(names.get(term, "")) for term in terms}
+
+
+def _name_in(fit: Inference, weights: Weights) -> str:
+    if list(weights.values()) == [1]:
+        return next(iter(weights))
+    return fit.data.coefficients.spelled(weights)
