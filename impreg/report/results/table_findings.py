@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from impreg.errors import ImpregError
-from impreg.inference import Inference, tables
+from impreg.inference import Inference, overturning, tables
 from impreg.posterior.summaries import PriorRanges
 from impreg.report.characters import flowing
 from impreg.report.numbers import PLAIN
@@ -15,7 +16,7 @@ from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings, NoPriorFindings
 from impreg.report.results.quantity import Breakdown, Quantity
 from impreg.report.results.request import ReportRequest
-from impreg.report.results.rows import named_rows
+from impreg.report.results.rows import Rows, named_rows
 from impreg.report.results.table_terms import Term, Weights, by_term, choose_terms
 
 Result = Quantity | Breakdown
@@ -52,6 +53,27 @@ class _ChosenFindings(Findings):
             name: self._quantity(name, "", threshold, after[name], before[name])
             for name, threshold in zip(names, thresholds.tolist(), strict=True)
         }
+
+
+class _ChosenBreakdowns(NoPriorFindings):
+    def chosen(self, names: Sequence[str]) -> dict[str, Breakdown]:
+        return {name: self.breakdown_of(name) for name in names if self.has_variance(name)}
+
+    def breakdown_row(self, name: str) -> dict[str, Any]:
+        return self._combinations.get(name) or super().breakdown_row(name)
+
+    @cached_property
+    def _combinations(self) -> Rows:
+        """Break down together all the combinations that share a threshold."""
+        groups: dict[float, list[str]] = {}
+        for name in filter(self.has_variance, self.request.lincoms):
+            groups.setdefault(self.askable[name][1], []).append(name)
+        rows: Rows = {}
+        for threshold, names in groups.items():
+            whats = [self.askable[name][0] for name in names]
+            _, columns = overturning.breakdown(self.inference, whats, self.level, threshold)
+            rows |= named_rows(names, columns)
+        return rows
 
 
 def table_findings(
@@ -97,16 +119,9 @@ def _results(
         threshold = {name: threshold[term] for term, name in names.items() if term in threshold}
     request = replace(shared, threshold=threshold, lincoms=lincoms)
     asked = list(dict.fromkeys(names.values()))
-    findings: AnyFindings
-    answers: Mapping[str, Result]
-    if fit.stated_prior is None:
-        findings = NoPriorFindings(fit, request, PLAIN)
-        answers = {
-            name: findings.breakdown_of(name) for name in filter(findings.has_variance, asked)
-        }
-    else:
-        findings = _ChosenFindings(fit, request, PLAIN)
-        answers = findings.chosen(asked) if asked else {}
+    kind = _ChosenBreakdowns if fit.stated_prior is None else _ChosenFindings
+    findings = kind(fit, request, PLAIN)
+    answers: Mapping[str, Result] = findings.chosen(asked) if asked else {}
     return findings, {term: answers.get(names.get(term, "")) for term in terms}
 
 

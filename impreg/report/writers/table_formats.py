@@ -57,6 +57,8 @@ def as_latex(table: PaperTable, label: str | None = None) -> str:
         if caption:
             lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", *lines]
             lines.append(r"\end{table}")
+        else:
+            lines.insert(0, r"\par\medskip")
     opening = f"{TABLE_OPENINGS['.tex'][0]} It needs the packages {packages}."
     return "\n".join([opening, *lines, ""])
 
