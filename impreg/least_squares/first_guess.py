@@ -8,10 +8,13 @@ from impreg.design.rows import take_rows, used_rows
 from impreg.design.sample import spread_positions
 from impreg.errors import ImpregError
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.by_level import triangulate_by_level
 from impreg.least_squares.cholesky import decompose
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
 from impreg.least_squares.estimates import LeastSquares
+from impreg.least_squares.level_split import LevelSplit
+from impreg.least_squares.solution import solve_triangle
 
 _SAMPLE_ROWS = 1024
 _HOPELESS_GROWTH = 1e6
@@ -19,8 +22,7 @@ _HOPELESS_GROWTH = 1e6
 
 def first_anchor(columns: ColumnSplit, head: ModelFrame) -> Anchor:
     """Fit least squares to a sample of the first frame's rows."""
-    size = max(_SAMPLE_ROWS, 3 * columns.width)
-    sample = take_rows(head, spread_positions(head.rows, size)) if head.rows > 3 * size else head
+    sample = _sample(head, 3 * columns.width)
     anchor = Anchor.zero(columns.width)
     if columns.has_intercept:
         anchor = Anchor(_rough_centre(columns, sample), anchor.slopes)
@@ -29,6 +31,30 @@ def first_anchor(columns: ColumnSplit, head: ModelFrame) -> Anchor:
     except ImpregError:  # the full pass reports it, with the row's own number
         return Anchor.zero(columns.width)
     return improve_anchor(columns, anchor, sums)[0]
+
+
+def first_anchor_by_level(split: LevelSplit, head: ModelFrame, tol: float) -> Anchor:
+    """Do the same by reflections, on a sample that gives most levels several rows."""
+    anchor = split.widened(first_anchor(ColumnSplit(split.common_design, tabulate=True), head))
+    try:
+        levels = triangulate_by_level(split, anchor, _sample(head, 20 * split.width))
+    except ImpregError:  # the full pass reports it
+        return anchor
+    reduced = levels.in_design_order(split, anchor)
+    solution = solve_triangle(reduced.triangle, anchor, reduced.counts.used, tol)
+    return _with_level(anchor_at(solution, anchor.centre), split.has_intercept)
+
+
+def _with_level(anchor: Anchor, has_intercept: bool) -> Anchor:
+    """Move the intercept to the level, which is taken first, and so rounds no smaller term."""
+    if not has_intercept:
+        return anchor
+    return Anchor(anchor.centre, np.append(0, anchor.slopes[1:]), anchor.level + anchor.slopes[0])
+
+
+def _sample(head: ModelFrame, least_rows: int) -> ModelFrame:
+    size = max(_SAMPLE_ROWS, least_rows)
+    return take_rows(head, spread_positions(head.rows, size)) if head.rows > 3 * size else head
 
 
 def _rough_centre(columns: ColumnSplit, sample: ModelFrame) -> Floats:
@@ -65,11 +91,9 @@ def improve_anchor(
     cholesky = decompose(matrix)
     if cholesky is not None:
         slopes[cholesky.kept] += cholesky.step / cholesky.lengths
-    if columns.has_intercept:
-        level += slopes[0]
-        slopes[0] = 0
     is_promising = cholesky is not None and cholesky.is_well_conditioned
-    return Anchor(anchor.centre + move[:-1], slopes, level), is_promising
+    improved = Anchor(anchor.centre + move[:-1], slopes, level)
+    return _with_level(improved, columns.has_intercept), is_promising
 
 
 def is_past_improving(anchor: Anchor, sums: CrossProducts) -> bool:

@@ -24,7 +24,8 @@ class LevelSplit:
         self.has_intercept = design.intercept is not None
         # Each entry is some of the design's columns: a partner, times the factor's coded columns.
         self._products: list[tuple[int, TabulatedFactor]] = []
-        partner_terms, common_terms, common = [], [], []
+        partner_terms, common_terms = [], []
+        common: list[int] = []
         self.partners = 1
         for term, place in zip(design.terms, term_places(design), strict=True):
             self.width = place.stop
@@ -66,7 +67,7 @@ class LevelSplit:
         level, by_level = anchor.level, np.zeros((self.partners, self.levels))
         for partner, factor in self._products:
             by_level[partner] += factor.effects(anchor.slopes)
-            level -= anchor.centre[factor.place] @ anchor.slopes[factor.place]
+            level -= float(anchor.centre[factor.place] @ anchor.slopes[factor.place])
         return Anchor(centre, slopes, level), by_level
 
     def design_rows(self, local: Floats, anchor: Anchor) -> Floats:

@@ -17,6 +17,7 @@ from impreg.least_squares.estimates import LeastSquares
 from impreg.least_squares.first_guess import (
     anchor_at,
     first_anchor,
+    first_anchor_by_level,
     improve_anchor,
     is_past_improving,
 )
@@ -29,7 +30,7 @@ from impreg.least_squares.solution import solve_triangle
 
 _SMALL_WORK = 200_000  # rows × columns²; below this, the safe way costs nothing
 _CROSS_PRODUCT_TRIES = 2
-_LEVEL_COST = 12  # the dense columns that cost about as much as one that is reflected by level
+_LEVEL_COST = 4  # the dense columns that cost about as much as one that is reflected by level
 
 
 def solve_least_squares(frames: Frames, tol: float) -> tuple[LeastSquares, RowCounts]:
@@ -62,7 +63,7 @@ def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Ancho
     split = split_by_level(frames.design) if len(columns.dense) > _LEVEL_COST else None
     if split and len(columns.dense) > _LEVEL_COST * split.local.width:
         # The factor's interactions would make even cross-products slow.
-        anchor = split.widened(first_anchor(ColumnSplit(split.common_design, tabulate=True), head))
+        anchor = first_anchor_by_level(split, head, tol)
         return _reduce_by_householder(frames, anchor), anchor
     anchor = first_anchor(columns, head)
     if 0 < head.rows * columns.width**2 < _SMALL_WORK:

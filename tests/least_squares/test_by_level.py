@@ -14,6 +14,8 @@ from impreg.design.rows import take_rows
 from impreg.formula import model_frames
 from impreg.least_squares import row_blocks, solve_least_squares, solver
 from impreg.least_squares.anchor import Anchor
+from impreg.least_squares.first_guess import first_anchor_by_level
+from impreg.least_squares.level_split import split_by_level
 from impreg.parallel import in_parallel, stop_if_abandoned
 from tests.least_squares.plain_qr import plain_fit
 from tests.least_squares.test_solver import Pieces, assert_solves
@@ -97,6 +99,16 @@ def test_squares_that_vanish_in_one_level_do_no_harm(size, monkeypatch):
     found, _ = solve_least_squares(Pieces([frame]), 1e-7)
     expected = plain_fit(design_matrix(frame), table["y"].to_numpy(), np.ones(2000))
     np.testing.assert_allclose(found.coefficients, expected.estimates, rtol=1e-9)
+
+
+def test_the_first_guess_takes_out_large_effects_of_the_levels():
+    table = level_table(12_000, 30)
+    table["y"] = table["x"] + 1e6 * (table["y"] - table["x"]).groupby(table["g"]).transform("mean")
+    table["y"] += np.random.default_rng(0).normal(size=len(table))
+    frame = frame_of("y ~ x + z * g", table)
+    anchor = first_anchor_by_level(split_by_level(frame.design), frame, 1e-7)
+    left = table["y"] - anchor.level - (design_matrix(frame) - anchor.centre) @ anchor.slopes
+    assert np.sqrt(np.mean(left**2)) < 1.1  # only the noise is left to be rounded
 
 
 def test_ctrl_c_stops_the_threads_at_their_next_block(monkeypatch):

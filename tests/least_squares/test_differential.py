@@ -92,7 +92,7 @@ def shrink_the_solver(patch, rng):
     patch.setattr(block_products, "has_small_matrix_kernels", lambda: True)
     patch.setattr(solver, "_SMALL_WORK", rng.choice([0, 200_000], p=[0.7, 0.3]))
     patch.setattr(refinement, "_MOST_CELLS", rng.choice([0, 50_000], p=[0.7, 0.3]))
-    patch.setattr(solver, "_LEVEL_COST", rng.choice([0, 12], p=[0.3, 0.7]))
+    patch.setattr(solver, "_LEVEL_COST", rng.choice([0, 4], p=[0.3, 0.7]))
 
 
 def check_fit(fit, expected, names):

@@ -74,7 +74,7 @@ class _Parser(ParserXDR):
         super().__init__(memoryview(content), expand_altrep=False, altrep_constructor_dict={})
         self._content = content
 
-    def _parse_vector_value(self, *references: Any) -> Any:  # type: ignore[override]
+    def _parse_vector_value(self, *references: Any) -> Any:
         start = self.file.tell()
         count = self.parse_int()
         if count > 0 and self.parse_int() & 0xFF == RObjectType.CHAR.value:

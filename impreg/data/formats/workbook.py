@@ -90,7 +90,7 @@ class Sheet:
     def _restore_negative_times(self, path: Path, top: int) -> None:
         """The library reads -6 hours as 18:00, and a date before 1900 as midnight."""
         book = _open(without_formats(with_formulas_marked(path.read_bytes())))
-        stored = book.get_sheet_by_name(self.name, load_merged_cells=False).to_python()
+        stored: Any = book.get_sheet_by_name(self.name, load_merged_cells=False).to_python()
         for line, values in self.rows.items():
             for place, days in enumerate(stored[line - top - 1]):
                 if type(values[place]) is datetime.time and type(days) in (int, float) and days < 0:
