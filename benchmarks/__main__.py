@@ -7,16 +7,26 @@ import warnings
 
 from threadpoolctl import threadpool_info
 
-from benchmarks import against_r, against_stan, agreement, in_python, processes, search
+from benchmarks import (
+    against_r,
+    against_stan,
+    agreement,
+    grid,
+    hard_cases,
+    in_python,
+    processes,
+    search,
+)
 from benchmarks.results import HEADER
 
 RACES = {
     "python": in_python.results,
+    "hard": hard_cases.results,
     "r": against_r.results,
     "priors": against_stan.results,
     "process": processes.results,
 }
-PARTS = [*RACES, "scale", "agreement", "search"]
+PARTS = [*RACES, "grid", "scale", "agreement", "search"]
 
 
 def machine() -> str:
@@ -44,6 +54,8 @@ def main(parts: list[str]) -> None:
     for results in races:
         for result in results():
             print(result.row(), flush=True)
+    if "grid" in parts:
+        print("", *grid.report(), sep="\n")
     if "scale" in parts:
         print("", *processes.scale(), sep="\n")
     if "agreement" in parts:

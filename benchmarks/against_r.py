@@ -8,7 +8,7 @@ from pathlib import Path
 import impreg
 from benchmarks import panels
 from benchmarks.data import MILLION, formula, numeric_table, regressors
-from benchmarks.results import FASTEST, Result, median_time, race
+from benchmarks.results import FASTEST, Result, quick_race, quick_time
 
 HERE = Path(__file__).parent
 TARGETS: dict[str, dict[tuple[str, ...], float]] = {
@@ -40,7 +40,7 @@ def results() -> Iterator[Result]:
 def _from_python(times: dict[str, dict[str, float]]) -> Iterator[Result]:
     wide = numeric_table(5000, 500)
     prior = impreg.Prior(dict.fromkeys(regressors(wide), (-1, 1)), (10, 100))
-    seconds, _ = median_time(lambda: impreg.fit(formula(wide), wide, prior).summary())
+    seconds, _ = quick_time(lambda: impreg.fit(formula(wide), wide, prior).summary())
     peers = times["R, 5,000 × 500, all bounded"]
     yield Result("Python, 5,000 × 500, all bounded", seconds, peers, {FASTEST: 1})
 
@@ -50,7 +50,7 @@ def _from_python(times: dict[str, dict[str, float]]) -> Iterator[Result]:
         (", sd on 2", impreg.Prior(mean, sd={"x1": (0.1, 0.3), "x2": (0.2, 0.6)})),
     ):
         fit = impreg.fit(formula(tall), tall, prior)
-        seconds, _ = median_time(lambda: fit.predict(tall, "prediction"))  # noqa: B023
+        seconds, _ = quick_time(lambda: fit.predict(tall, "prediction"))  # noqa: B023
         yield Result(
             f"Python, predict 10⁶ × 20{stated}", seconds, times["R, predict 10⁶ × 20"], {FASTEST: 2}
         )
@@ -61,7 +61,7 @@ def _through_rpy2() -> Result:
 
     r("rows <- data.frame(matrix(rnorm(21e6), 1e6))")
     model, prior = r("lm(X21 ~ ., rows)"), impreg.Prior({"X1": (0, 1)}, (10, 100))
-    return race(
+    return quick_race(
         "rpy2, an lm of 10⁶ × 20, cross-checked",
         lambda: impreg.r.fit(model, prior).summary().ls,
         {"that lm": lambda: list(r("coef(lm(X21 ~ ., rows))"))},

@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression
 
 import impreg
 from benchmarks.data import MILLION, factor_table, formula, numeric_table, regressors
-from benchmarks.results import FASTEST, Contender, Result, race, rerun
+from benchmarks.results import FASTEST, Contender, Result, quick_race, quick_rerun
 
 PRIOR = impreg.Prior({"x1": (-2, -1), "x2": (-1, 0)}, n0=(10, 100))
 BY_SD = impreg.Prior(PRIOR.mean, sd={"x1": (0.1, 0.3), "x2": (0.2, 0.6)})
@@ -66,11 +66,11 @@ def _targets() -> Iterator[Result]:
 
     targets = {tuple(peers): 2, ("X.T @ X",): 0.4}
     model = formula(table)
-    result = race("Python, 10⁶ × 20", ours(model, table), peers | {"X.T @ X": bare}, targets)
+    result = quick_race("Python, 10⁶ × 20", ours(model, table), peers | {"X.T @ X": bare}, targets)
     yield result
-    yield rerun(result, "sd on 2", ours(model, table, BY_SD))
+    yield quick_rerun(result, "sd on 2", ours(model, table, BY_SD))
     on_all = impreg.Prior({".": (-1, 1)}, sd={".": (0.01, 0.1)})
-    yield rerun(result, "sd on all 20", ours(model, table, on_all))
+    yield quick_rerun(result, "sd on all 20", ours(model, table, on_all))
 
     table = factor_table(MILLION, 10, 50)
     peers = {
@@ -79,36 +79,31 @@ def _targets() -> Iterator[Result]:
     }
     targets = {("pyfixest",): 5, ("pyfixest absorbing",): 2}
     model = formula(table, "g")
-    result = race("Python, 10⁶ × (10 + 50 levels)", ours(model, table), peers, targets)
+    result = quick_race("Python, 10⁶ × (10 + 50 levels)", ours(model, table), peers, targets)
     yield result
-    yield rerun(result, "sd on 2", ours(model, table, BY_SD))
-
-    table = numeric_table(50_000, 400)
-    peers = numeric_peers(table) | slower_peers(table)
-    yield race("Python, 50,000 × 400", ours(formula(table), table), peers, {FASTEST: 3})
+    yield quick_rerun(result, "sd on 2", ours(model, table, BY_SD))
 
     small = numeric_table(32, 3)
     peers = {"statsmodels": lambda: smf.ols(formula(small), small).fit().conf_int().mean(axis=1)}
-    yield race("Python, 32 × 3", ours(formula(small), small), peers, {FASTEST: 2})
+    yield quick_race("Python, 32 × 3", ours(formula(small), small), peers, {FASTEST: 2})
 
 
 def _other_data() -> Iterator[Result]:
-    table = numeric_table(30_000, 12)
-    yield race("Python, 30,000 × 12", ours(formula(table), table), numeric_peers(table))
-
     table, rng = numeric_table(MILLION, 20), np.random.default_rng(2)
     model, weighted = formula(table), table.assign(w=rng.uniform(0.5, 2, MILLION))
     peers = {
         "pyfixest": fixest(model, weighted, weights="w")
     }  # polars-ds 0.13's weights need Polars 1
-    yield race("Python, 10⁶ × 20, weights", ours(model, weighted, weights="w"), peers)
+    yield quick_race("Python, 10⁶ × 20, weights", ours(model, weighted, weights="w"), peers)
     gaps = table.mask(rng.random(table.shape) < 0.005)
     peers = numeric_peers(gaps, null_policy="skip")
-    yield race("Python, 10⁶ × 20, a tenth of rows missing", ours(model, gaps), peers)
+    yield quick_race("Python, 10⁶ × 20, a tenth of rows missing", ours(model, gaps), peers)
     close = table.assign(x20=table.x19 + table.x20 / 700)
-    yield race("Python, 10⁶ × 20, correlation 0.999999", ours(model, close), slower_peers(close))
+    yield quick_race(
+        "Python, 10⁶ × 20, correlation 0.999999", ours(model, close), slower_peers(close)
+    )
     frame = pl.from_pandas(table)
-    yield race(
+    yield quick_race(
         "Python, 10⁶ × 20 in Polars",
         ours(model, frame),
         {"polars-ds": numeric_peers(table)["polars-ds"]},
@@ -118,7 +113,7 @@ def _other_data() -> Iterator[Result]:
     nested = table.assign(region=table.g.cat.codes // 10)
     peers = {"pyfixest absorbing": fixest(formula(nested) + " | g + region", nested)}
     contender = ours(formula(nested, "g", "factor(region)"), nested)
-    yield race("Python, 10⁶ × (10 + 50 levels + 5 collinear)", contender, peers)
+    yield quick_race("Python, 10⁶ × (10 + 50 levels + 5 collinear)", contender, peers)
 
     table = factor_table(MILLION, 10, 8)
     text = table.assign(g=table.g.astype(str))
@@ -126,12 +121,12 @@ def _other_data() -> Iterator[Result]:
         ("a text column", formula(text, "g"), text),
         ("interactions", formula(table, "g * x1", "x2:x3"), table),
     ):
-        yield race(
+        yield quick_race(
             f"Python, 10⁶ × 10, {work}", ours(model, rows), {"pyfixest": fixest(model, rows)}
         )
     model = "y ~ bs(x3, df = 6) + x1 + x2"
     peers = {"statsmodels": lambda: smf.ols(model, table).fit().params}
-    yield race("Python, 10⁶ rows, a spline", ours(model, table), peers)
+    yield quick_race("Python, 10⁶ rows, a spline", ours(model, table), peers)
 
 
 def _other_priors() -> Iterator[Result]:
@@ -139,4 +134,4 @@ def _other_priors() -> Iterator[Result]:
     names, peer = regressors(table), {"polars-ds": numeric_peers(table)["polars-ds"]}
     six = impreg.Prior(dict.fromkeys(names[:6], (-1, 1)), n0=(10, 100))
     conjugate = ours(formula(table), table, six, sigma=impreg.InverseGamma(0, 0))
-    yield race("Python, 10⁶ × 20, inverse gamma, 6 ranges", conjugate, peer)
+    yield quick_race("Python, 10⁶ × 20, inverse gamma, 6 ranges", conjugate, peer)

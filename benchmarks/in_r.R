@@ -11,7 +11,7 @@ median_time <- function(contender) {
   value <- contender()
   one_round <- function() {
     times <- numeric()
-    while (length(times) < 3 || sum(times) < 1) {
+    while (sum(times) < 0.2) {
       start <- Sys.time()
       contender()
       times <- c(times, as.numeric(Sys.time() - start, units = "secs"))

@@ -9,7 +9,7 @@ import pandas as pd
 
 import impreg
 from benchmarks.data import MILLION, formula, numeric_table
-from benchmarks.results import FASTEST, Result, race
+from benchmarks.results import FASTEST, Result, quick_race
 
 # Each work has the effects after its bar, its clusters, and the speed-up that is wanted.
 WORKS = {
@@ -32,7 +32,7 @@ def results(times_in_r: Mapping[str, Mapping[str, float]]) -> Iterator[Result]:
     table = panel_table()
     for work, (effects, cluster, wanted) in WORKS.items():
         asked = formula(table) + effects, table, cluster
-        ours = race(work, partial(_impreg, *asked), {"pyfixest": partial(_pyfixest, *asked)})
+        ours = quick_race(work, partial(_impreg, *asked), {"pyfixest": partial(_pyfixest, *asked)})
         in_r = dict(times_in_r[f"panel, {work}"])
         from_r = in_r.pop("impreg")
         peers = {**ours.peers, **in_r}

@@ -4,12 +4,14 @@ import statistics
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 # Does the work from the user's table to the finished result, and returns values to compare.
 Contender = Callable[[], Any]
+Timer = Callable[[Contender], tuple[float, Any]]
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,12 @@ HEADER = "| work | impreg | peers (their time over impreg's) | target |\n|---|--
 FASTEST: tuple[str, ...] = ()
 
 
-def median_time(contender: Contender) -> tuple[float, Any]:
-    """The better of two rounds after a first call, each of at least 3 calls and a second."""
+def median_time(contender: Contender, calls: int = 3, seconds: float = 1) -> tuple[float, Any]:
+    """The better of two rounds after a first call, each of at least these calls and seconds."""
     value, medians = contender(), []
     for _ in range(2):
         times: list[float] = []
-        while len(times) < 3 or sum(times) < 1:
+        while len(times) < calls or sum(times) < seconds:
             start = time.perf_counter()
             contender()
             times.append(time.perf_counter() - start)
@@ -56,12 +58,13 @@ def race(
     ours: Contender,
     peers: Mapping[str, Contender],
     targets: Mapping[tuple[str, ...], float] | None = None,
+    timer: Timer = median_time,
 ) -> Result:
     """A peer returns the last of our values (all, unless it absorbs some), or else None."""
-    seconds, expected = median_time(ours)
+    seconds, expected = timer(ours)
     timed = {}
     for name, peer in peers.items():
-        timed[name], found = median_time(peer)
+        timed[name], found = timer(peer)
         if found is not None:
             found = np.asarray(found, dtype=float)
             wanted = np.asarray(expected, dtype=float)[-len(found) :]
@@ -69,10 +72,16 @@ def race(
     return Result(work, seconds, timed, targets or {})
 
 
-def rerun(result: Result, variant: str, ours: Contender) -> Result:
+def rerun(result: Result, variant: str, ours: Contender, timer: Timer = median_time) -> Result:
     """Time a variant of our work, against the peers' times and the targets of an earlier race."""
-    seconds, _ = median_time(ours)
+    seconds, _ = timer(ours)
     return Result(f"{result.work}, {variant}", seconds, result.peers, result.targets)
+
+
+# Warm calls of least squares vary little, and there are many of them to time.
+quick_time = partial(median_time, calls=1, seconds=0.2)
+quick_race = partial(race, timer=quick_time)
+quick_rerun = partial(rerun, timer=quick_time)
 
 
 def _time(seconds: float) -> str:
