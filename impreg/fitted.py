@@ -763,6 +763,8 @@ class Fit:
             For a log or logit link: show results, and read `threshold`, as ratios.
         lincoms
             Linear combinations to add, by name, such as `{"A minus B": {"a": 1, "b": -1}}`.
+        scenarios
+            Other priors for "bounds" to draw, by name, such as `{"sceptic": Prior(...)}`.
 
         Returns
         -------
@@ -789,6 +791,9 @@ class Fit:
             The file to write or replace. Its suffix, `.pdf` or `.html`, chooses the format.
         title, question
             The heading, and the question on page one. All text is printed as typed.
+        focus
+            The coefficients, terms, lincoms or combinations of page one, such as `["smoke"]`. The
+            default is up to three: those that you named, and then the clearest results.
         level
             The probability of each credible interval. The default is 0.95.
         threshold

@@ -18,6 +18,7 @@ MAX_ORDERED_LEVELS = 95
 MAX_REPORT_TEXT = 100_000
 MAX_REPORT_COMPARISONS = 200
 MAX_CONTRASTS = 20_000
+MAX_FOCUS = 12
 MAX_FIGURE_PANELS = 200
 # Squares of values within this factor of 1, and their ratios, stay inside double precision.
 MAX_MAGNITUDE = 1e60

@@ -93,6 +93,12 @@ def add_results(parser: ArgumentParser) -> None:
     )
     add("--figure", action="append", metavar="FILE", help="write an .svg or .png figure")
     add("--save", metavar="FILE", help="write the fit as .json")
+    add(
+        "--focus",
+        action="append",
+        metavar="WHAT",
+        help="a coefficient, term or combination for page one; repeat it for more",
+    )
     add("--title", metavar="TEXT", help="of the report")
     add("--paper", metavar="SIZE", help="A4 or Letter")
 
@@ -100,6 +106,7 @@ def add_results(parser: ArgumentParser) -> None:
 def request(options: Namespace, recorded: ReportRequest | None = None) -> ReportRequest:
     """Read the report's options. One that the flags leave out is as `recorded`, or the default."""
     given = {"level": options.level, "title": options.title, "paper": options.paper}
+    given["focus"] = options.focus
     if options.threshold:
         given["threshold"] = threshold(options)
     if options.exponentiate and recorded and not recorded.exponentiate:

@@ -1,6 +1,7 @@
 """The tables of a fit, as plain arrays: a row for each coefficient, or one for a combination."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +69,27 @@ def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) 
     columns = {name: np.concatenate([part[name] for part in parts]) for name in tipping}
     shares = _on_bounded(inference, {"contamination": contamination(inference, level, threshold)})
     return _on_bounded(inference, conflicts(inference, level)) | columns | shares
+
+
+def prior_sensitivity_of(
+    inference: Inference, quantities: Sequence[What], level: float, thresholds: Floats
+) -> Columns:
+    """Give the columns of `prior_sensitivity` for a few quantities, and search for no others."""
+    coefficients = inference.data.coefficients
+    weights = np.vstack([coefficients.combination(what) for what in quantities])
+    asked = inference.priors.box.quantities(weights)._replace(weights=weights)
+    errors = inference.noise.sigma * inference.data.estimates.of_combinations(weights)[1]
+    keys = {each.weights: number for number, each in enumerate(inference.placed)}
+    numbers = [keys.get(tuple(sorted(coefficients.weights(what).items()))) for what in quantities]
+    rows = [row for row, number in enumerate(numbers) if number is not None]
+    bounded = [number for number in numbers if number is not None]
+    of_keys = _conflict(inference, level)
+    if rows:
+        of_keys["contamination"] = contamination(inference, level, thresholds[rows[0]])
+    else:
+        of_keys["contamination"] = np.zeros(0)
+    columns = {name: scattered(each[bounded], rows, len(weights)) for name, each in of_keys.items()}
+    return columns | _tipping(inference, asked, errors, level, thresholds)
 
 
 def sensitivity_names(inference: Inference) -> tuple[str, ...]:

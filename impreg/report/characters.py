@@ -18,6 +18,16 @@ def flowing(text: str) -> str:
     return harmless(" ".join(text.split()))
 
 
+def shortened(text: str, most: int, gap: str = "…") -> str:
+    """Cut the middle out of a name that is wider than `most` columns. Its ends tell most."""
+    kept = min(len(text), most - len(gap))
+    short = text
+    while display_width(short) > most:
+        tail = kept // 3
+        short, kept = text[: kept - tail] + gap + text[len(text) - tail :], kept - 1
+    return short
+
+
 def display_width(text: str) -> int:
     """Count the columns that a terminal gives to text without control characters."""
     if text.isascii():

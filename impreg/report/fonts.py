@@ -13,6 +13,7 @@ import matplotlib
 from matplotlib.ft2font import FT2Font
 
 from impreg.errors import ImpregError, listing, warn
+from impreg.report.logs import only_warnings_from
 
 _MATPLOTLIB = Path(matplotlib.get_data_path(), "fonts", "ttf")
 REGULAR = _MATPLOTLIB / "STIXGeneral.ttf"
@@ -103,7 +104,10 @@ def _font_face(family: str, font: Path, characters: frozenset[str], style: str =
     subsetter, output = subset.Subsetter(options), io.BytesIO()
     subsetter.populate(unicodes=sorted(map(ord, characters)))
     try:
-        with TTFont(font, fontNumber=0, lazy=True, recalcTimestamp=False) as typeface:
+        with (
+            only_warnings_from("fontTools"),
+            TTFont(font, fontNumber=0, lazy=True, recalcTimestamp=False) as typeface,
+        ):
             subsetter.subset(typeface)
             typeface.save(output)
     except Exception as error:  # A damaged font can fail anywhere in fontTools.

@@ -106,9 +106,14 @@ class RatioScale(Scale):
         return self.notation.rough(ratio, digits if ratio >= 1 else digits - 1)
 
 
+def is_typed(value: float) -> bool:
+    """Tell a number that someone typed from the long result of a calculation."""
+    return float(f"{value:.13g}") == value
+
+
 def stated(notation: DisplayNotation, bounds: Pair) -> tuple[str, ...]:
     """Write a prior's range as typed, or rounded if it is the long result of a calculation."""
-    if all(float(f"{value:.13g}") == value for value in bounds):
+    if all(map(is_typed, bounds)):
         return ends(*map(notation.exact, bounds))
     size = max(map(abs, bounds))
     width = bounds[1] - bounds[0]

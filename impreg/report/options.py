@@ -16,6 +16,7 @@ class _SharedOptions(TypedDict, total=False):
     threshold: Threshold | None
     labels: Mapping[str, str] | None
     lincoms: Mapping[str, What] | None
+    scenarios: Mapping[str, Prior] | None
     exponentiate: bool | None
 
 
@@ -26,7 +27,7 @@ class PlotOptions(_SharedOptions, total=False):
 class ReportOptions(_SharedOptions, total=False):
     title: str | None
     question: str | None
-    scenarios: Mapping[str, Prior] | None
+    focus: str | Sequence[str] | None
     notes: str | Sequence[str] | None
     paper: Literal["A4", "Letter"] | None
     date: str | datetime.date | bool | None

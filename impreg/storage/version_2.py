@@ -107,13 +107,17 @@ class Fit(Schema, frozen=True):
 
 
 class Options(Schema, frozen=True):
-    """These are the options of a report that change its numbers."""
+    """These are the options of a report that change its numbers.
+
+    `focus` names the quantities of page one. Without it, the results cover every quantity.
+    """
 
     level: float
     threshold: float | dict[str, float]
     lincoms: dict[str, dict[str, float]]
     scenarios: dict[str, Prior]
     exponentiate: bool = False
+    focus: tuple[str, ...] | None = None
 
 
 class Record(Schema, frozen=True):

@@ -11,6 +11,9 @@
 #' @param labels Display names for coefficients, as in `c(wt = "Weight")`.
 #' @param lincoms A named list of combinations, as in `list("B minus A" = "gB - gA")`.
 #' @param scenarios A named list of other priors, each an [impreg_prior()].
+#' @param focus The coefficients, terms, lincoms or combinations of page one, as in
+#'   `c("wt", "gB - gA")`. The default is up to three: those that you named, and then the clearest
+#'   results.
 #' @param ... More options, by name: `question` (text), `paper` (`"A4"` or `"Letter"`), the paths
 #'   `template`, `css` and `font`, and `date` (`TRUE` for today, a date or text).
 #' @return `path`, invisibly.
@@ -24,13 +27,14 @@
 #' @export
 write_report <- function(fit, path, title = NULL, level = 0.95, threshold = 0, labels = NULL,
                          lincoms = NULL, scenarios = NULL, notes = NULL, exponentiate = FALSE,
-                         ...) {
+                         focus = NULL, ...) {
   as_scenario <- function(prior, argument) unclass(as_prior(prior, argument))
   more <- Filter(Negate(is.null), list(...))
   options <- c(
     view_options(level, threshold, labels, lincoms),
     list(
       exponentiate = exponentiate,
+      focus = if (!is.null(focus)) lapply(unname(as.list(focus)), as_text, "focus"),
       title = as_optional(title, as_text, "title"),
       notes = if (length(notes)) lapply(unname(as.list(notes)), as_text, "notes")
     ),

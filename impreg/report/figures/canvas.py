@@ -8,19 +8,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
-from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import LegendKey, Panel, Style
-from impreg.report.figures.figure_text import LINE, FigureText
+from impreg.report.figures.figure_text import FigureText
+from impreg.report.figures.frame import RULE, Frame, thinned
 
 _LOCK = threading.RLock()
 _DASHES: dict[str, Any] = {"solid": "solid", "dashed": (0, (4, 2.5)), "dotted": (0, (1, 1.5))}
-_RULE = "#6b6b6b"
 
 
 class ShownFigure(Figure):
@@ -45,18 +43,11 @@ def own_settings(**changes: Any) -> Iterator[None]:
 def draw_panel(figure: Figure, panel: Panel, box: tuple[float, float, float, float]) -> None:
     """Fill `box` (left, bottom, width and height, in inches) with the axes and their labels."""
     left, bottom, width, height = box
-    x_label = FigureText.of(panel.x.label, width - 1.1)
-    y_label = FigureText.of(panel.y.label, height - 0.45 - x_label.height)
-    x_ticks, y_ticks = (FigureText.of("\n".join(a.tick_labels)) for a in (panel.x, panel.y))
-    before = y_label.height + max(y_ticks.width + 0.17, 0.45)
-    after = max(x_ticks.width / 2, 0.15) + 0.02
-    # Centred under the axes, the label may reach the panel's right edge.
-    x_label = FigureText.of(panel.x.label, width - before + after - 0.05)
-    below = x_label.height + LINE + (0.14 if x_label.text else 0.07)
+    frame = Frame.of(panel, width, height)
     across, up = figure.get_size_inches()
-    inner = (left + before, bottom + below, width - before - after, height - below - 0.07)
+    inner = (left + frame.inner[0], bottom + frame.inner[1], *frame.inner[2:])
     axes = figure.add_axes((inner[0] / across, inner[1] / up, inner[2] / across, inner[3] / up))
-    fill_axes(axes, panel, x_label, y_label)
+    fill_axes(axes, panel, frame.x_label, frame.y_label)
 
 
 def fill_axes(axes: Axes, panel: Panel, x_label: FigureText, y_label: FigureText) -> None:
@@ -74,13 +65,13 @@ def fill_axes(axes: Axes, panel: Panel, x_label: FigureText, y_label: FigureText
         axes.text(
             label.x, label.y, text.text, ha="center", va="center", linespacing=1.05, **text.style
         )
-    axes.set_xticks(panel.x.ticks, _thinned(panel.x, x_ticks.width, length), **x_ticks.style)
+    axes.set_xticks(panel.x.ticks, thinned(panel.x, x_ticks.width, length), **x_ticks.style)
     axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
     axes.set(xlim=panel.x.limits, ylim=panel.y.limits)
     axes.set_xlabel(x_label.text, labelpad=3, **x_label.style)
     axes.set_ylabel(y_label.text, labelpad=3, **y_label.style)
-    axes.tick_params(length=2.5, width=0.6, pad=2, color=_RULE)
-    axes.spines[:].set(linewidth=0.6, color=_RULE)
+    axes.tick_params(length=2.5, width=0.6, pad=2, color=RULE)
+    axes.spines[:].set(linewidth=0.6, color=RULE)
     axes.spines[["top", "right"]].set_visible(False)
     if not panel.y.label:
         axes.spines["left"].set_visible(False)
@@ -117,14 +108,6 @@ def legend_handles(keys: Sequence[LegendKey]) -> list[Patch | Line2D]:
 
 def legend_height(keys: Sequence[LegendKey], columns: int) -> float:
     return math.ceil(len(keys) / columns) * 0.175 + 0.06 if keys else 0
-
-
-def _thinned(axis: PlotAxis, widest: float, length: float) -> list[str]:
-    """Keep every label if there is room, or else every second or third, counted from zero."""
-    gap = length * min(map(float, np.diff(axis.ticks)), default=math.inf) / np.ptp(axis.limits)
-    every = max(math.ceil((widest + 0.06) / gap), 1)
-    start = axis.ticks.index(0) if 0 in axis.ticks else 0
-    return [label if (at - start) % every == 0 else "" for at, label in enumerate(axis.tick_labels)]
 
 
 def _line(style: Style) -> dict[str, Any]:

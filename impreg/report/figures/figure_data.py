@@ -1,6 +1,6 @@
 """What each kind of figure shows, as plain data and without Matplotlib."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,9 +11,11 @@ from impreg.inference import Inference
 from impreg.inference.core import What
 from impreg.inference.questions import mean_region
 from impreg.limits import MAX_FIGURE_PANELS
-from impreg.report.figures import axis, drawing, panels
+from impreg.report.figures import axis, drawing, value_axes
 from impreg.report.figures.canonical_set import canonical
+from impreg.report.figures.distribution_panel import distribution_panel
 from impreg.report.figures.drawing import Drawing, LegendKey, Panel, Style, mark
+from impreg.report.figures.forest import forest
 from impreg.report.figures.strength_panel import strength_panel
 from impreg.report.figures.verdict_map import verdict_map
 from impreg.report.numbers import PLAIN, DisplayNotation
@@ -51,14 +53,14 @@ def drawing_of(
 ) -> Drawing:
     """Describe a figure of the named coefficients, or of the first twelve bounded ones.
 
-    The options are a report's `level`, `threshold`, `labels` and `lincoms`. The default kind is
-    "bounds", or "map" for a fit that has no prior.
+    The options are a report's `level`, `threshold`, `labels`, `lincoms` and `scenarios`. The
+    default kind is "bounds", or "map" for a fit that has no prior.
     """
     if kind is None:
         kind = "map" if inference.stated_prior is None else "bounds"
     if not isinstance(kind, str) or kind not in KINDS:
         raise unknown_name("kind of plot", kind, list(KINDS), "impreg")
-    known = ("coefficients", "level", "threshold", "labels", "lincoms", "exponentiate")
+    known = ("coefficients", "level", "threshold", "labels", "lincoms", "scenarios", "exponentiate")
     for name in options:
         if name not in known:
             raise unknown_name("option", name, known, "A plot")
@@ -80,24 +82,6 @@ def drawing_of(
     else:
         quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
     return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=assurance.scope(findings))
-
-
-def bounds(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
-    caption = (
-        f"Prior, {findings.estimate} and posterior, each quantity on its own scale. Thick bars "
-        f"span the means over the set of priors, and thin lines the {findings.percent} intervals; "
-        "a line that reaches the edge goes on beyond it."
-    )
-    parts = tuple(panels.bounds(findings, quantity) for quantity in quantities)
-    legend = _legend(
-        parts,
-        {
-            "Range of means": drawing.POSTERIOR_MEAN,
-            f"{findings.percent} interval": drawing.POSTERIOR_INTERVAL,
-            "Threshold": drawing.THRESHOLD,
-        },
-    )
-    return Drawing("bounds", caption, (4.7, 1.3 if len(parts) == 1 else 0.95), 1, parts, legend)
 
 
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -144,7 +128,7 @@ def distribution(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
         caption += " A flat prior counts as 0.5 at every value."
     if findings.is_dear:
         caption += " The posterior band is interpolated between computed values."
-    parts = tuple(panels.distribution(findings, quantity) for quantity in quantities)
+    parts = tuple(distribution_panel(findings, quantity) for quantity in quantities)
     keys = {"Prior": drawing.PRIOR_AREA, "Posterior": drawing.POSTERIOR_AREA}
     legend = _legend(parts, {**keys, "Threshold": drawing.THRESHOLD})
     return Drawing("distribution", caption, *_grid(parts), parts, legend)
@@ -165,12 +149,8 @@ def region(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     ]
     marks.append(mark(drawing.PRIOR_OUTLINE, marks[0].x, marks[0].y))
     marks.append(mark(drawing.LS_POINT, [first.ls], [second.ls]))
-    x = panels.value_axis(first, [v for each in marks for v in each.x], first.label)
-    y = panels.value_axis(second, [v for each in marks for v in each.y], second.label)
-    if findings.ratio:
-        x, y = (
-            replace(on, label=f"{of.label}: {on.label}") for on, of in ((x, first), (y, second))
-        )
+    x = value_axes.fitted(findings, [first], [v for each in marks for v in each.x], by_name=True)
+    y = value_axes.fitted(findings, [second], [v for each in marks for v in each.y], by_name=True)
     shape = "the set of" if findings.footing.is_conjugate else "a convex outline round the"
     caption = (
         f"The box of prior means, and {shape} posterior means that it leads to. These are sets of "
@@ -220,8 +200,12 @@ def residuals(findings: DataFindings) -> Drawing:
     return Drawing("residuals", caption, *_grid(parts), tuple(parts), ())
 
 
-_UNDER_A_PRIOR = {
-    build.__name__: build for build in (bounds, strength, distribution, region, canonical)
+_UNDER_A_PRIOR: dict[str, Callable[[Findings, Sequence[Quantity]], Drawing]] = {
+    "bounds": forest,
+    "strength": strength,
+    "distribution": distribution,
+    "region": region,
+    "canonical": canonical,
 }
 KINDS = ("map", *_UNDER_A_PRIOR, "residuals")
 

@@ -1,16 +1,17 @@
-"""Text in Matplotlib figures: literal, in a font that has its characters, and wrapped to fit."""
+"""Text in figures: literal, in a font that has its characters, and wrapped to fit."""
 
+import functools
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from matplotlib.font_manager import FontProperties, get_font
+from matplotlib.ft2font import FT2Font
 
 from impreg.report import fonts
 
-_SIZE = 9.0
-LINE = 1.25 * _SIZE / 72
+SIZE = 9.0
+LINE = 1.25 * SIZE / 72
 _MOST_LINES = 5
 
 
@@ -44,8 +45,10 @@ class FigureText:
     @property
     def style(self) -> dict[str, Any]:
         """Give the keywords for Matplotlib, which would otherwise read `$a_1$` as mathematics."""
+        from matplotlib.font_manager import FontProperties  # A report does without it.
+
         weight = "bold" if self.font == fonts.BOLD else "normal"  # SVG names no file.
-        font = FontProperties(fname=self.font, size=_SIZE, weight=weight)
+        font = FontProperties(fname=self.font, size=SIZE, weight=weight)
         return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
 
 
@@ -58,10 +61,13 @@ def _font_for(text: str, bold: bool) -> Path:
 
 def _width(text: str, font: Path) -> float:
     """Measure a line in inches. A character that the font lacks counts as a full square."""
-    face, absent = get_font(font), fonts.lacking(font, text)
-    face.set_size(_SIZE, 72)
-    advances = {
-        character: face.load_glyph(face.get_char_index(ord(character))).linearHoriAdvance / 65536
-        for character in set(text) - absent
-    }
-    return sum(advances.get(character, _SIZE) for character in text) / 72
+    return sum(_advance(character, font) for character in text) / 72
+
+
+@functools.lru_cache(maxsize=4096)
+def _advance(character: str, font: Path) -> float:
+    if fonts.lacking(font, character):
+        return SIZE
+    face = FT2Font(str(font))
+    face.set_size(SIZE, 72)
+    return face.load_glyph(face.get_char_index(ord(character))).linearHoriAdvance / 65536

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from impreg.inference import overturning
-from impreg.report.figures import axis, curves, drawing
+from impreg.report.figures import axis, curves, drawing, value_axes
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, band, mark
-from impreg.report.figures.panels import value_axis, with_threshold
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -29,7 +28,7 @@ def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
         strengths[-1] = math.inf
     curve = overturning.scale_curve(inference, quantity.what, strengths, findings.level)
     values = [*curve["ci_lower"], *curve["ci_upper"]]
-    y = value_axis(quantity, with_threshold(values, quantity), "Value")
+    y = value_axes.fitted(findings, [quantity], value_axes.with_threshold(values, quantity))
     marks = [
         _stated_set(findings, x, y),
         band(drawing.INTERVAL_AREA, grid, curve["ci_lower"], curve["ci_upper"]),

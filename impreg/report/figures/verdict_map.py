@@ -22,9 +22,10 @@ _AXIS_ROOM = (0.85, 0.55)
 _SIDES = {"above": 1.0, "below": -1.0}
 
 
-def verdict_map(findings: DataFindings, names: Sequence[str]) -> Drawing:
+def verdict_map(findings: DataFindings, names: Sequence[str], size: Pair | None = None) -> Drawing:
     columns = 1 if len(names) == 1 else 2
-    maps = [_Map(findings, findings.breakdown_of(name), _SIZES[columns]) for name in names]
+    size = size or _SIZES[columns]
+    maps = [_Map(findings, findings.breakdown_of(name), size) for name in names]
     caption = (
         "Each point is a normal prior on that quantity alone, shaded by where the posterior "
         f"{findings.percent} interval lies. Priors are firmer lower down. The dashed line is the "
@@ -33,11 +34,14 @@ def verdict_map(findings: DataFindings, names: Sequence[str]) -> Drawing:
     if any(each.box for each in maps):
         caption += " The stated priors are in orange."
     elif findings.inference.stated_prior is not None:
-        caption += " The stated priors are not of this kind, so they are not drawn."
+        caption += (
+            " The map tests the data’s own result. The stated priors are not of this kind, so they "
+            "are not drawn, and their verdict may differ."
+        )
     if any(each.margin_mark for each in maps):
         caption += " The margin is how far their means could move before the verdict changes."
     panels = tuple(each.panel() for each in maps)
-    return Drawing("map", caption, _SIZES[columns], columns, panels, ())
+    return Drawing("map", caption, size, columns, panels, ())
 
 
 class _Map:

@@ -7,14 +7,13 @@ from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import flowing, harmless
 from impreg.report.numbers import counted, ends, span
 from impreg.report.prose import error_model, other_models
-from impreg.report.prose.sentences import series
+from impreg.report.prose.sentences import elsewhere, series
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.footing import learns_sigma_with_prior
 from impreg.report.results.no_prior import AnyFindings
 
 HEADING = "Bayesian regression with a set of priors"
-SET = "Results are ranges over a set of priors whose means lie within stated bounds."
 BOX = (
     "The stated range bounds the prior mean, not the coefficient: each prior spreads around its "
     "own mean, and the prior interval shows how far."
@@ -34,6 +33,11 @@ def model(findings: DataFindings) -> str:
     if not findings.saw_rows and findings.provenance.made_with:
         source = f"estimated by {findings.provenance.made_with[0]}"
     return harmless(findings.provenance.formula or f"{count} {source}")
+
+
+def cut(text: str, most: int, where: str) -> str:
+    """End a long text after `most` characters, and say where the rest is."""
+    return text if len(text) <= most + len(where) else f"{text[:most].rstrip()} … ({where})"
 
 
 def rows(findings: DataFindings) -> str:
@@ -58,7 +62,7 @@ def rows(findings: DataFindings) -> str:
     if provenance.absorbed:
         counts += f" {error_model.absorbed(provenance)}"
     if provenance.made_with:
-        return f"{counts} Fitted with {harmless(series(provenance.made_with, 200))}."
+        return f"{counts} Fitted with {harmless(series(provenance.made_with))}."
     return counts
 
 
@@ -104,11 +108,16 @@ def reference_levels(findings: DataFindings) -> str:
     return harmless("; ".join(f"{variable} = {level}" for variable, level in levels.items()))
 
 
+def definitions(findings: DataFindings) -> str:
+    """Say what each named combination stands for."""
+    return "; ".join(f"{name} = {spelled}" for name, spelled in findings.definitions.items())
+
+
 def aliased(findings: DataFindings) -> str:
     names = findings.inference.data.coefficients.aliased
     if not names:
         return ""
-    listed = series(map(harmless, names), 400)
+    listed = series(map(harmless, names), 400, "all are blank in the fit's table of coefficients")
     others = "the absorbed effects or earlier" if findings.provenance.absorbed else "earlier"
     return f"Not estimable, being collinear with {others} columns (aliased): {listed}."
 
@@ -116,7 +125,7 @@ def aliased(findings: DataFindings) -> str:
 def prior(findings: Findings) -> str:
     """Describe the prior's strength, in the unit in which it was stated."""
     inference = findings.inference
-    n0, amount = findings.notation.n0, _stated_strength(findings)
+    n0, amount = findings.notation.n0, strength(findings)
     if findings.scale and findings.scale.name == "weight":
         form = f"The prior comes from an earlier study, which counts for {amount}."
     elif findings.scale and findings.scale.name == "sd":
@@ -139,7 +148,8 @@ def prior(findings: Findings) -> str:
     return form
 
 
-def _stated_strength(findings: Findings) -> str:
+def strength(findings: Findings) -> str:
+    """Give the stated range of the strength, as numbers in its own unit."""
     scale, notation = findings.scale, findings.notation
     if scale is None:
         return ""
@@ -156,7 +166,7 @@ def flat(findings: Findings) -> str:
     if count == 0:
         return ""
     if findings.inference.bounded_combinations:
-        names = series(quantity.label for quantity in findings.flat)
+        names = series((each.label for each in findings.flat), where=elsewhere(findings))
         return f"Taken one at a time, these have a flat prior: {names}."
     if count == 1:
         return f"The prior on {findings.flat[0].label} is flat."
@@ -171,14 +181,15 @@ def scenarios(findings: AnyFindings) -> list[str]:
     """Give each scenario's `n0` or weight, which no table has, and its source."""
     notation, found = findings.notation, []
     for name, scenario in findings.scenarios.items():
-        stated, amount = scenario.inference.prior, _stated_strength(scenario)
-        form = "is stated by standard deviations"
+        stated, amount = scenario.inference.prior, strength(scenario)
+        form = ""
         if stated.n0 is not None:
-            form = f"has {notation.n0} = {amount}"
+            form = f" has {notation.n0} = {amount}"
         elif stated.study_weight is not None and amount:
-            form = f"counts an earlier study for {amount}"
+            form = f" counts an earlier study for {amount}"
         origin = f" Source: {source(scenario)}" if source(scenario) else ""
-        found.append(f"Scenario {notation.quoted(name)} {form}.{origin}")
+        if form or origin:
+            found.append(f"Scenario {notation.quoted(name)}{form}.{origin}")
     return found
 
 
@@ -191,6 +202,13 @@ def cross_check(findings: DataFindings) -> str:
             f"{harmless(str(check))} It covers the ordinary standard errors, not the robust ones."
         )
     return harmless(str(check))
+
+
+def has_fault(findings: DataFindings) -> bool:
+    """Tell whether the alerts include something wrong, and not only what the results rest on."""
+    check, origin = findings.inference.data.cross_check, findings.provenance
+    is_separated = origin.model is not None and bool(origin.model.separated)
+    return (check is not None and not check.passed) or origin.covariance_repaired or is_separated
 
 
 def alerts(findings: DataFindings) -> list[str]:

@@ -19,7 +19,7 @@ def absorbed(provenance: Provenance) -> str:
     effects = [
         f"{harmless(each.name)} ({counted(each.levels, 'level')})" for each in provenance.absorbed
     ]
-    return f"Absorbed effects: {series(effects, 400)}." if effects else ""
+    return f"Absorbed effects: {series(effects)}." if effects else ""
 
 
 def robust_kind(provenance: Provenance) -> str:
@@ -29,7 +29,7 @@ def robust_kind(provenance: Provenance) -> str:
     clusters = [
         f"{harmless(each.name)} ({counted(each.levels, 'cluster')})" for each in provenance.clusters
     ]
-    return f"clustered by {series(clusters, 400)}"
+    return f"clustered by {series(clusters)}"
 
 
 def repair(provenance: Provenance) -> str:

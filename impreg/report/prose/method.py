@@ -11,7 +11,7 @@ from impreg.data.table import FileRecord
 from impreg.priors.placement import EVERY_OTHER
 from impreg.priors.sigma import InverseGamma
 from impreg.report.characters import harmless
-from impreg.report.numbers import DisplayNotation
+from impreg.report.numbers import DisplayNotation, stated
 from impreg.report.prose import as_typed, description, error_model, other_models, overturning
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
@@ -106,8 +106,7 @@ def _robustness(findings: Findings) -> str:
             "A tipping point is where the verdict changes as the prior’s strength varies, with its "
             "means held to their stated ranges."
         )
-    if findings.boxed:
-        parts.append("The map gives the verdict under each normal prior on that one quantity.")
+    parts.append("The map gives the verdict under each normal prior on one quantity.")
     if findings.boxed and findings.contamination(findings.boxed) > 0:
         parts.append(
             "The share that could be moved is the largest weight with which any distribution at "
@@ -236,20 +235,20 @@ def checks(findings: DataFindings) -> str:
 def provenance(findings: DataFindings) -> dict[str, str]:
     """Say where the numbers came from, as terms with their text. Empty ones are left out."""
     origin, request, notation = findings.provenance, findings.request, findings.notation
-    file, stated = origin.file, findings.inference.stated_prior
+    file, prior = origin.file, findings.inference.stated_prior
     threshold = request.threshold
     if isinstance(threshold, Mapping):
         listed = _listed(notation, threshold)
         thresholds = f"{listed}; otherwise 0" if threshold else "0"
     else:
-        thresholds = notation.exact(threshold)
+        thresholds = _number(notation, threshold)
     if request.exponentiate and isinstance(threshold, Mapping):
         thresholds = thresholds.removesuffix("0") + "1"
     elif request.exponentiate and not threshold:
         thresholds = "1"
     reading = msgspec.structs.asdict(origin.read_options)
     given = [f"{name} = {value!r}" for name, value in reading.items() if value not in (None, ())]
-    model = [description.model(findings)]
+    model = [description.cut(description.model(findings), 500, "the attached record has it all")]
     if findings.saw_rows:
         model += origin.made_with
     if origin.is_robust:
@@ -260,11 +259,11 @@ def provenance(findings: DataFindings) -> dict[str, str]:
         "File SHA-256": file.sha256 if file else "",
         "Values SHA-256": origin.values_sha256 or "",
         "Model": "; ".join(model),
-        "Prior": as_typed.prior(stated) if stated else "none",
+        "Prior": as_typed.prior(prior) if prior else "none",
         "Error sd": as_typed.sigma(findings.inference.given_sigma),
         **{
-            f"Scenario {notation.quoted(name)}": as_typed.prior(prior)
-            for name, prior in request.scenarios.items()
+            f"Scenario {notation.quoted(name)}": as_typed.prior(other)
+            for name, other in request.scenarios.items()
         },
         "Level": findings.percent,
         "Threshold": thresholds,
@@ -287,7 +286,11 @@ def styling_notice(options: Sequence[str]) -> str:
     )
 
 
+def _number(notation: DisplayNotation, value: float) -> str:
+    return stated(notation, (value, value))[0]
+
+
 def _listed(notation: DisplayNotation, values: Mapping[str, float]) -> str:
     if len(values) > as_typed.MOST_LISTED:
         return f"{len(values):,} entries, in the attached record"
-    return "; ".join(f"{name} = {notation.exact(value)}" for name, value in values.items())
+    return "; ".join(f"{name} = {_number(notation, value)}" for name, value in values.items())

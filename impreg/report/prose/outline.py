@@ -68,6 +68,7 @@ class PriorOutline:
         return [
             description.alerts(findings) if findings.provenance.model else [],
             tabulation.comparison(findings, findings.lincoms),
+            definitions(findings),
             *(_paragraph(findings, quantity) for quantity in findings.lincoms),
             [assurance.basis(findings), sentences.conflict_statement(findings)],
         ]
@@ -93,8 +94,13 @@ def coding(findings: DataFindings, quantities: Sequence[Estimate]) -> list[str]:
     return [
         f"Reference levels: {levels}." if levels else "",
         "; ".join(meanings) + "." if meanings else "",
+        *definitions(findings),
         description.aliased(findings),
     ]
+
+
+def definitions(findings: DataFindings) -> list[str]:
+    return [f"{description.definitions(findings)}."] if findings.definitions else []
 
 
 def prior(findings: Findings) -> list[str]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from impreg.report.numbers import span
-from impreg.report.prose import assurance
-from impreg.report.prose.sentences import as_ratio, series
+from impreg.report.prose.sentences import as_ratio, elsewhere, series
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.no_prior import NoPriorFindings
 from impreg.report.results.quantity import Breakdown
@@ -29,7 +28,7 @@ def scope(findings: DataFindings) -> str:
 
 
 def question(findings: NoPriorFindings) -> str:
-    names = series(each.label for each in findings.featured)
+    names = series(each.label for each in findings.featured) or "the coefficients"
     setting = ""
     if findings.provenance.formula:
         response = findings.label(findings.inference.data.design.response)
@@ -45,6 +44,17 @@ def verdict(findings: DataFindings, result: Breakdown) -> str:
     else:
         finding = f"includes {result.threshold_text}, so there is no result to overturn"
     return f"{interval} {finding}.{as_ratio(result, result.ls_ci)}"
+
+
+def finding(findings: DataFindings, result: Breakdown) -> str:
+    """Put the verdict and the sceptic's limit in one sentence, to stand above a table."""
+    interval, threshold = f"the {findings.percent} interval", result.threshold_text
+    if not result.has_result:
+        return f"{interval} includes {threshold}, so there is no result to overturn."
+    return (
+        f"{interval} lies {result.verdict} {threshold}, which a sceptic centred on "
+        f"{result.threshold_number} overturns only with a prior sd under {result.sceptic_text}."
+    )
 
 
 def limits(result: Breakdown) -> str:
@@ -70,7 +80,7 @@ def tally(findings: DataFindings, results: Sequence[Breakdown]) -> list[str]:
         if names := [each.label for each in results if each.has_result == has_result]:
             found.append(
                 f"For {len(names):,} more, the {findings.percent} interval {words} the threshold: "
-                f"{series(names)}."
+                f"{series(names, where=elsewhere(findings))}."
             )
     return found
 
@@ -79,14 +89,4 @@ def without_variance(findings: NoPriorFindings) -> str:
     names = [findings.label(name) for name in findings.askable if name not in findings.breakdown]
     if not names:
         return ""
-    return f"Left out, having no variance for a prior to act on: {series(names, 400)}."
-
-
-def scenario_verdicts(findings: NoPriorFindings) -> list[str]:
-    """Say for each scenario what it concludes of the quantities that it bounds."""
-    found = []
-    for name, scenario in findings.scenarios.items():
-        verdicts = series((f"{each.label} ({each.standing})" for each in scenario.featured), 150)
-        named = findings.notation.quoted(name) + assurance.restriction(scenario)
-        found.append(f"The scenario {named} gives a verdict for {verdicts}.")
-    return found
+    return f"Left out, having no variance for a prior to act on: {series(names)}."

@@ -4,7 +4,6 @@ import math
 
 from impreg.posterior.overturning.stretches import Stretch
 from impreg.report.numbers import DisplayNotation, rounded_towards
-from impreg.report.prose.sentences import is_reversed
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -59,7 +58,7 @@ def contamination(findings: Findings, quantity: Quantity) -> str:
 
 def sceptic(findings: Findings, quantity: Quantity) -> str:
     """Say how strong a sceptic's prior must be, or nothing if there is nothing to overturn."""
-    if is_reversed(quantity) or not findings.has_variance(quantity.name):
+    if quantity.is_reversed or not findings.has_variance(quantity.name):
         return ""
     opening = f"A sceptic, whose prior is centred on {quantity.threshold_text}"
     if not quantity.prior or quantity.prior.mean != (quantity.threshold, quantity.threshold):

@@ -1,29 +1,24 @@
 """The results in sentences: the one source for the console, R and the reports."""
 
 import itertools
-import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from impreg.report.numbers import Pair, RatioScale, probabilities, probability, span, stated
-from impreg.report.prose.assurance import restricting_settings, restriction, scope
+from impreg.report.numbers import Pair, RatioScale, probabilities, probability, span
+from impreg.report.prose.assurance import restriction, scope
+from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings
-from impreg.report.results.quantity import Estimate, Quantity
+from impreg.report.results.quantity import Breakdown, Estimate, Quantity
 
-_NO_CONFLICT = (
-    "No prior-data conflict was detected. This says only that the prior nearest to the data is "
-    "compatible with them."
-)
+Judged = Quantity | Breakdown
+
+_COMPATIBLE = "This says only that the prior nearest to the data is compatible with them."
 _CAUTION = (
     "The posterior is then a compromise between sources that disagree: check the prior and the "
     "model before relying on it."
 )
-_IN_BRIEF = {
-    "above": "above {} under every prior",
-    "below": "below {} under every prior",
-    "prior-dependent": "clear of {} under some priors only",
-    "inconclusive": "clear of {} under no prior",
-}
+_LONGEST_SUBJECT = 70
 _TALLIES = {
     "above": "lies above {} under every prior",
     "below": "lies below {} under every prior",
@@ -32,23 +27,47 @@ _TALLIES = {
 }
 
 
-def series(items: Iterable[str], room: int = 90) -> str:
-    """List the items as "a, b and c", cutting the list short after about `room` characters."""
+def series(items: Iterable[str], room: int = 90, where: str = "") -> str:
+    """List the items as "a, b and c".
+
+    Given `where` to find them all, the list is cut short after about `room` characters.
+    """
     names = list(items)
     spent = itertools.accumulate(len(name) + 2 for name in names)
     kept = max(len([length for length in spent if length <= room]), 1)
-    if len(names) > kept + 1:
-        names[kept:] = [f"{len(names) - kept:,} more"]
+    if where and len(names) > kept + 1:
+        names[kept:] = [f"{len(names) - kept:,} more ({where})"]
     if len(names) < 2:
         return "".join(names)
     return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
+def elsewhere(findings: DataFindings) -> str:
+    """Say where every quantity is listed, for a list that is cut short."""
+    return "see the summary" if findings.focus_names is None else "“impreg summary” lists all"
+
+
+def counts(judged: Sequence[Judged]) -> str:
+    """Count the verdicts, as in "2 are above 0 and 1 is inconclusive"."""
+    is_shared = len({each.threshold for each in judged}) == 1
+    threshold = judged[0].threshold_text if is_shared else "the threshold"
+    tallied = Counter(each.verdict for each in judged)
+    return series(
+        f"{count:,} {'is' if count == 1 else 'are'} {key}"
+        + (f" {threshold}" if key in ("above", "below") else "")
+        for key in _TALLIES
+        if (count := tallied[key])
+    )
+
+
 def question(findings: Findings) -> str:
     """Pose a question for a report whose author asked none."""
-    names = series(quantity.label for quantity in findings.bounded)
-    noun = "coefficients" if len(findings.bounded) > 1 else "coefficient"
-    subject = names if findings.inference.bounded_combinations else f"the {noun} of {names}"
+    names = series(quantity.label for quantity in findings.focus)
+    noun = "coefficients" if len(findings.focus) > 1 else "coefficient"
+    are_coefficients = all(each.name in findings.inference.data.names for each in findings.focus)
+    subject = f"the {noun} of {names}" if are_coefficients else names
+    if len(names) > _LONGEST_SUBJECT and len(findings.focus) > 1:
+        subject = f"the {len(findings.focus)} quantities below"
     if findings.provenance.formula or (
         findings.provenance.model and findings.provenance.model.outcome
     ):
@@ -66,16 +85,18 @@ def verdict(findings: Findings, quantity: Quantity) -> str:
     in_set = f"in the set{restriction(findings)}"
     if quantity.verdict == "prior-dependent":
         return (
-            f"the conclusion depends on the prior. The {interval} excludes {threshold} under some "
-            f"priors {in_set} and includes it under others."
+            f"the conclusion depends on the prior, since the {interval} excludes {threshold} "
+            f"under only some priors {in_set}."
         )
     if quantity.verdict == "inconclusive":
-        return f"inconclusive. The {interval} includes {threshold} under every prior {in_set}."
-    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior {in_set}."
-    if is_reversed(quantity):
+        return (
+            f"inconclusive, since the {interval} includes {threshold} under every prior {in_set}."
+        )
+    finding = f"the {interval} lies {quantity.verdict} {threshold} under every prior {in_set}"
+    if quantity.is_reversed:
         side = "above" if quantity.verdict == "below" else "below"
-        finding += f" The prior reverses the data, which alone put it {side} {threshold}."
-    return finding
+        finding += f", but the prior reverses the data, which alone put it {side} {threshold}"
+    return f"{finding}."
 
 
 def as_ratio(estimate: Estimate, interval: Pair) -> str:
@@ -86,38 +107,30 @@ def as_ratio(estimate: Estimate, interval: Pair) -> str:
     return f" On the {estimate.ratio} scale, the interval is {ratios}."
 
 
-def verdict_line(findings: Findings, quantity: Quantity) -> str:
-    """Condense `verdict` and `estimate`, for when there is room for only a line."""
-    posterior, pair = quantity.posterior, quantity.scale.pair
-    standing = _IN_BRIEF[quantity.verdict].format(quantity.threshold_text) + restriction(findings)
-    if is_reversed(quantity):
-        standing += ", reversing the data"
-    interval = f"{findings.percent} interval {span(pair(posterior.ci))}"
-    return f"{standing}. Mean {span(pair(posterior.mean))}; {interval}."
-
-
 def tally(findings: Findings, quantities: Sequence[Quantity]) -> list[str]:
     """Count the verdicts, for when there are too many quantities to take one by one."""
-    thresholds = {quantity.threshold_text for quantity in quantities}
-    threshold = thresholds.pop() if len(thresholds) == 1 else "its threshold"
+    is_shared = len({quantity.threshold for quantity in quantities}) == 1
+    threshold = quantities[0].threshold_text if is_shared else "its threshold"
     sentences = []
     for key, words in _TALLIES.items():
         if names := [quantity.label for quantity in quantities if quantity.verdict == key]:
             sentences.append(
                 f"For {len(names):,} of {len(quantities):,} quantities, the {findings.percent} "
-                f"interval {words.format(threshold)}{restriction(findings)}: {series(names)}."
+                f"interval {words.format(threshold)}{restriction(findings)}: "
+                f"{series(names, where=elsewhere(findings))}."
             )
     return sentences
 
 
 def estimate(findings: Findings, quantity: Quantity) -> str:
     """Give the posterior's mean, interval and probability beside the data's own estimate."""
-    posterior, scale = quantity.posterior, quantity.scale
+    posterior, scale, side = quantity.posterior, quantity.scale, quantity.side or "above"
     return (
         f"The posterior mean {_ranging(scale.pair(posterior.mean))}, against a "
         f"{findings.estimate} of {quantity.ls_scale(quantity.ls)}. The credible interval is "
-        f"{span(scale.pair(posterior.ci))}, and the probability of a value above "
-        f"{quantity.threshold_text} {_chance(posterior.prob)}.{as_ratio(quantity, posterior.ci)}"
+        f"{span(scale.pair(posterior.ci))}, and the probability of a value {side} "
+        f"{quantity.threshold_text} {_chance(posterior.chance(side))}."
+        f"{as_ratio(quantity, posterior.ci)}"
     )
 
 
@@ -140,8 +153,9 @@ def conflicts(findings: Findings) -> list[str]:
                 f"lies far enough {side} the prior means to be surprising under {under}."
             )
         elif affected:
+            names = series((each.label for each in affected), where=elsewhere(findings))
             found.append(
-                f"{opening} on {series(quantity.label for quantity in affected)}: each "
+                f"{opening} on {names}: each "
                 f"estimate lies far enough from its prior means to be surprising under {under}."
             )
     if len(findings.bounded) > 1 and findings.joint_conflict.conflict != "none":
@@ -166,35 +180,27 @@ def joint_conflict(findings: Findings) -> str:
 
 
 def conflict_statement(findings: Findings) -> str:
-    return " ".join(conflicts(findings)) or _NO_CONFLICT
+    under = " under the stated prior" if findings.scenarios else ""
+    none = f"No prior-data conflict was detected{under}. {_COMPATIBLE}"
+    return " ".join(conflicts(findings)) or none
 
 
-def before_data(quantity: Quantity) -> str:
-    """Give the prior's mean and interval, or nothing if the prior is flat."""
-    if quantity.prior is None:
-        return ""
-    opening = f"As a log {quantity.ratio}, the" if quantity.is_exponentiated else "The"
-    mean = f"{opening} prior mean {_ranging(stated(quantity.notation, quantity.prior.mean))}"
-    if math.isinf(quantity.prior.half_width):
-        return f"{mean}, and the prior’s spread has no upper bound."
-    interval = span(quantity.prior_scale.pair(quantity.prior.ci))
-    return f"{mean}, with a prior interval of {interval}."
-
-
-def scenario_changes(findings: Findings) -> list[str]:
+def scenario_changes(findings: AnyFindings, judged: Sequence[Judged]) -> str:
     """Say in one sentence whether the scenarios, if there are any, would conclude otherwise."""
-    quoted = findings.notation.quoted
-    changes = [
-        f"{other.label} in the scenario {quoted(name)} "
-        f"({'; '.join([other.standing, *restricting_settings(scenario)])})"
-        for name, scenario in findings.scenarios.items()
-        for quantity in findings.compared
-        if (other := scenario.quantities[quantity.name]).verdict != quantity.verdict
-    ]
+    changes = []
+    for name, scenario in findings.scenarios.items():
+        others = [(scenario.quantities[each.name], each.verdict) for each in judged]
+        changed = [
+            f"{each.label} ({each.standing})" for each, usual in others if each.verdict != usual
+        ]
+        if changed:
+            named = findings.notation.quoted(name) + restriction(scenario)
+            changes.append(
+                f"in the scenario {named} for {series(changed, 90, elsewhere(findings))}"
+            )
     if changes:
-        return [f"The verdict changes for {series(changes, 150)}."]
-    names = series(quoted(name) + restriction(each) for name, each in findings.scenarios.items())
-    return [f"No verdict changes under another scenario ({names})."] if names else []
+        return f"The verdict changes {series(changes, 200, elsewhere(findings))}."
+    return "No verdict changes under any scenario." if findings.scenarios else ""
 
 
 def scenario_conflicts(findings: AnyFindings) -> list[str]:
@@ -207,14 +213,6 @@ def scenario_conflicts(findings: AnyFindings) -> list[str]:
             f"Scenario {findings.notation.quoted(name)}. {scope(scenario)} {statement}"
         )
     return paragraphs
-
-
-def is_reversed(quantity: Quantity) -> bool:
-    """Tell whether the data alone put the quantity on the other side of its threshold."""
-    lower, upper = quantity.ls_ci
-    if quantity.verdict == "below":
-        return lower > quantity.threshold
-    return quantity.verdict == "above" and upper < quantity.threshold
 
 
 def _ranging(parts: Sequence[str]) -> str:

@@ -1,13 +1,13 @@
 """The findings that need no prior: the names and thresholds, and what would overturn a result."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from impreg.arrays import Columns
-from impreg.errors import ImpregError, unknown_name
+from impreg.errors import ImpregError, listing, unknown_name
 from impreg.inference import Inference, overturning
 from impreg.inference.core import What
 from impreg.inference.likelihood_curves import likelihood_interval
@@ -29,7 +29,10 @@ _FEW = 6
 
 
 class DataFindings:
-    """Findings hold all that a writer may show. Each part is computed when it is first needed."""
+    """Findings hold all that a writer may show. Each part is computed when it is first needed.
+
+    Those of a report have a `focus`, and ask the slow questions of few other quantities.
+    """
 
     def __init__(
         self,
@@ -37,6 +40,7 @@ class DataFindings:
         request: ReportRequest,
         notation: DisplayNotation = PLAIN,
         keys: CombinationKeys | None = None,
+        focus: Sequence[str] | None = None,
     ) -> None:
         self.inference, self.request, self.notation = inference, request, notation
         self.answers = answers_to(inference, request)
@@ -62,7 +66,12 @@ class DataFindings:
             self.keys.standard_name(name): label for name, label in request.labels.items()
         }
         self._check_names()
+        self._add_lincoms_in_focus()
         self._thresholds, self._key_thresholds = self._split_thresholds()
+        for name in self.request.lincoms:
+            if self.shown_as(name) != name:
+                self._labels.setdefault(self.shown_as(name), name)
+        self.focus_names = None if focus is None else tuple(focus)
 
     @property
     @remembered
@@ -117,12 +126,11 @@ class DataFindings:
         error = row["ls_se"] * noise.sigma / inference.noise.sigma
         alone = self._data_alone(what, row["ls"], row["ls_se"], error, noise.df)
         profile = self._profile_of(what)
-        detail = self._meanings.get(name, "") if what == name else self._lincom_detail(name)
         return Breakdown(
             name=name,
             what=what,
             label=self.label(name),
-            detail=harmless(detail),
+            detail=harmless(self._meanings.get(name, "")),
             notation=self.notation,
             threshold=threshold,
             **alone,
@@ -139,6 +147,22 @@ class DataFindings:
 
     def label(self, name: str) -> str:
         return harmless(self._labels.get(name, name))
+
+    def shown_as(self, name: str) -> str:
+        """Name the prior's key that a lincom only repeats, so that it is not reported twice."""
+        key = name in self.request.lincoms and self.keys.name_of(self.request.lincoms[name])
+        return key if key and self._key_thresholds[key] == self.lincom_threshold(name) else name
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """Spell out each lincom whose name does not, since it is shown by that name alone."""
+        coefficients, found = self.inference.data.coefficients, {}
+        for name, what in self.request.lincoms.items():
+            weights = coefficients.weights(what)
+            by_name = {coefficients.names[place]: weight for place, weight in weights.items()}
+            if name not in (*what, self._spelled(what), self._spelled(by_name)):
+                found[harmless(name)] = self._spelled(by_name)
+        return found
 
     def lincom_threshold(self, name: str) -> float:
         if name in self._key_thresholds:
@@ -180,9 +204,20 @@ class DataFindings:
         data = self.inference.data
         return data.profile_of(data.coefficients.combination(what)[0]) if data.profiles else None
 
-    def _lincom_detail(self, name: str) -> str:
-        spelled = self._spelled(self.request.lincoms[name])
-        return "" if spelled == name else spelled
+    def _add_lincoms_in_focus(self) -> None:
+        """Make a lincom of each combination in the focus that has no name yet."""
+        coefficients, lincoms = self.inference.data.coefficients, dict(self.request.lincoms)
+        for typed in self.request.focus or ():
+            if typed in lincoms or coefficients.has(typed) or self.keys.name_of(typed):
+                continue
+            try:
+                coefficients.combination(typed)
+            except ImpregError as error:
+                others = f" The lincoms are {listing(lincoms)}." if lincoms else ""
+                raise ImpregError(f"In focus: {error}{others}") from None
+            lincoms[typed] = {typed: 1.0}
+        if len(lincoms) > len(self.request.lincoms):
+            self.request = replace(self.request, lincoms=lincoms)
 
     def _check_names(self) -> None:
         names = self.inference.data.names

@@ -20,6 +20,7 @@ from impreg.report.results.rows import Rows, named_rows, only_row
 
 _MOST_CHEAP = 3  # priors by sd, beyond which each bound takes milliseconds
 _MOST_FOLLOWED = 20
+_MOST_BESIDE_FOCUS = 6  # bounded quantities, beyond which only those in focus are featured
 
 
 class Findings(DataFindings):
@@ -54,8 +55,21 @@ class Findings(DataFindings):
         return rows
 
     @property
-    @remembered
     def sensitivity(self) -> Rows:
+        """Give a row for each coefficient and key, or with a focus for those that are featured."""
+        if self.focus_names is None:
+            return self._sensitivity_of_all()
+        names = [each.name for each in self.featured if each.name in self.summary]
+        return self._sensitivity_of(tuple(names)) if names else {}
+
+    @remembered
+    def _sensitivity_of(self, names: tuple[str, ...]) -> Rows:
+        thresholds = np.array([self.askable[name][1] for name in names])
+        columns = tables.prior_sensitivity_of(self.inference, names, self.level, thresholds)
+        return named_rows(names, columns)
+
+    @remembered
+    def _sensitivity_of_all(self) -> Rows:
         inference, thresholds = self.inference, self._thresholds
         own_keys = [self.keys.standard_name(key) for key in inference.bounded_combinations]
         if isinstance(thresholds, Mapping):
@@ -104,7 +118,7 @@ class Findings(DataFindings):
                 continue
             row, threshold = self.lincom_summary[name], self.lincom_threshold(name)
             prior = only_row(tables.prior_lincom(inference, what, self.level, threshold))
-            found[name] = self._quantity(name, self._lincom_detail(name), threshold, row, prior)
+            found[name] = self._quantity(name, "", threshold, row, prior)
         return found
 
     @cached_property
@@ -122,7 +136,7 @@ class Findings(DataFindings):
 
     @cached_property
     def lincoms(self) -> list[Quantity]:
-        return [self.quantities[name] for name in self.request.lincoms]
+        return _distinct(self.quantities[self.shown_as(name)] for name in self.request.lincoms)
 
     @cached_property
     def ever_bounded(self) -> list[Quantity]:
@@ -134,19 +148,28 @@ class Findings(DataFindings):
         return [self.quantities[name] for name in names]
 
     @cached_property
-    def never_bounded(self) -> list[Quantity]:
-        bounded = {quantity.name for quantity in self.ever_bounded}
-        return [quantity for quantity in self.flat if quantity.name not in bounded]
+    def focus(self) -> list[Quantity]:
+        return [self.quantities[name] for name in self.focus_names or ()]
 
     @cached_property
     def compared(self) -> list[Quantity]:
         """List the quantities that are compared across the scenarios."""
-        return _distinct(self.ever_bounded + self.implied + self.lincoms)
+        return _distinct(self.focus + self.ever_bounded + self.implied + self.lincoms)
+
+    @cached_property
+    def candidates(self) -> list[Quantity]:
+        """List what has a prior or a name, and so might be in focus."""
+        return _distinct(self.bounded + self.lincoms)
 
     @cached_property
     def featured(self) -> list[Quantity]:
-        """List the quantities that get sentences and figures."""
-        return _distinct(self.bounded + self.lincoms)
+        """List the quantities of which the slow questions are asked."""
+        return self.beside_focus(self.bounded)
+
+    def beside_focus(self, quantities: list[Quantity]) -> list[Quantity]:
+        """Put the quantities between the focus and the lincoms, unless they would swamp those."""
+        is_few = self.focus_names is None or len(quantities) <= _MOST_BESIDE_FOCUS
+        return _distinct([*self.focus, *(quantities if is_few else ()), *self.lincoms])
 
     @cached_property
     def is_dear(self) -> bool:
@@ -196,7 +219,7 @@ class Findings(DataFindings):
 
     def contamination(self, quantity: Quantity) -> float:
         """Give the share of the prior that could lie anywhere, or NaN where that is undefined."""
-        if quantity.conflict is None:
+        if quantity.conflict is None or len(self.bounded) > 1:
             return math.nan
         return float(self.sensitivity[quantity.name]["contamination"])
 
@@ -261,7 +284,7 @@ class Findings(DataFindings):
 def scenario_findings(findings: DataFindings) -> dict[str, Findings]:
     """Give each scenario the `keys` of the main findings, so that all have the same rows."""
     return {
-        name: Findings(fit, request, findings.notation, findings.keys)
+        name: Findings(fit, request, findings.notation, findings.keys, findings.focus_names)
         for name, (fit, request) in findings.scenario_fits.items()
     }
 

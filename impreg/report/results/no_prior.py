@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from impreg.errors import ImpregError
 from impreg.inference import Inference
 from impreg.report.numbers import PLAIN, DisplayNotation
 from impreg.report.results.data_findings import DataFindings
@@ -28,21 +29,43 @@ class NoPriorFindings(DataFindings):
 
     @cached_property
     def breakdowns(self) -> dict[str, Breakdown]:
-        return {name: self.breakdown_of(name) for name in self.breakdown}
+        names = [name for name in self.breakdown if self.shown_as(name) == name]
+        return {name: self.breakdown_of(name) for name in names}
+
+    @cached_property
+    def focus(self) -> list[Breakdown]:
+        for name in self.focus_names or ():
+            if name not in self.breakdowns:
+                raise ImpregError(
+                    f'In focus: "{name}" has no variance for a prior to act on. Leave it out.'
+                )
+        return [self.breakdowns[name] for name in self.focus_names or ()]
 
     @cached_property
     def featured(self) -> list[Breakdown]:
-        """List what gets sentences and maps: first what the request singles out, then the rest.
+        """List what gets sentences and maps."""
+        return self.candidates if self.focus_names is None else self.focus
+
+    @cached_property
+    def candidates(self) -> list[Breakdown]:
+        """List first what the request singles out, and then the other quantities.
 
         The intercept is left out, unless it is singled out or there is nothing else.
         """
         intercepts = _INTERCEPT, self.inference.data.design.intercept
-        names = [*self.request.lincoms, *self.in_scenarios]
+        names = [*map(self.shown_as, self.request.lincoms), *self.in_scenarios]
         if isinstance(self.request.threshold, Mapping):
             names += map(self.keys.standard_name, self.request.threshold)
         names += [name for name in self.breakdowns if name not in intercepts]
         kept = [self.breakdowns[name] for name in dict.fromkeys(names) if name in self.breakdowns]
         return kept or list(self.breakdowns.values())
+
+    @cached_property
+    def compared(self) -> list[Breakdown]:
+        """List the quantities that are compared across the scenarios, if there are any."""
+        names = [*(self.focus_names or ()), *self.in_scenarios, *self.request.lincoms]
+        kept = dict.fromkeys(names) if self.scenarios else ()
+        return [self.breakdowns[name] for name in kept if name in self.breakdowns]
 
     @cached_property
     def in_scenarios(self) -> list[str]:

@@ -7,7 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import DisplayNotation, Pair, RatioScale, Scale, rounded_towards
+from impreg.report.numbers import (
+    DisplayNotation,
+    Pair,
+    RatioScale,
+    Scale,
+    is_typed,
+    rounded_towards,
+)
 
 # Ranges whose widths differ by less than this factor are written to the same decimal place.
 _SIMILAR = 30
@@ -31,6 +38,10 @@ class Bounds:
     @property
     def imprecision(self) -> float:
         return self.mean[1] - self.mean[0]
+
+    def chance(self, side: str) -> Pair:
+        """Bound the probability of a value "above" or "below" the threshold."""
+        return self.prob if side == "above" else (1 - self.prob[1], 1 - self.prob[0])
 
     @property
     def half_width(self) -> float:
@@ -68,9 +79,15 @@ class Estimate:
 
     @property
     def threshold_number(self) -> str:
+        """Give the threshold as typed, or rounded like the interval if it was calculated."""
+        value = self.threshold
         if self.is_exponentiated:
-            return self.notation.exact(float(f"{math.exp(self.threshold):.12g}"))
-        return self.notation.exact(self.threshold)
+            value = float(f"{math.exp(value):.14g}")
+        if is_typed(value):
+            return self.notation.exact(value)
+        own = Scale.of(self.notation, [self.threshold], abs(self.threshold))
+        finer = min(own, self.scale, key=lambda scale: scale.last_place)
+        return self._shown(finer)(self.threshold)
 
     @property
     def threshold_text(self) -> str:
@@ -86,6 +103,11 @@ class Estimate:
         return self._shown(
             Scale.of(self.notation, ci, (ci[1] - ci[0]) / 2).separating(ci, self.threshold)
         )
+
+    @property
+    def urgency(self) -> tuple[int, float]:
+        """Give a key that sorts the most notable results first."""
+        return 0, -_clearance(self.ls_ci, self.threshold)
 
     def _shown(self, scale: Scale) -> Scale:
         return RatioScale.like(scale) if self.is_exponentiated else scale
@@ -141,6 +163,27 @@ class Quantity(Estimate):
         """Give the verdict in a few words, never without its conflict."""
         return _standing(self.verdict, self) + _CONFLICTS.get(self.conflict, "")
 
+    @property
+    def is_reversed(self) -> bool:
+        """Tell whether the data alone put the quantity on the other side of its threshold."""
+        lower, upper = self.ls_ci
+        if self.verdict == "below":
+            return lower > self.threshold
+        return self.verdict == "above" and upper < self.threshold
+
+    @property
+    def side(self) -> str | None:
+        """Name the side of the threshold that the verdict is about. "inconclusive" has none."""
+        if self.verdict == "prior-dependent":
+            return "above" if sum(self.posterior.prob) >= 1 else "below"
+        return None if self.verdict == "inconclusive" else self.verdict
+
+    @property
+    def urgency(self) -> tuple[int, float]:
+        """Put a reversal first, then clear verdicts, then those that depend on the prior."""
+        kind = {"prior-dependent": 2, "inconclusive": 3}.get(self.verdict, 1)
+        return 0 if self.is_reversed else kind, -_clearance(self.posterior.ci, self.threshold)
+
     @cached_property
     def scale(self) -> Scale:
         """Choose the rounding of the posterior."""
@@ -170,6 +213,14 @@ class Quantity(Estimate):
         if spread / _SIMILAR < self.posterior.half_width < spread * _SIMILAR:
             return self.scale
         return self._shown(Scale.of(self.notation, values, spread))
+
+
+def _clearance(interval: Pair, threshold: float) -> float:
+    """Measure the way from the threshold to an interval's middle, in half-widths."""
+    lower, upper = interval
+    if not 0 < upper - lower < math.inf:
+        return float(not lower <= threshold <= upper)
+    return abs(lower + upper - 2 * threshold) / (upper - lower)
 
 
 def _standing(verdict: str, estimate: Estimate) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from impreg.inference import Inference
 from impreg.report import attachment
 from impreg.report.results.findings import Findings
+from impreg.report.results.focus import report_findings
 from impreg.report.results.no_prior import AnyFindings, findings_of
 from impreg.report.results.plain_tables import NOT_FOR_SCENARIOS, TABLES, plain_rows, plain_tables
 from impreg.report.results.request import ReportRequest
@@ -23,7 +24,7 @@ def recorder(findings: AnyFindings) -> attachment.Recorder:
     """Prepare a record, which lacks only the digest of the pages that will carry it."""
     content = {
         "styled_with": styled_with(findings.request),
-        "options": _saved_options(findings.request),
+        "options": _saved_options(findings.request) | {"focus": findings.focus_names},
         "results": _results(findings),
         "fit": fit_file.to_json(findings.inference),
     }
@@ -57,12 +58,14 @@ def recorded_request(options: Options) -> ReportRequest:
         lincoms=options.lincoms,
         scenarios=scenarios,
         exponentiate=options.exponentiate,
+        focus=options.focus or None,
     )
 
 
 def result_tables(inference: Inference, request: ReportRequest) -> Results:
     """Work out what a record's `results` would be for this inference."""
-    return _results(findings_of(inference, request))
+    gather = report_findings if request.focus else findings_of  # A record of 0.1 has no focus.
+    return _results(gather(inference, request))
 
 
 def _saved_options(request: ReportRequest) -> Json:

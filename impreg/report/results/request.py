@@ -3,7 +3,7 @@
 import datetime
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +37,7 @@ class ReportRequest:
     font: Path | None = None
     date: str | None = None
     exponentiate: bool = False
+    focus: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         for option in fields(self):
@@ -73,6 +74,15 @@ def _text(value: object, argument: str) -> str:
 def _notes(value: object, argument: str) -> str:
     paragraphs = value if isinstance(value, list | tuple) else [value]
     return _text("\n\n".join(_text(text, argument) for text in paragraphs), argument)
+
+
+def _names(value: object, argument: str) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if isinstance(names, Mapping) or not isinstance(names, Iterable) or not (names := list(names)):
+        raise ImpregError(
+            f'{argument} must be one or more names, like ["smoke", "a - b"]; got {shown(value)}.'
+        )
+    return tuple(_text(name, f"Each name in {argument}") for name in names)
 
 
 def _named(
@@ -140,4 +150,5 @@ _CHECKS: dict[str, Callable[[Any, str], object]] = {
     "font": as_path,
     "date": _date,
     "exponentiate": _flag,
+    "focus": _names,
 }

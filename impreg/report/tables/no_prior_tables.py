@@ -9,15 +9,17 @@ from impreg.report.prose import description
 from impreg.report.results.no_prior import NoPriorFindings
 from impreg.report.results.quantity import Breakdown
 from impreg.report.tables import tabulation
+from impreg.report.tables.abridging import within_limit
+from impreg.report.tables.chances import Chances
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
 
 
 def full_tables(findings: NoPriorFindings) -> dict[str, TextTable]:
     """Build the tables of the full view by name, and keep those that have rows."""
     tables = {
-        "breakdown": breakdown(findings, list(findings.breakdowns.values())),
-        "prior": _scenario_priors(findings),
-        "comparison": _scenario_posteriors(findings),
+        "breakdown": within_limit(findings, breakdown, list(findings.breakdowns.values())),
+        "prior": within_limit(findings, _scenario_priors, findings.compared),
+        "comparison": within_limit(findings, _scenario_posteriors, findings.compared),
     }
     return {name: table for name, table in tables.items() if table.rows}
 
@@ -52,21 +54,20 @@ def _limit_cells(result: Breakdown) -> tuple[Cell, ...]:
     return ((result.sceptic_text,), (result.safe_text,)) if result.has_result else ((), ())
 
 
-def _scenario_priors(findings: NoPriorFindings) -> TextTable:
-    rows = []
+def _scenario_priors(findings: NoPriorFindings, results: Sequence[Breakdown]) -> TextTable:
+    rows, names = [], {each.name for each in results}
     for name, scenario in findings.scenarios.items():
         rows.append(TableRow(harmless(name)))
-        own_rows = tabulation.priors(scenario, scenario.bounded).rows
+        bounded = [each for each in scenario.bounded if each.name in names]
+        own_rows = tabulation.priors(scenario, bounded).rows
         rows += [replace(row, nested=True) for row in own_rows]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
     return TextTable("The prior of each scenario", headings, 3, tuple(rows), description.BOX)
 
 
-def _scenario_posteriors(findings: NoPriorFindings) -> TextTable:
-    names = [*findings.in_scenarios, *findings.request.lincoms] if findings.scenarios else []
-    results = [
-        findings.breakdowns[each] for each in dict.fromkeys(names) if each in findings.breakdowns
-    ]
+def _scenario_posteriors(findings: NoPriorFindings, results: Sequence[Breakdown]) -> TextTable:
+    fits = findings.scenarios.values()
+    chances = Chances([fit.quantities[each.name] for fit in fits for each in results])
     rows = []
     for result in results:
         rows.append(TableRow(result.title))
@@ -74,9 +75,9 @@ def _scenario_posteriors(findings: NoPriorFindings) -> TextTable:
         rows.append(TableRow(findings.baseline, cells, nested=True))
         for name, scenario in findings.scenarios.items():
             quantity = scenario.quantities[result.name]
-            cells = tabulation.posterior_cells(quantity, quantity)
+            cells = tabulation.posterior_cells(chances, quantity, quantity)
             rows.append(TableRow(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
-    headings = ("Mean", "Sd", interval, tabulation.probability_heading(results), "Verdict")
+    headings = ("Mean", "Sd", interval, chances.heading, "Verdict")
     note = "Each named scenario shows the range of the posterior over its own set of priors."
     return TextTable("The data alone against each scenario", headings, 4, tuple(rows), note)

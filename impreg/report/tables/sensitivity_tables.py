@@ -1,12 +1,14 @@
 """The tables of how much the conclusions depend on the prior."""
 
 import math
+from collections.abc import Sequence
 
 from impreg.report.numbers import probability, rounded_towards
 from impreg.report.prose.robustness import in_unit
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
+from impreg.report.tables.abridging import WHERE
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
 
 _UNITS = {
@@ -51,13 +53,16 @@ def sensitivity(findings: Findings) -> TextTable:
         "p, weakest",
         "p, strongest",
     )
-    return TextTable("Tipping points and conflict", (*headings, "Conflict"), 5, rows, note)
+    listed = {each.name for each in findings.featured}
+    others = sum(each.name not in listed for each in findings.bounded)
+    rest = f"{others:,} more have a prior. {WHERE}" if others else ""
+    return TextTable("Tipping points and conflict", (*headings, "Conflict"), 5, rows, note, rest)
 
 
-def s_values(findings: Findings) -> TextTable:
+def s_values(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate Leamer's bounds for the coefficients that have a prior."""
     rows = []
-    for quantity in findings.bounded:
+    for quantity in quantities:
         if row := findings.s_values.get(quantity.name):
             bounds = quantity.scale.pair((row["extreme_lower"], row["extreme_upper"]))
             rows.append(TableRow(quantity.label, (bounds, *_sturdiness(quantity, row["s_value"]))))

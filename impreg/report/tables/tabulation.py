@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 
 from impreg.report.characters import harmless
-from impreg.report.numbers import RatioScale, Scale, ends, probabilities, stated
+from impreg.report.numbers import RatioScale, Scale, ends, stated
 from impreg.report.prose import assurance, description
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Bounds, Estimate, Quantity
+from impreg.report.tables.chances import Chances
 from impreg.report.tables.text_table import Cell, TableRow, TextTable
 
 
@@ -33,6 +34,30 @@ def overview(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     return TextTable("Prior and posterior bounds", headings, 4, tuple(rows))
 
 
+def headline(findings: Findings) -> TextTable:
+    """Give page one's table, of the quantities in focus."""
+    quantities, chances = findings.focus, Chances(findings.focus)
+    has_ratios = findings.ratio is not None and not findings.request.exponentiate
+    rows = []
+    for each in quantities:
+        posterior = each.posterior
+        cells = [(each.ls_scale(each.ls),), *map(each.scale.pair, (posterior.mean, posterior.ci))]
+        if has_ratios:
+            cells.append(RatioScale.like(each.scale).pair(posterior.ci))
+        rows.append(TableRow(each.label, (*cells, chances.cell(posterior, each), (each.standing,))))
+    headings = [findings.baseline, "Posterior mean", f"{findings.percent} interval"]
+    headings += [f"As {findings.ratio}s"] if has_ratios else []
+    caption = f"Ranges over every prior in the set{assurance.restriction(findings)}"
+    if findings.request.exponentiate:
+        caption += f", as {findings.ratio}s"
+    return TextTable(
+        caption,
+        (*headings, chances.heading, "Verdict"),
+        len(headings) + 1,
+        tuple(rows),
+    )
+
+
 def ratios(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Restate results on a logarithmic scale as ratios. An intercept is no ratio."""
     intercept = findings.inference.data.design.intercept
@@ -50,7 +75,11 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the priors as stated, with the spread that they imply."""
     rows = []
     for quantity in quantities:
-        rows.append(TableRow(quantity.full_title, prior_cells(quantity)))
+        if findings.scenarios:
+            rows.append(TableRow(quantity.full_title))
+            rows.append(TableRow("Stated prior", prior_cells(quantity), nested=True, strong=True))
+        else:
+            rows.append(TableRow(quantity.full_title, prior_cells(quantity)))
         rows += [
             TableRow(harmless(name), prior_cells(scenario.quantities[quantity.name]), nested=True)
             for name, scenario in findings.scenarios.items()
@@ -64,21 +93,26 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
 def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Give each quantity rows for its prior, least squares, its posterior and each scenario."""
     rows = []
+    fits = [findings, *findings.scenarios.values()]
+    chances = Chances([fit.quantities[each.name] for fit in fits for each in quantities])
     for quantity in quantities:
         scale, prior = quantity.ls_scale, quantity.prior
         ls = ((scale(quantity.ls),), (quantity.notation.rough(quantity.ls_se),))
-        prior_cells = _cells(quantity, prior) if prior else (("flat",), (), (), ())
+        prior_cells: tuple[Cell, ...] = (("flat",), (), (), ())
+        if prior:
+            prior_cells = (*_cells(quantity, prior), chances.cell(prior, quantity))
+        own_cells = posterior_cells(chances, quantity, quantity)
         rows += [
             TableRow(quantity.title),
             TableRow("Prior", (*prior_cells, ()), nested=True),
             TableRow(findings.baseline, (*ls, scale.pair(quantity.ls_ci), (), ()), nested=True),
-            TableRow("Posterior", posterior_cells(quantity, quantity), nested=True, strong=True),
+            TableRow("Posterior", own_cells, nested=True, strong=True),
         ]
         for name, scenario in findings.scenarios.items():
-            cells = posterior_cells(quantity, scenario.quantities[quantity.name])
+            cells = posterior_cells(chances, quantity, scenario.quantities[quantity.name])
             rows.append(TableRow(harmless(name), cells, nested=True))
     interval = f"{findings.percent} interval"
-    headings = ("Mean", "Sd", interval, probability_heading(quantities), "Verdict")
+    headings = ("Mean", "Sd", interval, chances.heading, "Verdict")
     note = (
         f"Ranges are over all priors in the set{assurance.restriction(findings)}. The "
         f"{findings.estimate} is shown with its standard error and confidence interval."
@@ -111,6 +145,22 @@ def imprecision(findings: Findings) -> TextTable:
 
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate the coefficients that have a flat prior."""
+    note = (
+        f"These move with the prior{assurance.restriction(findings)} through their correlation "
+        "with the bounded coefficients."
+    )
+    return _one_row_each(findings, quantities, "Coefficients with a flat prior", note)
+
+
+def other_bounded(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
+    note = f"Ranges are over all priors in the set{assurance.restriction(findings)}."
+    return _one_row_each(findings, quantities, "The other quantities that have a prior", note)
+
+
+def _one_row_each(
+    findings: Findings, quantities: Sequence[Quantity], caption: str, note: str
+) -> TextTable:
+    chances = Chances(quantities)
     rows = [
         TableRow(
             quantity.full_title,
@@ -119,7 +169,7 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
                 (quantity.notation.rough(quantity.ls_se),),
                 quantity.scale.pair(quantity.posterior.mean),
                 quantity.scale.pair(quantity.posterior.ci),
-                probabilities(quantity.posterior.prob),
+                chances.cell(quantity.posterior, quantity),
                 (quantity.standing,),
             ),
         )
@@ -131,22 +181,18 @@ def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
         "SE",
         "Posterior mean",
         interval,
-        probability_heading(quantities),
+        chances.heading,
         "Verdict",
     )
-    note = (
-        f"These move with the prior{assurance.restriction(findings)} through their correlation "
-        "with the bounded coefficients."
-    )
-    note += unnamed_threshold(quantities)
-    return TextTable("Coefficients with a flat prior", headings, 5, tuple(rows), note)
+    return TextTable(caption, headings, 5, tuple(rows), note + unnamed_threshold(quantities))
 
 
-def canonical(findings: Findings) -> TextTable:
+def canonical(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
     """Tabulate Walter's y0 and y1."""
     rows = []
+    names = {each.name for each in quantities}
     for name, row in findings.canonical.items():
-        if name not in findings.quantities:
+        if name not in names:
             continue
         pairs = [(row[f"{stage}_lower"], row[f"{stage}_upper"]) for stage in ("y0", "y1")]
         scale = Scale.of(findings.notation, [*pairs[0], *pairs[1]], pairs[1][1] - pairs[1][0])
@@ -186,13 +232,13 @@ def _cells(quantity: Quantity, bounds: Bounds) -> tuple[Cell, ...]:
         scale.pair(bounds.mean),
         _sd(quantity, bounds.sd),
         scale.pair(bounds.ci),
-        probabilities(bounds.prob),
     )
 
 
-def posterior_cells(beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
+def posterior_cells(chances: Chances, beside: Quantity, quantity: Quantity) -> tuple[Cell, ...]:
     """Write the posterior of `quantity`, rounded like that of `beside`."""
-    return (*_cells(beside, quantity.posterior), (quantity.standing,))
+    chance = chances.cell(quantity.posterior, quantity, beside)
+    return (*_cells(beside, quantity.posterior), chance, (quantity.standing,))
 
 
 def _width(quantity: Quantity, bounds: Bounds) -> Cell:
@@ -214,8 +260,3 @@ def unnamed_threshold(quantities: Sequence[Estimate]) -> str:
     if len(thresholds) > 1 and 0 in thresholds:
         return f" Where a verdict names no threshold, it is {int(quantities[0].is_exponentiated)}."
     return ""
-
-
-def probability_heading(quantities: Sequence[Estimate]) -> str:
-    thresholds = {quantity.threshold_number for quantity in quantities}
-    return f"P(> {thresholds.pop() if len(thresholds) == 1 else 'threshold'})"

@@ -21,13 +21,17 @@ class TableRow:
 
 @dataclass(frozen=True)
 class TextTable:
-    """The first `numeric` columns after the names hold numbers, and the rest words."""
+    """The first `numeric` columns after the names hold numbers, and the others words.
+
+    `rest` is a last line, which stands for the rows that were left out.
+    """
 
     caption: str
     headings: tuple[str, ...]
     numeric: int
     rows: tuple[TableRow, ...]
     note: str = ""
+    rest: str = ""
 
     @property
     def groups(self) -> list[list[TableRow]]:

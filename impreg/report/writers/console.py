@@ -1,14 +1,15 @@
 """Laying out tables and paragraphs in a terminal's columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from impreg.report.characters import display_width, harmless
+from impreg.report.characters import display_width, harmless, shortened
 from impreg.report.numbers import span
-from impreg.report.tables.text_table import TextTable
+from impreg.report.tables.text_table import Cell, TextTable
 
 _TEXT_WIDTH = 88
 _TABLE_WIDTH = 100
-_NAME_WIDTH = 26
+_LEAST_NAME_WIDTH = 16
 _GAP = "  "
 
 
@@ -26,20 +27,67 @@ def paragraph(text: str, indent: str = "") -> str:
 
 
 def aligned_table(content: TextTable) -> str:
-    """Lay out a table. One that is too wide continues below, as in R."""
-    names = ["", *(("  " if row.nested else "") + harmless(row.name) for row in content.rows)]
-    beside_cells = [name for name, row in zip(names[1:], content.rows, strict=True) if row.cells]
-    widths = map(display_width, beside_cells)
-    room = max((width for width in widths if width <= _NAME_WIDTH), default=0)
+    """Lay out a table with each row on one line.
+
+    If it is too wide, long names and then the remarks on verdicts move to numbered notes under it.
+    If that is not enough, it continues below, as in R.
+    """
+    notes: dict[str, str] = {}
+    rows = [replace(row, name="  " * row.nested + harmless(row.name)) for row in content.rows]
+    content = replace(content, rows=tuple(rows))
+    if _room_for_names(content) < min(_name_width(content), _LEAST_NAME_WIDTH):
+        content = _with_noted_remarks(content, notes)
+    content = _with_short_names(content, max(_room_for_names(content), _LEAST_NAME_WIDTH), notes)
     blocks: list[list[list[str]]] = [[]]
-    for index in range(content.numeric):
+    for index in range(len(content.headings)):
         column = _column(content, index)
-        used = room + sum(len(_GAP) + display_width(other[0]) for other in [*blocks[-1], column])
-        if used > _TABLE_WIDTH and blocks[-1]:
+        if blocks[-1] and _name_width(content) + _width([*blocks[-1], column]) > _TABLE_WIDTH:
             blocks.append([])
         blocks[-1].append(column)
-    blocks[-1] += [_column(content, i) for i in range(content.numeric, len(content.headings))]
-    return "\n\n".join("\n".join(_lines(names, room, block)) for block in blocks)
+    table = "\n\n".join("\n".join(_lines(content, block)) for block in blocks)
+    return "\n".join([table, *(paragraph(f"{mark} {text}", "  ") for text, mark in notes.items())])
+
+
+def _width(columns: Sequence[Sequence[str]]) -> int:
+    return sum(len(_GAP) + display_width(column[0]) for column in columns)
+
+
+def _name_width(content: TextTable) -> int:
+    return max((display_width(row.name) for row in content.rows if row.cells), default=0)
+
+
+def _room_for_names(content: TextTable) -> int:
+    return _TABLE_WIDTH - _width([_column(content, at) for at in range(len(content.headings))])
+
+
+def _mark(text: str, notes: dict[str, str]) -> str:
+    return notes.setdefault(text, f"[{len(notes) + 1}]")
+
+
+def _with_noted_remarks(content: TextTable, notes: dict[str, str]) -> TextTable:
+    """Move to the notes what follows a semicolon in a column of words, such as a conflict."""
+
+    def noted(cell: Cell) -> Cell:
+        words, _, remark = "".join(cell).partition("; ")
+        return (f"{words} {_mark(remark, notes)}",) if remark else cell
+
+    count = content.numeric
+    rows = (
+        replace(row, cells=(*row.cells[:count], *map(noted, row.cells[count:])))
+        for row in content.rows
+    )
+    return replace(content, rows=tuple(rows))
+
+
+def _with_short_names(content: TextTable, room: int, notes: dict[str, str]) -> TextTable:
+    rows = []
+    for row in content.rows:
+        name = row.name
+        if row.cells and display_width(name) > room:
+            mark = _mark(name.strip(), notes)
+            name = f"{shortened(name, room - len(mark) - 1, '...')} {mark}"
+        rows.append(replace(row, name=name))
+    return replace(content, rows=tuple(rows))
 
 
 def _words(text: str, most: int) -> Iterator[str]:
@@ -63,17 +111,11 @@ def _column(content: TextTable, index: int) -> list[str]:
     return [justify(text, size) for text in texts]
 
 
-def _lines(names: Sequence[str], room: int, columns: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Yield the rows. A name that is wider than `room` takes a line of its own."""
+def _lines(content: TextTable, columns: Sequence[Sequence[str]]) -> Iterator[str]:
+    room = _name_width(content)
+    names = ["", *(row.name for row in content.rows)]
     for name, *cells in zip(names, *columns, strict=True):
-        values = _GAP.join(cells).rstrip()
-        if display_width(name) > room:
-            yield paragraph(name.strip(), "  ") if display_width(name) > _TABLE_WIDTH else name
-            name = ""
-        if name or values:
-            line = (name + " " * (room - display_width(name)) + _GAP + values).rstrip()
-            if display_width(line) > _TABLE_WIDTH:  # The words go under their numbers.
-                words = cells[-1].strip()
-                yield line.removesuffix(words).rstrip()
-                line = words.rjust(_TABLE_WIDTH)
-            yield line
+        if display_width(name) > _TABLE_WIDTH:  # It heads the rows after it.
+            yield paragraph(name.strip(), "  ")
+        else:
+            yield _GAP.join([name + " " * (room - display_width(name)), *cells]).rstrip()

@@ -4,30 +4,26 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from impreg.limits import MAX_FIGURE_PANELS
 from impreg.report.characters import flowing
-from impreg.report.figures import figure_data
+from impreg.report.figures import figure_data, report_figures
 from impreg.report.figures.drawing import Drawing
 from impreg.report.figures.svg import PageFigure, page_figure
-from impreg.report.figures.verdict_map import verdict_map
 from impreg.report.prose import (
-    assurance,
     description,
     error_model,
     method,
     overturning,
+    page_one,
     robustness,
     sentences,
+    stated_prior,
 )
 from impreg.report.prose.method import Reference
-from impreg.report.prose.page_one import Conclusion, no_prior_page_one, page_one
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings, NoPriorFindings
-from impreg.report.tables import no_prior_tables
+from impreg.report.tables import no_prior_tables, tabulation
 from impreg.report.tables.full_view import full_tables
 from impreg.report.tables.text_table import TextTable
-
-_MOST_IN_DETAIL = 6
 
 
 @dataclass(frozen=True)
@@ -38,8 +34,16 @@ class Content:
     model: str
     date: str
     question: str
-    setting: str
+    opening: dict[str, str]
     alerts: list[str]
+    has_fault: bool
+    figures_side_by_side: bool
+    findings: list[page_one.Conclusion]
+    beyond_focus: str
+    sturdiness: str
+    basis: str
+    conflict: str
+    has_conflict: bool
     notes: list[str]
     prior: list[str]
     data: dict[str, str]
@@ -48,18 +52,23 @@ class Content:
     checks: list[str]
     provenance: dict[str, str]
     has_prior: bool = False
-    findings: Sequence[Conclusion] = ()
-    overall: Sequence[str] = ()
-    conflict: str = ""
-    has_conflict: bool = False
+    headline: TextTable | None = None
     tables: dict[str, TextTable] = field(default_factory=dict)
     figures_note: str = ""
-    bounds_on_page_one: bool = False
-    strength_on_page_one: bool = False
-    map_on_page_one: bool = False
     robustness: Sequence[str] = ()
     method: Sequence[str] = ()
     references: Sequence[Reference] = ()
+
+    # Templates that were written for impreg 0.1 use these three.
+    strength_on_page_one = False
+
+    @property
+    def setting(self) -> str:
+        return " ".join(self.opening.values())
+
+    @property
+    def overall(self) -> list[str]:
+        return list(filter(None, [self.beyond_focus, self.sturdiness, self.basis]))
 
 
 def content(findings: AnyFindings) -> Content:
@@ -67,84 +76,76 @@ def content(findings: AnyFindings) -> Content:
 
 
 def _with_prior(findings: Findings) -> Content:
-    setting = f"{description.SET} {description.prior(findings)}"
-    common = _common(findings, description.HEADING, sentences.question(findings), setting)
-    conflict = sentences.conflict_statement(findings)
-    overall = " ".join([assurance.basis(findings), *sentences.scenario_changes(findings)])
-    first_page = page_one(findings, common.title, [*_opening(common), overall, conflict])
-    source = description.source(findings)
+    stated, source = stated_prior.statement(findings), description.source(findings)
+    if source:
+        stated += f" Source: {description.cut(source, 160, 'in full under Prior and data')}"
+    common = _common(findings, description.HEADING, sentences.question(findings), stated)
     return replace(
         common,
-        findings=first_page.findings,
-        overall=[*first_page.tally, overall],
-        conflict=conflict,
-        has_conflict=bool(sentences.conflicts(findings)),
         has_prior=True,
+        headline=tabulation.headline(findings),
         prior=[
-            f"{description.prior(findings)} {description.flat(findings)}",
+            stated_prior.statement(findings),
             f"Source: {source}" if source else "No source was given for the prior.",
             *common.prior,
         ],
         tables=full_tables(findings),
-        figures=_pictures(_drawings(findings, first_page.panels or _MOST_IN_DETAIL))
-        | common.figures,
-        figures_note=_figures_note(len(findings.featured)),
-        bounds_on_page_one=first_page.panels > 0,
-        strength_on_page_one=first_page.second_figure == "strength",
-        map_on_page_one=first_page.second_figure == "map",
-        robustness=_robustness(findings, first_page.findings),
+        figures=_pictures(report_figures.with_prior(findings)) | common.figures,
+        figures_note=_figures_note(findings),
+        robustness=[*_robustness(findings), sentences.conflict_statement(findings)],
         method=method.method(findings),
         references=method.REFERENCES,
     )
 
 
 def _with_no_prior(findings: NoPriorFindings) -> Content:
-    setting = f"{overturning.NO_PRIOR} {overturning.scope(findings)}"
-    common = _common(findings, overturning.HEADING, overturning.question(findings), setting)
-    overall = [" ".join(overturning.scenario_verdicts(findings)), overturning.ADD_A_PRIOR]
-    first_page = no_prior_page_one(findings, common.title, [*_opening(common), *overall])
-    names = [each.name for each in findings.featured]
-    groups = {
-        "map": names[: first_page.panels],
-        "other_maps": names[first_page.panels : _MOST_IN_DETAIL],
-    }
-    drawings = {key: verdict_map(findings, group) for key, group in groups.items() if group}
-    unworded = findings.featured[len(first_page.findings) : _MOST_IN_DETAIL]
-    note = f"The first {_MOST_IN_DETAIL} of {len(names):,} quantities have a map."
+    stated = f"{overturning.NO_PRIOR} {overturning.scope(findings)}"
+    common = _common(findings, overturning.HEADING, overturning.question(findings), stated)
     return replace(
         common,
-        findings=first_page.findings,
-        overall=[*first_page.tally, *overall],
+        headline=no_prior_tables.breakdown(findings, findings.focus) if findings.focus else None,
         prior=[overturning.without_variance(findings), *common.prior],
         tables=no_prior_tables.full_tables(findings),
-        figures=_pictures(drawings) | common.figures,
-        figures_note=note if len(names) > _MOST_IN_DETAIL else "",
-        map_on_page_one=bool(names),
-        robustness=[overturning.paragraph(findings, each) for each in unworded],
+        figures=_pictures(report_figures.with_no_prior(findings)) | common.figures,
+        robustness=[
+            *(overturning.paragraph(findings, each) for each in findings.focus),
+            overturning.ADD_A_PRIOR,
+        ],
         method=method.no_prior_method(findings),
         references=method.REFERENCES if findings.scenarios else (),
     )
 
 
-def _common(findings: AnyFindings, heading: str, question: str, setting: str) -> Content:
-    """Fill in what does not depend on the prior, and leave the rest empty."""
+def _common(findings: AnyFindings, heading: str, question: str, prior: str) -> Content:
+    """Fill in what does not depend on whether there is a prior, and leave the rest empty."""
     request, rows = findings.request, description.rows(findings)
     data = {
         "Rows": rows,
         "Errors": description.sigma(findings),
         "Reference levels": description.reference_levels(findings),
+        "Combinations": description.definitions(findings),
         "Columns": description.aliased(findings),
     }
     if findings.provenance.is_robust:
         rows += f" {description.sigma(findings)}"
+    opening = {"Data": rows, "Prior": prior, "Scenarios": stated_prior.scenarios(findings)}
     drawings = {"residuals": figure_data.residuals(findings)} if findings.provenance.checks else {}
+    conflict = page_one.conflict(findings)
     return Content(
         title=flowing(request.title or heading),
-        model=description.model(findings),
+        model=description.cut(description.model(findings), 150, "see Provenance"),
         date=flowing(request.date or ""),
         question=flowing(request.question or "") or question,
-        setting=f"{rows} {setting}",
+        opening={term: text for term, text in opening.items() if text},
         alerts=description.alerts(findings),
+        has_fault=description.has_fault(findings),
+        figures_side_by_side=report_figures.are_side_by_side(findings),
+        findings=page_one.conclusions(findings),
+        beyond_focus=page_one.beyond_focus(findings),
+        sturdiness=page_one.sturdiness(findings),
+        basis=page_one.basis(findings),
+        conflict=conflict or page_one.no_conflict(findings),
+        has_conflict=bool(conflict),
         notes=[flowing(text) for text in re.split(r"\n\s*\n", request.notes or "") if text.strip()],
         prior=[" ".join(description.scenarios(findings))],
         data={term: text for term, text in data.items() if text},
@@ -159,48 +160,21 @@ def _common(findings: AnyFindings, heading: str, question: str, setting: str) ->
     )
 
 
-def _opening(common: Content) -> list[str]:
-    """List the paragraphs that come before the findings on page one."""
-    return [common.model[:200], common.date, common.question, common.setting, *common.alerts]
-
-
 def _pictures(drawings: dict[str, Drawing]) -> dict[str, PageFigure]:
     return {name: page_figure(each, name) for name, each in drawings.items()}
 
 
-def _robustness(findings: Findings, on_page_one: Sequence[Conclusion]) -> list[str]:
-    """Say how far each of the first verdicts can be pushed, unless page one says it all."""
-    said = {each.name: each.details for each in on_page_one}
-    texts = {
-        each.title: robustness.details(findings, each)
-        for each in findings.featured[:_MOST_IN_DETAIL]
-    }
-    return [f"{name}. {text}" for name, text in texts.items() if text not in said.get(name, "")]
+def _robustness(findings: Findings) -> list[str]:
+    """Say how far each verdict in focus can be pushed."""
+    texts = {each.title: robustness.details(findings, each) for each in findings.focus}
+    return [f"{name}. {text}" for name, text in texts.items() if text]
 
 
-def _drawings(findings: Findings, in_first_figure: int) -> dict[str, Drawing]:
-    featured = findings.featured
-    drawings = {
-        "bounds": figure_data.bounds(findings, featured[:in_first_figure]),
-        "distribution": figure_data.distribution(findings, featured[:_MOST_IN_DETAIL]),
-    }
-    if len(findings.bounded) == 2:
-        drawings["region"] = figure_data.region(findings, findings.bounded)
-    if findings.scale:
-        drawings["strength"] = figure_data.strength(findings, featured[:_MOST_IN_DETAIL])
-    if findings.boxed:
-        drawings["map"] = verdict_map(findings, [findings.boxed.name])
-    if rest := featured[in_first_figure:MAX_FIGURE_PANELS]:
-        first = drawings["bounds"]
-        drawings["bounds"] = replace(first, caption=f"{first.caption} The appendix has the rest.")
-        drawings["other_bounds"] = figure_data.bounds(findings, rest)
-    return drawings
-
-
-def _figures_note(count: int) -> str:
-    if count <= _MOST_IN_DETAIL:
+def _figures_note(findings: Findings) -> str:
+    drawn, featured = len(report_figures.in_curves(findings)), len(findings.featured)
+    if drawn == featured:
         return ""
-    note = f"The next two figures show the first {_MOST_IN_DETAIL} of {count:,} quantities."
-    if count > MAX_FIGURE_PANELS:
-        note += f" The bounds of the first {MAX_FIGURE_PANELS} are drawn."
-    return note
+    return (
+        f"The figures below show {drawn} of these {featured:,} quantities. From this file, "
+        "impreg.load and plot draw any other."
+    )

@@ -16,10 +16,10 @@ from impreg.output import (
     write_files,
 )
 from impreg.report import attachment, fonts
-from impreg.report.numbers import TYPESET
 from impreg.report.prose.method import styling_notice
 from impreg.report.results import record
-from impreg.report.results.no_prior import AnyFindings, findings_of
+from impreg.report.results.focus import report_findings
+from impreg.report.results.no_prior import AnyFindings
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers import pdf, templating
 from impreg.report.writers.content import content
@@ -41,7 +41,7 @@ def render(
     wanted = tuple(suffixes)
     if ".pdf" in wanted:
         pdf.check_engine()
-    findings = findings_of(inference, request, TYPESET)
+    findings = report_findings(inference, request)
     page, missing = _page(findings)
     recorder = record.recorder(findings)
     fonts.warn_of(
