@@ -74,7 +74,7 @@ def test_nothing_is_measured_from_where_a_separated_fit_stopped():
 
 def test_a_prior_beside_ratios_is_called_a_logarithm(folder):
     impreg.from_model(logistic(*SPARSE), STANDARD).write_report("report.html", exponentiate=True)
-    assert "As a log odds ratio, the prior mean" in words((folder / "report.html").read_text())
+    assert "For t, as a log odds ratio, mean 0" in words((folder / "report.html").read_text())
 
 
 @pytest.mark.parametrize(

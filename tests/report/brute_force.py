@@ -196,6 +196,12 @@ class Distributions:
         return self.law.cdf([scores.min(), scores.max()])
 
     @property
+    def side(self):
+        """The side that the verdict is about: where the intervals that clear the threshold lie."""
+        above, below = (self.ends[0] > self.threshold).any(), (self.ends[1] < self.threshold).any()
+        return None if above == below else "above" if above else "below"
+
+    @property
     def verdict(self):
         above, below = self.ends[0] > self.threshold, self.ends[1] < self.threshold
         if above.all():

@@ -112,6 +112,15 @@ def assert_rounds(shown, expected):
         assert _agrees(number, value), f"{shown} is shown for {expected}"
 
 
+def assert_chance(row, above, side=None):
+    """Take a row's probability out of it, and check it on the side that the table names."""
+    (heading,) = (each for each in row if each.startswith(("P(", "Probability")))
+    named, _, shown = row.pop(heading).rpartition(": ")
+    named = named or {"P(>": "above", "P(<": "below"}[heading[:3]]
+    assert side in (None, named)
+    assert_rounds(shown, above if named == "above" else 1 - np.array(above)[::-1])
+
+
 def _agrees(number, value):
     digits = re.sub("[<>,]|under |over ", "", number)
     if number.startswith(("<", "under")):

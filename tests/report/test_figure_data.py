@@ -57,7 +57,11 @@ def test_bounds(problem):
             row = [mark for mark in panel["marks"] if set(mark["y"]) == {height}]
             thin, thick = sorted(row, key=lambda mark: mark["style"]["width"])
             ends, means = expected.pop(label)
-            assert thin["x"] == close(ends)
+            seen = np.clip(ends, *panel["x"]["limits"])
+            assert thin["x"] == close(seen)
+            arrows = [each["x"][1] for each in panel["marks"] if each["y"][1:-1] == (height,)]
+            assert arrows == list(seen[seen != ends])
+            assert label == "Prior" or not arrows
             assert thick["x"] == close(means)
         assert not expected
         assert keyed(figure, panel, "Range of means")[0]["x"] == close(posterior.mean)

@@ -9,6 +9,7 @@ from weasyprint.formatting_structure import boxes
 from impreg import Prior
 from impreg.fitted import inference_of
 from impreg.report.results.request import ReportRequest
+from impreg.report.writers import pdf
 from impreg.report.writers.render import render
 from tests.report import fits
 
@@ -16,7 +17,7 @@ from tests.report import fits
 def laid_out(case, **changes):
     fit, options = fits.made(case)
     page = render(inference_of(fit), ReportRequest.of(**options | changes), [".html"])[".html"]
-    return weasyprint.HTML(string=page.decode()).render().pages
+    return pdf.laid_out(weasyprint.HTML(string=page.decode())).pages
 
 
 def extent(box):
@@ -53,18 +54,25 @@ def faults(page):
 
 
 def assert_page_one_stands_alone(pages):
-    assert "summary" in pages[0].anchors
+    assert {"summary", "first-figures"} <= set(pages[0].anchors)
+    assert len(pages) <= 8  # Long names take two lines of a table each.
     first = next(box for box in pages[1]._page_box.descendants() if getattr(box, "text", ""))
     assert first.element_tag.startswith("h2")
 
 
 @pytest.mark.parametrize(
     "case",
-    [fits.anorexia, fits.one, fits.three_long, fits.two_long, fits.twelve, fits.many_bounded],
+    [
+        fits.anorexia,
+        fits.one,
+        fits.three_long,
+        fits.two_long,
+        fits.twelve,
+        fits.many_bounded,
+        fits.many_flat,
+    ],
 )
-def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case, monkeypatch):
-    # Later panels only repeat the first, and are slow to draw.
-    monkeypatch.setattr("impreg.report.writers.content.MAX_FIGURE_PANELS", 24)
+def test_nothing_overlaps_or_leaves_the_page_and_page_one_stands_alone(case):
     pages = laid_out(case, paper="Letter")
     assert [fault for page in pages for fault in faults(page)] == []
     assert_page_one_stands_alone(pages)
@@ -77,6 +85,11 @@ def test_a_tally_with_conflict_leaves_room_for_its_panels():
         return fits.synthetic(names, Prior(dict.fromkeys(names, (2, 3)), (10, 90))), {}
 
     assert_page_one_stands_alone(laid_out(nine))
+
+
+def test_figures_that_must_go_overleaf_leave_no_page_half_empty():
+    pages = laid_out(fits.birthweight, question="A long question. " * 250)
+    assert {"first-figures", "prior"} <= set(pages[1].anchors)
 
 
 def test_the_measure_notices_a_table_that_is_too_wide(tmp_path):

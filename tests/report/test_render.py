@@ -2,6 +2,7 @@ import datetime
 import html
 import http.server
 import io
+import logging
 import os
 import subprocess
 import sys
@@ -52,7 +53,7 @@ def test_page_one_has_the_finding(birthweight):
     ("case", "expected"),
     [
         (fits.anorexia, ["sceptic", "FT against CBT", "the set of posterior means", "pounds"]),
-        (fits.crime, ["Prior and data conflict on log(Po1)", "0.085 to 1.366"]),
+        (fits.crime, ["Prior and data conflict on log(Po1)", "For log(Prob), any mean from −0.3"]),
         (fits.walter, ["canonical parameter", "−50%", "σ = 1"]),
         (fits.estimates, ["as normally distributed", "No residuals were available"]),
         (
@@ -192,6 +193,24 @@ def test_a_report_never_replaces_its_template_or_takes_another_suffix(tmp_path):
     with pytest.raises(ImpregError, match=r"\.pdf or \.html"):
         fit.write_report(tmp_path / "out.docx")
     assert template.read_text() == "{{ report.title }}"
+
+
+def test_writing_a_report_logs_nothing_unless_a_library_is_asked_to(caplog):
+    with caplog.at_level(logging.INFO):
+        rendered(fits.estimates, (".pdf", ".html"))
+        assert caplog.records == []
+        assert logging.getLogger("fontTools").level == logging.NOTSET
+        with caplog.at_level(logging.INFO, "fontTools"):
+            rendered(fits.estimates)
+    assert caplog.records
+
+
+def test_a_template_from_the_first_release_still_has_its_fields(tmp_path):
+    fields = ["setting", "conflict", "figures_note", "strength_on_page_one", "overall|join"]
+    fields += ["findings[0].details", "figures.strength.caption", "tables.imprecision.caption"]
+    (tmp_path / "own.html").write_text("".join(f"{{{{ report.{each} }}}}" for each in fields))
+    page = rendered(fits.birthweight, template=tmp_path / "own.html")[".html"].decode()
+    assert all(text in page for text in ("189 rows used", "found by search", "−520.7 to −103.5"))
 
 
 def test_a_date_appears_only_when_asked(birthweight):

@@ -53,11 +53,11 @@ def test_the_tables_give_the_ordinary_posterior():
         assert_rounds(row["Mean"], expected.mean)
         assert_rounds(row["Sd"], expected.sd)
         assert_rounds(row["95% interval"], expected.interval)
-        assert_rounds(row["P(> threshold)"], 1 - np.array(expected.at_most(threshold)[::-1]))
+        outputs.assert_chance(row, 1 - np.array(expected.at_most(threshold)[::-1]))
     assert table["Gap/Posterior"]["Verdict"] == "prior-dependent at 1; partial conflict"
     assert table["Gap/Prior"]["Sd"] == "0.300 to Inf"
     assert page.table("Tipping points and conflict")["Gap"]["Conflict"] == "partial"
-    assert "the prior’s spread has no upper bound" in page.text
+    assert "An sd of ∞ is a flat prior" in page.text
 
 
 def test_the_curves_give_the_ordinary_posterior():
@@ -151,9 +151,9 @@ def test_tallies_lines_and_scenarios_name_a_restriction():
     together = Prior(**RANGES, vary="together")
     lincoms = {f"sum {count}": {"a": 1, "b": count} for count in range(1, 8)}
     tallied = outputs.report(fit_of(together, 1.5), lincoms=lincoms).text
-    assert re.search(rf"For \d of 10 quantities, .* \({TOGETHER}\): ", tallied)
-    lined = outputs.report(fit_of(together, 1.5), lincoms=dict(list(lincoms.items())[:2])).text
-    assert f"({TOGETHER}). Mean" in lined
+    assert re.search(rf"Of 7 other quantities, .* \({TOGETHER}\); see Results", tallied)
+    named = outputs.report(fit_of(together, 1.5), lincoms=dict(list(lincoms.items())[:2])).text
+    assert f"Also under Results ({TOGETHER}): " in named
     compared = outputs.report(fit_of(Prior({"a": 0}, 1)), scenarios={"one study": together}).text
     assert TOGETHER in compared.partition("## Prior and data")[0]
     assert f"{SEARCHED} ({TOGETHER})." in compared

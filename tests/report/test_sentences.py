@@ -67,8 +67,8 @@ def test_the_verdict(problem):
     wording = {
         "above": f": the {interval} lies above {threshold} under every prior",
         "below": f": the {interval} lies below {threshold} under every prior",
-        "inconclusive": f": inconclusive. The {interval} includes {threshold} under every prior",
-        "prior-dependent": f"depends on the prior. The {interval} excludes {threshold} under some",
+        "inconclusive": f": inconclusive, since the {interval} includes {threshold} under every",
+        "prior-dependent": f"on the prior, since the {interval} excludes {threshold} under only",
     }
     for name, text in paragraphs(problem):
         assert wording[problem.posterior(name).verdict] in text
@@ -83,15 +83,17 @@ def test_the_verdict(problem):
 def test_the_estimate(problem):
     for name, text in paragraphs(problem):
         posterior = problem.posterior(name)
+        side = re.search(r"probability of a value (\w+)", text)[1]
+        assert posterior.side in (None, side)
         assert_says(
             text,
             "The posterior mean {}, against a least-squares estimate of {}. The credible interval "
-            "is {}, and the probability of a value above {} {}.",
+            f"is {{}}, and the probability of a value {side} {{}} {{}}.",
             posterior.mean,
             problem.least_squares(name)[0],
             posterior.interval,
             problem.threshold,
-            posterior.above,
+            posterior.above if side == "above" else posterior.at_most(problem.threshold),
         )
 
 

@@ -1,4 +1,4 @@
-"""Each cell of a report's tables, and the sentences of its first page, against brute force."""
+"""Each cell of a report's tables, against brute force."""
 
 import functools
 
@@ -28,6 +28,8 @@ def featured(problem):
 
 def assert_row(row, expected):
     """Check every cell under its heading. A cell that is not expected must be empty."""
+    if chance := expected.pop("Chance", None):
+        outputs.assert_chance(row, chance.above, chance.side if "Verdict" in expected else None)
     assert {heading for heading, cell in row.items() if cell} == set(expected)
     for heading, value in expected.items():
         if isinstance(value, str):
@@ -53,7 +55,7 @@ def cells(problem, distributions):
         "Mean": distributions.mean,
         "Sd": distributions.sd,
         f"{problem.level:.0%} interval": distributions.interval,
-        f"P(> {problem.threshold:g})": distributions.above,
+        "Chance": distributions,
     }
 
 
@@ -77,12 +79,12 @@ def test_a_scenario_has_its_own_rows_and_its_changes_are_named():
         expected = cells(SCENARIO, posterior) | {"Verdict": standing(SCENARIO, name)}
         assert_row(table[f"{name}/hopeful"], expected)
         changed.append(posterior.verdict != DESIGN.posterior(name).verdict)
-        words = f'{name} in the scenario "hopeful" ({standing(SCENARIO, name)})'
-        assert (words in outputs.prose(page(DESIGN).text)) == changed[-1]
+        said = outputs.prose(page(DESIGN).text).partition('changes in the scenario "hopeful"')[2]
+        assert (f" {name} ({standing(SCENARIO, name)})" in said.partition(". ")[0]) == changed[-1]
     assert any(changed)
     assert_says(page(DESIGN).text, 'Scenario "hopeful" has n0 = {}.', SCENARIO.n0)
     priors = page(DESIGN).table("The prior, and the spread it implies")
-    assert_rounds(priors["hopeful"]["Prior sd"], SCENARIO.before_data("b").sd)
+    assert_rounds(priors["b/hopeful"]["Prior sd"], SCENARIO.before_data("b").sd)
 
 
 @each_report
@@ -92,7 +94,7 @@ def test_the_prior_and_its_spread(problem):
         prior = problem.before_data(name)
         interval = f"Prior {problem.level:.0%} interval"
         expected = {"Prior mean": prior.mean, "Prior sd": prior.sd, interval: prior.interval}
-        assert_row(table[name], expected)
+        assert_row(table[f"{name}/Stated prior" if problem is DESIGN else name], expected)
 
 
 @each_report
@@ -139,28 +141,17 @@ def test_tipping_points_and_conflict(problem):
         assert_row(table[name], expected)
 
 
-def test_page_one_gives_the_prior_and_the_posterior():
-    problem = PROBLEMS["one sd"]
-    prior, posterior = problem.before_data("a"), problem.posterior("a")
-    sentences = "The prior mean {}, with a prior interval of {}. The posterior mean {},"
-    assert_says(page(problem).text, sentences, prior.mean, prior.interval, posterior.mean)
-
-
-def test_page_one_gives_many_quantities_a_line_each():
-    lincoms = {"plus": {"a": 1, "b": 1}, "minus": {"a": -1}, "tiny": {"c": 1}, "less": {"b": 1}}
-    problem = Problem({"a": (0.8, 1.4)}, (20, 30), lincoms=lincoms, threshold=-0.1)
-    wording = {
-        "above": "above -0.1 under every prior",
-        "below": "below -0.1 under every prior",
-        "prior-dependent": "clear of -0.1 under some priors only",
-        "inconclusive": "clear of -0.1 under no prior",
-    }
-    lines = page(problem).text.split("\n")
-    for name in featured(problem):
-        posterior = problem.posterior(name)
-        line = next(line for line in lines if line.startswith((f"{name}: ", f"{name} (")))
-        sentence = f": {wording[posterior.verdict]}. Mean {{}}; 95% interval {{}}."
-        assert_says(line, sentence, posterior.mean, posterior.interval)
+@each_report
+def test_the_table_of_page_one(problem):
+    restriction = " (σ from the residuals alone)" if problem.sd else ""
+    table = page(problem).table(f"Ranges over every prior in the set{restriction}")
+    assert list(table) == featured(problem)
+    for name, row in table.items():
+        expected = cells(problem, problem.posterior(name))
+        expected["Posterior mean"] = expected.pop("Mean")
+        del expected["Sd"]
+        expected["Least squares"] = problem.least_squares(name)[0]
+        assert_row(row, expected | {"Verdict": standing(problem, name)})
 
 
 @pytest.mark.parametrize("key", ["precision", "two sds", "reversed up"])
@@ -178,7 +169,7 @@ def test_the_overview_on_a_console_and_in_a_notebook(key):
             "Verdict": standing(problem, name),
         }
         assert_row(row, expected)
-        assert " ".join([name, *row.values()]) in outputs.prose(str(problem.fit))
+        assert " ".join([name, *row.values()]).partition(";")[0] in outputs.prose(str(problem.fit))
 
 
 def test_the_canonical_ranges_of_the_note():

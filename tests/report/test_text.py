@@ -107,7 +107,7 @@ def test_combinations_and_scenarios():
     text = prose(
         detailed(fit, ReportRequest(lincoms=options["lincoms"], scenarios=options["scenarios"]))
     )
-    assert "FT against CBT (TreatFT - TreatCBT)" in text
+    assert "FT against CBT = TreatFT - TreatCBT." in text
     assert "-3.34 to 9.20" in text
     assert 'Scenario "sceptic". The bounds are proven. Prior and data' in text
     assert "-3.34 to 9.20" in combinations(fit, ReportRequest(lincoms=options["lincoms"]))
@@ -117,9 +117,25 @@ def test_combinations_and_scenarios():
 @pytest.mark.parametrize("view", [brief, detailed])
 def test_text_fits_a_terminal_and_has_no_holes(case, view):
     text = view(fits.made(case)[0])
-    assert max(map(wcswidth, text.splitlines())) <= 100
+    assert max(map(wcswidth, text.splitlines())) <= 120
     assert not re.search(r"\b(nan|None|inf)\b| \n", text)
     assert text.isascii() or case is fits.odd_names
+
+
+@pytest.mark.parametrize("case", [fits.crime, fits.anorexia, fits.three_long, fits.many_flat])
+@pytest.mark.parametrize("view", [brief, detailed])
+def test_a_long_name_or_a_conflict_leaves_each_row_on_one_line(case, view):
+    fit = fits.made(case)[0]
+    text = view(fit, ReportRequest(threshold=0.25))
+    table = next(block for block in text.split("\n\n") if "Verdict" in block).splitlines()
+    assert any("interval" in line and line.endswith("Verdict") for line in table)
+    rows = [line for line in table if " to " in line and not line.startswith("  Prior")]
+    judged = [row for row in rows if not row.startswith("  Least squares")]
+    assert len(judged) >= len(fit.bounded)
+    assert all(re.match(r"\s{0,2}\S.* 0\.25(;|$| \[)", row) for row in judged)
+    for mark in re.findall(r" (\[\d+])", "\n".join(rows)):
+        assert any(line.startswith(f"{mark} ") for line in table)
+    assert ("conflict" in "".join(table)) == bool(set(fit.summary().conflict) & {"full", "partial"})
 
 
 def test_wide_characters_keep_the_columns_in_line():
@@ -182,7 +198,7 @@ def test_a_prior_that_reverses_the_data_gets_no_support_from_the_sceptic():
         Prior({"smoke": 900}, sd={"smoke": 20}),
     )
     text = prose(detailed(fit, ReportRequest()))
-    assert "The prior reverses the data, which alone put it below 0." in text
+    assert "but the prior reverses the data, which alone put it below 0." in text
     assert "sceptic," not in text
     tipping_sd = float(
         re.search(r"would lie below 0 if the prior sd is at least ([\d.]+)\.", text)[1]

@@ -34,7 +34,7 @@ def forest(
     drawn = list(findings.scenarios) if scenarios is None else scenarios
     rows = {each.name: _rows(findings, each, drawn) for each in estimates}
     spans = {each.name: _span(each, rows[each.name]) for each in estimates}
-    axes = {}
+    axes: dict[str, PlotAxis] = {}
     for group in _sharing(findings, estimates, spans):
         values = [value for each in group for value in spans[each.name]]
         axes |= dict.fromkeys(

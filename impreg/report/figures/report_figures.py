@@ -76,9 +76,17 @@ def _narrow_forest(findings: AnyFindings) -> Drawing:
     drawing = forest(
         findings, findings.focus, [each for each in findings.scenarios if each in chosen]
     )
+    axes = [panel.x for panel in drawing.panels]  # Neighbours that share one draw it only once.
+    titled = [
+        replace(panel, title=findings.short_label(each.name))
+        for panel, each in zip(drawing.panels, findings.focus, strict=True)
+    ]
+    panels = tuple(sorted(titled, key=lambda panel: axes.index(panel.x)))
     rows = max(len(panel.y.ticks) for panel in drawing.panels)
     row = min(max(_ROWS_HEIGHT / (rows * len(drawing.panels)), _LEAST_ROW), _GREATEST_ROW)
-    return replace(drawing, size=(_HALF_PAGE[0], AXIS_HEIGHT + row * (rows + 0.2)), legend=())
+    return replace(
+        drawing, panels=panels, size=(_HALF_PAGE[0], AXIS_HEIGHT + row * (rows + 0.2)), legend=()
+    )
 
 
 def _to_map(findings: Findings) -> str | None:

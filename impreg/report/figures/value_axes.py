@@ -11,7 +11,7 @@ from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.quantity import Estimate, Quantity
 from impreg.report.results.units import RESPONSE, unit_of
 
-_LONGEST_NAME = 24
+_LONGEST_NAME = 20
 
 
 def fitted(

@@ -101,7 +101,8 @@ def _conflicts(findings: Findings) -> str:
     joint = findings.joint_conflict.conflict if len(findings.bounded) > 1 else "none"
     parts = []
     for degree, verb in verbs.items():
-        names = [each.label for each in findings.bounded if each.conflict == degree]
+        affected = [each.name for each in findings.bounded if each.conflict == degree]
+        names = [findings.short_label(name) for name in affected]
         where = [f"on {series(names, 60, elsewhere(findings))}"] if names else []
         if joint == degree:
             where.append("on the estimates taken together")

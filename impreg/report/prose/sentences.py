@@ -191,7 +191,9 @@ def scenario_changes(findings: AnyFindings, judged: Sequence[Judged]) -> str:
     for name, scenario in findings.scenarios.items():
         others = [(scenario.quantities[each.name], each.verdict) for each in judged]
         changed = [
-            f"{each.label} ({each.standing})" for each, usual in others if each.verdict != usual
+            f"{findings.short_label(each.name)} ({each.standing})"
+            for each, usual in others
+            if each.verdict != usual
         ]
         if changed:
             named = findings.notation.quoted(name) + restriction(scenario)

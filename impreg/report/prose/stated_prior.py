@@ -20,8 +20,9 @@ _Groups = dict[tuple[Range, Range | None], list[str]]
 def statement(findings: Findings) -> str:
     """State the ranges of the means and the strength, starting with the quantities in focus."""
     groups = list(_groups(findings).items())
+    scale = f", as a log {findings.ratio}" if findings.ratio else ""
     parts = [
-        f"For {_subject(findings, names)}, {_ranges(findings, *ranges)}."
+        f"For {_subject(findings, names)}{scale}, {_ranges(findings, *ranges)}."
         for ranges, names in groups[:_MOST_GROUPS]
     ]
     if rest := [name for _, names in groups[_MOST_GROUPS:] for name in names]:
@@ -77,7 +78,7 @@ def _subject(findings: Findings, names: Sequence[str]) -> str:
     if len(names) > _MOST_GROUPS and set(names) == slopes:
         exception = " besides the intercept" if len(slopes) < len(data.names) else ""
         return f"each of the {len(names):,} coefficients{exception}"
-    return series(map(findings.label, names), 70, elsewhere(findings))
+    return series(map(findings.short_label, names), 70, elsewhere(findings))
 
 
 def _ranges(findings: Findings, mean: Range, sd: Range | None) -> str:

@@ -17,7 +17,7 @@ from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior.profile.curve import Profile
 from impreg.posterior.student import critical_value
 from impreg.priors.sigma import InverseGamma, learnt_noise
-from impreg.report.characters import harmless
+from impreg.report.characters import harmless, shortened
 from impreg.report.numbers import PLAIN, DisplayNotation, percent
 from impreg.report.results.combination_keys import CombinationKeys
 from impreg.report.results.memory import answers_to, remembered
@@ -26,6 +26,7 @@ from impreg.report.results.request import ReportRequest
 from impreg.report.results.rows import Rows, named_rows, only_row
 
 _FEW = 6
+_SHORT_LABEL = 32
 
 
 class DataFindings:
@@ -147,6 +148,15 @@ class DataFindings:
 
     def label(self, name: str) -> str:
         return harmless(self._labels.get(name, name))
+
+    def short_label(self, name: str) -> str:
+        """Shorten a long label for page one, unless it would then read like another."""
+        label = self.label(name)
+        short = shortened(label, _SHORT_LABEL)
+        if short == label:
+            return label
+        alike = sum(shortened(self.label(each), _SHORT_LABEL) == short for each in self.askable)
+        return short if alike == 1 else label
 
     def shown_as(self, name: str) -> str:
         """Name the prior's key that a lincom only repeats, so that it is not reported twice."""

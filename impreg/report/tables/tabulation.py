@@ -44,7 +44,8 @@ def headline(findings: Findings) -> TextTable:
         cells = [(each.ls_scale(each.ls),), *map(each.scale.pair, (posterior.mean, posterior.ci))]
         if has_ratios:
             cells.append(RatioScale.like(each.scale).pair(posterior.ci))
-        rows.append(TableRow(each.label, (*cells, chances.cell(posterior, each), (each.standing,))))
+        cells += [chances.cell(posterior, each), (each.standing,)]
+        rows.append(TableRow(findings.short_label(each.name), tuple(cells)))
     headings = [findings.baseline, "Posterior mean", f"{findings.percent} interval"]
     headings += [f"As {findings.ratio}s"] if has_ratios else []
     caption = f"Ranges over every prior in the set{assurance.restriction(findings)}"

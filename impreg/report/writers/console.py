@@ -8,8 +8,8 @@ from impreg.report.numbers import span
 from impreg.report.tables.text_table import Cell, TextTable
 
 _TEXT_WIDTH = 88
-_TABLE_WIDTH = 100
-_LEAST_NAME_WIDTH = 16
+_TABLE_WIDTH, _WIDE_TABLE_WIDTH = 100, 120
+_LEAST_NAME_WIDTH = 20
 _GAP = "  "
 
 
@@ -29,23 +29,32 @@ def paragraph(text: str, indent: str = "") -> str:
 def aligned_table(content: TextTable) -> str:
     """Lay out a table with each row on one line.
 
-    If it is too wide, long names and then the remarks on verdicts move to numbered notes under it.
-    If that is not enough, it continues below, as in R.
+    To make it fit, remarks on verdicts and then long names move to numbered notes under it. Only
+    numbers too long for even a wide terminal continue below, as in R.
     """
-    notes: dict[str, str] = {}
     rows = [replace(row, name="  " * row.nested + harmless(row.name)) for row in content.rows]
-    content = replace(content, rows=tuple(rows))
-    if _room_for_names(content) < min(_name_width(content), _LEAST_NAME_WIDTH):
-        content = _with_noted_remarks(content, notes)
-    content = _with_short_names(content, max(_room_for_names(content), _LEAST_NAME_WIDTH), notes)
+    whole = replace(content, rows=tuple(rows))
+    for width in (_TABLE_WIDTH, _WIDE_TABLE_WIDTH):
+        content, notes = _fitted(whole, width)
+        if _name_width(content) <= _room_for_names(content, width):
+            break
     blocks: list[list[list[str]]] = [[]]
     for index in range(len(content.headings)):
         column = _column(content, index)
-        if blocks[-1] and _name_width(content) + _width([*blocks[-1], column]) > _TABLE_WIDTH:
+        if blocks[-1] and _name_width(content) + _width([*blocks[-1], column]) > width:
             blocks.append([])
         blocks[-1].append(column)
     table = "\n\n".join("\n".join(_lines(content, block)) for block in blocks)
     return "\n".join([table, *(paragraph(f"{mark} {text}", "  ") for text, mark in notes.items())])
+
+
+def _fitted(content: TextTable, width: int) -> tuple[TextTable, dict[str, str]]:
+    """Return the table with as few notes as the width allows, and the mark of each note."""
+    notes: dict[str, str] = {}
+    if _room_for_names(content, width) < min(_name_width(content), _LEAST_NAME_WIDTH):
+        content = _with_noted_remarks(content, notes)
+    room = max(_room_for_names(content, width), _LEAST_NAME_WIDTH)
+    return _with_short_names(content, room, notes), notes
 
 
 def _width(columns: Sequence[Sequence[str]]) -> int:
@@ -56,8 +65,8 @@ def _name_width(content: TextTable) -> int:
     return max((display_width(row.name) for row in content.rows if row.cells), default=0)
 
 
-def _room_for_names(content: TextTable) -> int:
-    return _TABLE_WIDTH - _width([_column(content, at) for at in range(len(content.headings))])
+def _room_for_names(content: TextTable, width: int) -> int:
+    return width - _width([_column(content, at) for at in range(len(content.headings))])
 
 
 def _mark(text: str, notes: dict[str, str]) -> str:
@@ -115,7 +124,7 @@ def _lines(content: TextTable, columns: Sequence[Sequence[str]]) -> Iterator[str
     room = _name_width(content)
     names = ["", *(row.name for row in content.rows)]
     for name, *cells in zip(names, *columns, strict=True):
-        if display_width(name) > _TABLE_WIDTH:  # It heads the rows after it.
+        if display_width(name) > max(room, _TABLE_WIDTH):  # It heads the rows after it.
             yield paragraph(name.strip(), "  ")
         else:
             yield _GAP.join([name + " " * (room - display_width(name)), *cells]).rstrip()

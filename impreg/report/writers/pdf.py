@@ -23,7 +23,7 @@ _PAGE_ONE_STYLES = (
     "",
     _SMALLER.format(92),
     _SMALLER.format(80),
-    "#summary { break-after: auto !important }",
+    "#summary { break-after: auto !important; margin-bottom: 2em }",
 )
 # Pango and Fontconfig are not safe to share between threads.
 _LOCK = threading.Lock()
@@ -40,7 +40,7 @@ def print_page(page: str) -> bytes:
     fetcher = weasyprint.URLFetcher(allowed_protocols=("data",))
     with _LOCK, only_warnings_from("weasyprint"), only_warnings_from("fontTools"):
         try:
-            return _laid_out(weasyprint.HTML(string=page, url_fetcher=fetcher)).write_pdf()
+            return laid_out(weasyprint.HTML(string=page, url_fetcher=fetcher)).write_pdf()
         except Exception as error:  # A user's template or CSS can trip the layout anywhere.
             raise ImpregError(
                 f"WeasyPrint could not lay out the report ({error!r}). Check any template and css, "
@@ -48,7 +48,7 @@ def print_page(page: str) -> bytes:
             ) from error
 
 
-def _laid_out(html: Any) -> Any:
+def laid_out(html: Any) -> Any:
     """Lay out the pages. A page one that has no room for its figures is set smaller."""
     for rules in _PAGE_ONE_STYLES:
         document = html.render(stylesheets=[_engine().CSS(string=rules)])

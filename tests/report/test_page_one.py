@@ -1,0 +1,202 @@
+"""What page one holds, which quantities it is about, and where the others go."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+
+import impreg
+from impreg import ImpregError, Prior
+from impreg.report.results.record import read_record
+from tests.report import fits, outputs
+from tests.report.outputs import assert_says, prose
+
+HEADLINE = "Ranges over every prior in the set"
+# Each estimate has a standard error of 1, so its size alone says how clear it is.
+ESTIMATES = {f"x{number}": 0.1 * number for number in range(1, 16)}
+ESTIMATES |= {"x7": -9.0, "x11": 6.0, "x14": 12.0, "x15": 5.0}
+DOUBTFUL = Prior({".": 0}, sd={".": 10})
+
+
+def many(prior=DOUBTFUL):
+    return impreg.from_estimates(ESTIMATES, np.eye(len(ESTIMATES)), prior, nobs=100)
+
+
+def page_one(fit, **options):
+    return prose(outputs.report(fit, **options).text.partition("\n## ")[0])
+
+
+def focus(fit, **options):
+    return list(outputs.report(fit, **options).table(HEADLINE))
+
+
+def test_the_prior_is_stated_beside_several_findings():
+    text = page_one(fits.made(fits.crime)[0])
+    assert_says(
+        text, "For log(Prob), any mean from {} and any sd from {}.", (-0.3, -0.1), (0.05, 0.1)
+    )
+    assert_says(
+        text, "For log(Po1), any mean from {} and any sd from {}.", (-0.5, -0.1), (0.2, 0.4)
+    )
+    assert "For each of the 15 coefficients, mean 0 and sd 10." in page_one(many())
+
+
+def test_each_finding_is_one_sentence():
+    fit, options = fits.made(fits.anorexia)
+    lines = outputs.report(fit, **options).text.partition("\n## ")[0].split("\n")
+    findings = [line for line in lines if " the 95% interval " in line]
+    assert len(findings) == 3
+    assert all(line.endswith(".") and ". " not in line for line in findings)
+    assert findings[2].startswith("FT against CBT: ")
+
+
+def test_the_default_focus_is_what_was_named_and_then_the_clearest():
+    assert focus(many()) == ["x14", "x7", "x11"]
+    assert focus(many(), threshold={"x2": 0.5}) == ["x2", "x14", "x7"]
+    assert focus(many(Prior({"x3": 1, ".": 0}, sd={"x3": 1, ".": 10})))[0] == "x3"
+    lincoms = {f"sum {weight}": {"x14": 1, "x7": weight} for weight in (3, 4, 5)}
+    assert focus(many(Prior({"x1": 0}, 1)), lincoms=lincoms)[0] == "x1"
+    assert "Of 12 other quantities, 1 is above 0 and 11 are inconclusive;" in page_one(many())
+
+
+def test_with_no_prior_the_first_regressor_stays_in_focus():
+    table = outputs.report(many(None)).table("The data alone, and what would overturn them")
+    assert list(table) == ["x1", "x14", "x7"]
+
+
+def test_focus_takes_coefficients_terms_lincoms_and_combinations():
+    fit, options = fits.made(fits.anorexia)
+    assert focus(fit, focus="Treat") == ["TreatCBT", "TreatFT"]
+    chosen = ["FT against CBT", "Prewt", "TreatFT + TreatCBT"]
+    table = outputs.report(fit, focus=chosen, **options).table(HEADLINE)
+    assert list(table) == chosen
+    expected = fit.lincom(chosen[2])[["ci_lower", "ci_upper"]].astype(float)
+    outputs.assert_rounds(table[chosen[2]]["95% interval"], expected)
+
+
+@pytest.mark.parametrize(
+    ("case", "value", "message"),
+    [
+        (fits.anorexia, "Prewit", 'In focus: .*Did you mean "Prewt"'),
+        (fits.anorexia, [], "focus must be one or more names"),
+        (fits.anorexia, [3], "Each name in focus must be text"),
+        (fits.aliased, "kg", "collinear"),
+        (fits.many_flat, fits.long_names(13), "the limit is 12"),
+    ],
+)
+def test_a_bad_focus_is_refused(case, value, message):
+    with pytest.raises(ImpregError, match=message):
+        outputs.report(fits.made(case)[0], focus=value)
+
+
+def test_the_focus_is_recorded_and_verified_and_the_summary_has_the_rest(command, folder):
+    line = "fit birthwt.csv 'bwt ~ smoke + factor(lwt)' --mean smoke=0 --sd smoke=100"
+    assert command(f"{line} --focus 'smoke - factor(lwt)120' --report a.html").status == 0
+    content = (folder / "a.html").read_bytes()
+    assert read_record(content).record.options.focus == ("smoke - factor(lwt)120",)
+    assert command("verify a.html").status == 0
+    page = outputs.Page(content.decode())
+    assert "(Intercept)" in page.table("Coefficients with a flat prior")
+    assert re.search(r"\| 74 more: .* “impreg summary”, given this file", page.text)
+    assert "factor(lwt)250" not in page.text
+    assert "factor(lwt)250" in command("summary a.html").out
+
+
+def test_an_analysis_file_takes_a_focus(command, folder):
+    (folder / "a.toml").write_text(
+        'data = "birthwt.csv"\nformula = "bwt ~ smoke + lwt"\noutputs = ["a.html"]\n'
+        '[report]\nfocus = ["lwt"]'
+    )
+    assert command("run a.toml").status == command("verify a.html").status == 0
+    assert read_record((folder / "a.html").read_bytes()).record.options.focus == ("lwt",)
+
+
+def test_the_rows_that_a_focus_records_are_those_of_the_whole_table(folder):
+    for case in (fits.birthweight, fits.contrast, fits.anorexia):
+        fit = fits.made(case)[0]
+        fit.write_report("a.html", focus=[fit.names[0], *fit.bounded], threshold=1)
+        rows = read_record((folder / "a.html").read_bytes()).record.results["prior_sensitivity"]
+        whole = fit.prior_sensitivity(threshold=1)
+        assert len(rows) == len(fit.bounded) + 1
+        for name, row in rows.items():
+            assert row.pop("conflict") == (whole.conflict[name] if name in fit.bounded else None)
+            found = [math.nan if cell is None else float(cell) for cell in row.values()]
+            assert found == pytest.approx(list(whole.loc[name, list(row)]), rel=1e-4, nan_ok=True)
+
+
+def test_a_scenarios_conflict_is_on_page_one_even_if_no_verdict_changes():
+    fit = many(Prior({"x14": 12}, sd={"x14": 5}))
+    text = page_one(fit, scenarios={"far": Prior({"x14": 30}, sd={"x14": 2})})
+    assert 'In the scenario "far", prior and data conflict on x14.' in text
+    assert "No verdict changes" in text
+    assert "No prior-data conflict" not in text
+
+
+def test_page_one_says_which_scenario_is_not_proven():
+    fit, options = fits.made(fits.anorexia)
+    searched = {"open": Prior({"Treat": 0}, sd={"Treat": (1, 9)})}
+    text = page_one(fit, scenarios=options["scenarios"] | searched)
+    assert 'proven, except that those of "open" were found by search.' in text
+    assert "The tables under Results have" not in text
+
+
+@pytest.mark.parametrize("case", [fits.many_bounded, fits.many_flat, fits.three_long])
+def test_nothing_is_cut_without_saying_where_the_rest_is(case):
+    fit = fits.made(case)[0]
+    for text in (outputs.report(fit).text, prose(str(fit))):
+        for cut in re.findall(r"\d more\b.{0,120}", text):
+            assert "summary" in cut
+
+
+def test_a_calculated_threshold_is_rounded_and_a_typed_one_is_not():
+    fit = fits.made(fits.estimates)[0]
+    text = outputs.report(fit, threshold=math.log(0.9)).text
+    assert "−0.105 " in text
+    assert "0.1053" not in text
+    assert "−0.10536 " in outputs.report(fit, threshold=-0.10536).text
+
+
+def test_a_lincom_that_repeats_a_key_of_the_prior_gives_it_its_name():
+    fit = many(Prior({"x1 - x2": 0}, sd={"x1 - x2": 1}))
+    assert focus(fit, lincoms={"Gap": {"x2": -1, "x1": 1}}) == ["Gap"]
+
+
+def axes(fit, names, **options):
+    panels = outputs.figure(fit, "bounds", coefficients=names, **options)["panels"]
+    return [panel["x"] for panel in panels]
+
+
+def test_an_axis_is_common_where_the_units_agree():
+    fit = fits.made(fits.birthweight)[0]
+    names = ["smoke", "factor(race)2", "factor(race)3", "lwt", "(Intercept)"]
+    smoke, second, third, weight, intercept = axes(fit, names)
+    assert smoke == second == third
+    assert [each["label"] for each in (smoke, weight)] == [
+        "Difference in bwt",
+        "Coefficient of lwt",
+    ]
+    assert intercept["label"] == "Coefficient of (Intercept)"
+    first, other = axes(fits.made(fits.crime)[0], ["log(Ineq)", "log(Ed)"])
+    assert first != other
+
+
+def test_the_forest_draws_each_scenario_where_its_table_has_it():
+    fit, options = fits.made(fits.anorexia)
+    figure = outputs.figure(fit, "bounds", scenarios=options["scenarios"])
+    for panel in figure["panels"]:
+        heights = dict(zip(panel["y"]["tick_labels"], panel["y"]["ticks"], strict=True))
+        for name, prior in options["scenarios"].items():
+            row = fit.with_prior(prior).summary().loc[panel["title"]]
+            thin, thick = (m["x"] for m in panel["marks"] if set(m["y"]) == {heights[f'"{name}"']})
+            assert thin == pytest.approx((row.ci_lower, row.ci_upper))
+            assert thick == pytest.approx((row.mean_lower, row.mean_upper))
+
+
+def test_a_page_draws_a_bar_at_the_place_that_its_axis_labels(folder):
+    fits.made(fits.birthweight)[0].write_report("a.html")
+    svg = re.search('<svg [^>]*"Plot of bounds.*?</svg>', (folder / "a.html").read_text("utf-8"))[0]
+    ticks = {text: float(x) for x, text in re.findall(r'<text x="([\d.]+)"[^>]*>([^<]*)', svg)}
+    bar = re.search(r'"M([\d.]+) \S+?L([\d.]+) [^>]*stroke="#1b4a7a" stroke-width="1.2', svg)
+    ends = [-400 * (float(x) - ticks["0"]) / (ticks["−400"] - ticks["0"]) for x in bar.groups()]
+    assert ends == pytest.approx([-520.7, -103.5], abs=0.2)
