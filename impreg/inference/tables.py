@@ -83,11 +83,10 @@ def prior_sensitivity_of(
     numbers = [keys.get(tuple(sorted(coefficients.weights(what).items()))) for what in quantities]
     rows = [row for row, number in enumerate(numbers) if number is not None]
     bounded = [number for number in numbers if number is not None]
-    of_keys = _conflict(inference, level)
-    if rows:
-        of_keys["contamination"] = contamination(inference, level, thresholds[rows[0]])
-    else:
-        of_keys["contamination"] = np.zeros(0)
+    of_keys = conflicts(inference, level)
+    # A share is defined only where there is one key, so any key's threshold will do.
+    shares = contamination(inference, level, thresholds[rows[0]]) if rows else np.zeros(0)
+    of_keys["contamination"] = shares
     columns = {name: scattered(each[bounded], rows, len(weights)) for name, each in of_keys.items()}
     return columns | _tipping(inference, asked, errors, level, thresholds)
 

@@ -117,7 +117,8 @@ def test_combinations_and_scenarios():
 @pytest.mark.parametrize("view", [brief, detailed])
 def test_text_fits_a_terminal_and_has_no_holes(case, view):
     text = view(fits.made(case)[0])
-    assert max(map(wcswidth, text.splitlines())) <= 120
+    is_usual = case in fits.USUAL and view is brief
+    assert max(map(wcswidth, text.splitlines())) <= (100 if is_usual else 132)
     assert not re.search(r"\b(nan|None|inf)\b| \n", text)
     assert text.isascii() or case is fits.odd_names
 

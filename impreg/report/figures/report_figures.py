@@ -14,7 +14,7 @@ from impreg.report.results.quantity import Quantity
 
 # These are in inches.
 _HALF_PAGE = (3.25, 2.75)
-_ROWS_HEIGHT, _LEAST_ROW, _GREATEST_ROW = 2.2, 0.13, 0.6
+_FOREST_HEIGHT, _LEAST_ROW, _GREATEST_ROW = 2.6, 0.135, 0.7
 _MOST_SCENARIO_ROWS = 6
 _MOST_PANELS = 6
 
@@ -83,7 +83,8 @@ def _narrow_forest(findings: AnyFindings) -> Drawing:
     ]
     panels = tuple(sorted(titled, key=lambda panel: axes.index(panel.x)))
     rows = max(len(panel.y.ticks) for panel in drawing.panels)
-    row = min(max(_ROWS_HEIGHT / (rows * len(drawing.panels)), _LEAST_ROW), _GREATEST_ROW)
+    spare = _FOREST_HEIGHT - AXIS_HEIGHT * len(set(axes))
+    row = min(max(spare / (rows * len(panels)), _LEAST_ROW), _GREATEST_ROW)
     return replace(
         drawing, panels=panels, size=(_HALF_PAGE[0], AXIS_HEIGHT + row * (rows + 0.2)), legend=()
     )

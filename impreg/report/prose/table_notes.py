@@ -6,6 +6,7 @@ from impreg.report.results.findings import Findings
 from impreg.report.results.table_findings import FitResults, TableFindings
 
 _ROOM = 400
+_WHERE = "see the full results"
 _CONFLICTS = {"full": "Prior and data conflict", "partial": "Prior and data partly conflict"}
 
 
@@ -19,7 +20,7 @@ def notes(table: TableFindings) -> list[str]:
     for sentence, own in titles.items():
         by_fits.setdefault(tuple(own), []).append(sentence)
     shared, *others = by_fits.items()
-    named = [f"{sentences.series(own, _ROOM)}: {' '.join(said)}" for own, said in others]
+    named = [f"{sentences.series(own)}: {' '.join(said)}" for own, said in others]
     return [" ".join(shared[1]), *named] if shared[1] else named
 
 
@@ -33,7 +34,7 @@ def _of_fit(table: TableFindings, fit: FitResults) -> list[str]:
     said += [alert for alert in description.alerts(findings) if "exponentiate" not in alert]
     if fit.unshown:
         names = dict.fromkeys(map(table.label, fit.unshown))
-        said.append(f"The model also has {sentences.series(names, _ROOM // 2)}.")
+        said.append(f"The model also has {sentences.series(names, _ROOM // 2, _WHERE)}.")
     return said
 
 
@@ -52,7 +53,8 @@ def _under_priors(table: TableFindings, findings: Findings) -> list[str]:
             name for name, own in zip(inference.bounded, degrees, strict=True) if own == degree
         ]
         if names:
-            said.append(f"{opening} on {sentences.series(map(table.label, names), _ROOM)}.")
+            listed = sentences.series(map(table.label, names), _ROOM, _WHERE)
+            said.append(f"{opening} on {listed}.")
     if len(inference.bounded) > 1 and findings.joint_conflict.conflict != "none":
         said.append(sentences.joint_conflict(findings))
     return said

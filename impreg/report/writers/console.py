@@ -8,7 +8,7 @@ from impreg.report.numbers import span
 from impreg.report.tables.text_table import Cell, TextTable
 
 _TEXT_WIDTH = 88
-_TABLE_WIDTH, _WIDE_TABLE_WIDTH = 100, 120
+_TABLE_WIDTH, _WIDEST_TABLE = 100, 132
 _LEAST_NAME_WIDTH = 20
 _GAP = "  "
 
@@ -33,28 +33,19 @@ def aligned_table(content: TextTable) -> str:
     numbers too long for even a wide terminal continue below, as in R.
     """
     rows = [replace(row, name="  " * row.nested + harmless(row.name)) for row in content.rows]
-    whole = replace(content, rows=tuple(rows))
-    for width in (_TABLE_WIDTH, _WIDE_TABLE_WIDTH):
-        content, notes = _fitted(whole, width)
-        if _name_width(content) <= _room_for_names(content, width):
-            break
+    content = replace(content, rows=tuple(rows))
+    notes: dict[str, str] = {}
+    if _room_for_names(content) < min(_name_width(content), _LEAST_NAME_WIDTH):
+        content = _with_noted_remarks(content, notes)
+    content = _with_short_names(content, max(_room_for_names(content), _LEAST_NAME_WIDTH), notes)
     blocks: list[list[list[str]]] = [[]]
     for index in range(len(content.headings)):
         column = _column(content, index)
-        if blocks[-1] and _name_width(content) + _width([*blocks[-1], column]) > width:
+        if blocks[-1] and _name_width(content) + _width([*blocks[-1], column]) > _WIDEST_TABLE:
             blocks.append([])
         blocks[-1].append(column)
     table = "\n\n".join("\n".join(_lines(content, block)) for block in blocks)
     return "\n".join([table, *(paragraph(f"{mark} {text}", "  ") for text, mark in notes.items())])
-
-
-def _fitted(content: TextTable, width: int) -> tuple[TextTable, dict[str, str]]:
-    """Return the table with as few notes as the width allows, and the mark of each note."""
-    notes: dict[str, str] = {}
-    if _room_for_names(content, width) < min(_name_width(content), _LEAST_NAME_WIDTH):
-        content = _with_noted_remarks(content, notes)
-    room = max(_room_for_names(content, width), _LEAST_NAME_WIDTH)
-    return _with_short_names(content, room, notes), notes
 
 
 def _width(columns: Sequence[Sequence[str]]) -> int:
@@ -65,8 +56,8 @@ def _name_width(content: TextTable) -> int:
     return max((display_width(row.name) for row in content.rows if row.cells), default=0)
 
 
-def _room_for_names(content: TextTable, width: int) -> int:
-    return width - _width([_column(content, at) for at in range(len(content.headings))])
+def _room_for_names(content: TextTable) -> int:
+    return _TABLE_WIDTH - _width([_column(content, at) for at in range(len(content.headings))])
 
 
 def _mark(text: str, notes: dict[str, str]) -> str:

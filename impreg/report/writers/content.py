@@ -85,7 +85,7 @@ def _with_prior(findings: Findings) -> Content:
         has_prior=True,
         headline=tabulation.headline(findings),
         prior=[
-            stated_prior.statement(findings),
+            f"{description.prior(findings)} {description.flat(findings)}",
             f"Source: {source}" if source else "No source was given for the prior.",
             *common.prior,
         ],

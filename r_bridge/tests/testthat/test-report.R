@@ -35,3 +35,11 @@ test_that("a report takes its options and its cross-check from R", {
   expect_refusal(write_report(car_fit(), path, titel = "x"), "title")
   expect_refusal(write_report(car_fit(), path, scenarios = list(a = 1)), "scenarios")
 })
+
+test_that("focus chooses the quantities of page one", {
+  fit <- impreg(mpg ~ wt + hp + qsec, mtcars, mean = list(wt = c(-6, -2)), n0 = 5)
+  path <- write_report(fit, tempfile(fileext = ".html"), focus = c("hp", "wt - qsec"))
+  page <- paste(readLines(path, warn = FALSE), collapse = "")
+  expect_match(page, '"focus":["hp","wt - qsec"]', fixed = TRUE)
+  expect_error(write_report(fit, path, focus = "hq"), "In focus")
+})
