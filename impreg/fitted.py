@@ -645,6 +645,8 @@ class Fit:
         interval: Literal["confidence", "prediction"] = "confidence",
         level: float = 0.95,
         weights: str | ArrayLike | None = None,
+        *,
+        type: Literal["link", "response"] = "link",
         **reading: Unpack[ReadingOptions],
     ) -> "pd.DataFrame":
         """Bound the posterior mean of each new row, and give its credible interval.
@@ -660,6 +662,9 @@ class Fit:
             The probability of each credible interval.
         weights
             The new observations' precisions, as a column's name or an array. The default is 1.
+        type
+            For a model with a link: "link" gives the linear predictor, such as log odds, and
+            "response" the mean response, such as a probability.
         sheet, encoding, missing, text, separator, decimal, date_order, header, subheader, footer
             These say how to read a file, as `help(impreg.fit)` explains.
 
@@ -667,7 +672,8 @@ class Fit:
         -------
         pandas.DataFrame
             Each row has `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, which `summary`
-            explains. A row with a missing value gets a missing result.
+            explains. A row with a missing value gets a missing result. Through a link, the first
+            two become `median_lower` and `median_upper`, the bounds on the posterior median.
 
         Examples
         --------
@@ -678,7 +684,7 @@ class Fit:
         0        13.1        14.3       9.7      17.9
         """
         frames = new_rows(self._inference.data, data, weights, reading)
-        columns = prediction.predict(self._inference, frames, interval, level)
+        columns = prediction.predict(self._inference, frames, interval, level, type)
         pandas = sys.modules.get("pandas")
         return table(columns, data.index if pandas and isinstance(data, pandas.DataFrame) else None)
 

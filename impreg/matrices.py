@@ -31,7 +31,7 @@ def matrix_frames(matrix: Any, response: Any, names: Any, weights: Any) -> Singl
 def matrix_rows(design: Design, data: Any, weights: Any) -> SingleFrame:
     """Read new rows from a matrix in the coefficients' order, or a table with their names."""
     names = design.column_names()
-    labels = list(data) if isinstance(data, dict) else _column_labels(data)
+    labels = column_labels(data)
     if labels is not None:
         if absent := [name for name in names if name not in labels]:
             raise ImpregError(
@@ -92,14 +92,16 @@ def _vector(value: Any, argument: str, rows: int) -> Reals:
     return array.reshape(rows)
 
 
-def _column_labels(data: Any) -> list[str] | None:
+def column_labels(data: Any) -> list[str] | None:
+    if isinstance(data, dict):
+        return list(data)
     labels = list(getattr(data, "column_names", getattr(data, "columns", ())))
     return labels if labels and all(isinstance(label, str) for label in labels) else None
 
 
 def _names(names: Any, matrix: Any, width: int) -> list[str]:
     if names is None:
-        return _column_labels(matrix) or [f"x{column + 1}" for column in range(width)]
+        return column_labels(matrix) or [f"x{column + 1}" for column in range(width)]
     listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else []
     if len(listed) != width or not all(isinstance(name, str) for name in listed):
         raise ImpregError(

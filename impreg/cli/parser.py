@@ -177,6 +177,9 @@ def _add_questions(add: AddCommand) -> None:
         default="confidence",
         help="for the mean, or for a new observation",
     )
+    predict.add_argument(
+        "--type", choices=("link", "response"), default="link", help="for a model with a link"
+    )
     predict.add_argument("--weights", metavar="COLUMN", help="of the new observations")
     flags.add_level(predict)
     flags.add_reading(predict)

@@ -59,9 +59,8 @@ def predict(options: Namespace) -> int:
     import pyarrow as pa
     from pyarrow import csv
 
-    predicted = load(options.fit).predict(
-        options.data, options.interval, options.level, options.weights, **flags.reading(options)
-    )
+    asked = options.data, options.interval, options.level, options.weights
+    predicted = load(options.fit).predict(*asked, type=options.type, **flags.reading(options))
     show(",".join(predicted.columns))
     table = pa.Table.from_pandas(predicted, preserve_index=False)
     with standard_output() as stream:

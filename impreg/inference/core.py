@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from impreg.arguments import Range, by_name, number
-from impreg.arrays import Columns, Floats, scattered
-from impreg.errors import ImpregError, shown
+from impreg.arrays import Columns, Floats, Mask, scattered
+from impreg.errors import ImpregError, listing, shown
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.summary import DataSummary
 from impreg.parallel import serial_blas
@@ -50,7 +52,8 @@ class Inference:
         self.bounded = tuple(each.name for each in self.placed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inference, (self.data, self.stated_prior, self.given_sigma)
+        data = dataclasses.replace(self.data, new_columns=None)
+        return Inference, (data, self.stated_prior, self.given_sigma)
 
     def with_prior(self, prior: Prior | None) -> "Inference":
         return Inference(self.data, prior, self.given_sigma)
@@ -103,7 +106,27 @@ class Inference:
         return self.priors.box.quantities()
 
     def quantity(self, what: What) -> Quantities:
-        return self.priors.box.quantities(self.data.coefficients.combination(what))
+        return self.quantities(self.data.coefficients.combination(what))
+
+    def quantities(self, weights: Floats) -> Quantities:
+        """Describe rows of weights on the estimable coefficients, if each has a posterior."""
+        if (is_unbounded := self.is_unbounded(weights)).any():
+            is_free = weights[is_unbounded].any(axis=0) & self.is_unbounded(np.eye(len(weights.T)))
+            names = np.array(self.data.names)[self.data.estimates.estimable][is_free]
+            raise ImpregError(
+                f"The data give {listing(names)} no finite estimate (separation), and the prior "
+                "leaves that free, so it has no posterior. Put the prior on it, by sd."
+            )
+        return self.priors.box.quantities(weights)
+
+    def is_unbounded(self, weights: Floats) -> Mask:
+        """Tell which rows of weights have no posterior: neither data nor prior hold them in."""
+        if self.data.profiles and self.placed:
+            # Several priors are never on separated coefficients, so any one's profile will do.
+            profile = self.data.profile_of(weight_matrix(self.placed[:1], self.data)[0])
+            assert profile is not None
+            return profile.leaves_unbounded(weights)
+        return np.zeros(len(weights), dtype=bool)
 
     def on_all_columns(self, columns: Columns) -> Columns:
         """Add an empty row for each aliased column to a table of the estimable coefficients."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from impreg.arrays import Floats, Mask
-from impreg.errors import ImpregError, warn
+from impreg.errors import ImpregError, listing, warn
 from impreg.likelihood.summary import DataSummary
 from impreg.posterior import student
 from impreg.posterior.overturning.profile_curves import ProfileCurves
@@ -19,43 +19,50 @@ def profile_curves(data: DataSummary, weights: Floats | None) -> ProfileCurves:
     rows = np.eye(len(data.estimates.coefficients)) if weights is None else weights
     profiles = [data.profile_of(row) for row in rows]
     untraced = rows[[profile is None for profile in profiles]]
-    if weights is not None:
-        for row in untraced:
-            _check_nearly_normal(data, row)
     if untraced.size:
+        if weights is not None:
+            _check_nearly_normal(data, untraced)
         warn(
             "This fit holds no profile likelihood for some of what was asked. That takes the "
-            "normal approximation, or under separation gets no answer. A fit made with a prior on "
-            "a quantity holds its profile."
+            "normal approximation, or gets no answer where events are too few for it. A fit made "
+            "with a prior on a quantity holds its profile."
         )
     pairs = zip(profiles, rows, strict=True)
     return ProfileCurves([profile or _normal_curve(data, row) for profile, row in pairs])
 
 
-def untraced_separation(data: DataSummary) -> Mask:
-    """Find the estimable coefficients that have neither a finite estimate nor a profile."""
-    found = np.zeros(len(data.estimates.coefficients), dtype=bool)
-    for name in data.provenance.model.separated if data.provenance.model else ():
-        weights = data.coefficients.combination(name)[0]
-        found[weights.argmax()] = data.profile_of(weights) is None
+def far_from_normal(data: DataSummary) -> Mask:
+    """Find the estimable coefficients whose real likelihood no normal curve describes."""
+    model, estimates = data.provenance.model, data.estimates
+    assert model is not None
+    found = np.isin(np.array(data.names)[estimates.estimable], model.separated + model.sparse)
+    for position, weights in enumerate(np.eye(len(found))):
+        if own := data.profile_of(weights):
+            reach = estimates.unit_errors[position] * _CHECKED_ERRORS
+            found[position] = not is_nearly_normal(
+                own, weights @ estimates.coefficients + reach, data
+            )
     return found
 
 
+def untraced_unknown(data: DataSummary) -> Mask:
+    """Find the estimable coefficients that have neither a profile nor a normal curve."""
+    count = len(data.estimates.coefficients)
+    if not data.has_likelihood:
+        return np.zeros(count, dtype=bool)
+    is_untraced = np.array([data.profile_of(weights) is None for weights in np.eye(count)])
+    return is_untraced & far_from_normal(data) if is_untraced.any() else is_untraced
+
+
 def _check_nearly_normal(data: DataSummary, weights: Floats) -> None:
-    """Refuse to take a curve as normal if one of its coefficients shows otherwise."""
-    assert data.provenance.model is not None
+    """Refuse to take curves as normal if one of their coefficients shows otherwise."""
     names = np.array(data.names)[data.estimates.estimable]
-    for position in np.flatnonzero(weights):
-        own = data.profile_of(np.eye(len(weights))[position])
-        error = data.estimates.unit_errors[position]
-        ends = data.estimates.coefficients[position] + error * _CHECKED_ERRORS
-        is_poor = own is not None and not is_nearly_normal(own, ends, data)
-        if is_poor or names[position] in data.provenance.model.separated:
-            raise ImpregError(
-                "This fit holds no profile likelihood for that quantity, and the normal "
-                f'approximation is poor for "{names[position]}". Make the fit again from the '
-                "model, with a prior on that quantity alone."
-            )
+    if poor := names[weights.any(axis=0) & far_from_normal(data)].tolist():
+        raise ImpregError(
+            "This fit holds no profile likelihood for that quantity, and the normal approximation "
+            f"is poor for {listing(poor)}. Make the fit again from the model, with a prior on that "
+            "quantity alone."
+        )
 
 
 def _normal_curve(data: DataSummary, weights: Floats) -> Profile:

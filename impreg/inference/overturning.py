@@ -10,7 +10,7 @@ from impreg.arguments import fraction, positive
 from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, listing
 from impreg.inference.core import Inference, Threshold, What
-from impreg.inference.likelihood_curves import profile_curves, untraced_separation
+from impreg.inference.likelihood_curves import far_from_normal, profile_curves, untraced_unknown
 from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior import student
 from impreg.posterior.measures import Interval, Mean
@@ -149,6 +149,7 @@ def sceptic_n0(
         critical = np.array([student.critical_value(df, level) for df in dfs.tolist()])
     worths = np.maximum(0, data.nobs * (((estimates - thresholds) / errors / critical) ** 2 - 1))
     if data.has_likelihood:
+        is_poor = far_from_normal(data)
         for row, own in enumerate(np.eye(len(errors)) if weights is None else weights):
             if profile := data.profile_of(own):
                 curves = ProfileCurves([profile])
@@ -159,6 +160,8 @@ def sceptic_n0(
                 worths[row] = (
                     np.nan if profile.is_separated else data.nobs * (errors[row] / sd) ** 2
                 )
+            elif own[is_poor].any():
+                worths[row] = np.nan
     return worths
 
 
@@ -194,7 +197,7 @@ def _breakdown(
     curves = curves_of(inference, weights)
     is_unknown = lacks_variance(inference.data, weights)
     if weights is None:
-        is_unknown = is_unknown | untraced_separation(inference.data)
+        is_unknown = is_unknown | untraced_unknown(inference.data)
     rows = np.flatnonzero(~is_unknown)
     claims = boundaries.own_claims(curves, rows, level, thresholds[rows])
     sceptic_sd, worth, safe_mean = np.full((3, len(thresholds)), np.nan)

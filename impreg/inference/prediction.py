@@ -13,33 +13,61 @@ from impreg.design.rows import has_nan, infinite_value
 from impreg.errors import ImpregError, shown, warn
 from impreg.inference.core import Inference
 from impreg.inference.new_rows import check_predictable
+from impreg.likelihood.models.links import INVERSE_LINKS
+from impreg.likelihood.summary import DataSummary
 from impreg.parallel import in_parallel, split
-from impreg.posterior.measures import Interval, Mean
+from impreg.posterior.measures import Interval, Mean, Measure, Quantile
 from impreg.posterior.summaries import INTERVAL_COLUMNS
 
 _BLOCK_CELLS = 200_000
+_RESPONSE_COLUMNS = ("median_lower", "median_upper", "ci_lower", "ci_upper")
 
 
-def predict(inference: Inference, frames: Frames, interval: str, level: float) -> Columns:
+def predict(
+    inference: Inference, frames: Frames, interval: str, level: float, scale: object = "link"
+) -> Columns:
+    """On the response's scale it bounds the median, since a link keeps quantiles and not means."""
     check_predictable(inference.data)
-    return _Predictor(inference, interval, fraction(level, "level")).predict(frames)
+    link, level = _link_to_undo(inference.data, scale), fraction(level, "level")
+    centre = Mean() if link is None else Quantile(0.5)
+    bounds = _Predictor(inference, interval, level, centre).predict(frames)
+    if link is None:
+        return dict(zip(INTERVAL_COLUMNS, bounds, strict=True))
+    with np.errstate(over="ignore", divide="ignore"):
+        pairs = INVERSE_LINKS[link](bounds).reshape(2, 2, -1)
+    return dict(zip(_RESPONSE_COLUMNS, np.sort(pairs, axis=1).reshape(4, -1), strict=True))
+
+
+def _link_to_undo(data: DataSummary, scale: object) -> str | None:
+    if not isinstance(scale, str) or scale not in ("link", "response"):
+        raise ImpregError(f'type must be "response" or "link"; got {shown(scale)}.')
+    link = data.provenance.model.link if data.provenance.model else None
+    if scale == "link" or link in (None, "identity"):
+        return None
+    if link not in INVERSE_LINKS:
+        raise ImpregError(
+            f'type is "response", but impreg does not know the inverse of the {link} link. Use '
+            '"link", and apply that inverse to the ends of the interval.'
+        )
+    return link
 
 
 class _Predictor:
-    def __init__(self, inference: Inference, interval: str, level: float) -> None:
+    def __init__(self, inference: Inference, interval: str, level: float, centre: Measure) -> None:
         if not isinstance(interval, str) or interval not in ("confidence", "prediction"):
             raise ImpregError(
                 f'interval must be "confidence" or "prediction"; got {shown(interval)}.'
             )
         self._data, self._priors = inference.data, inference.priors
-        self._level, self._adds_noise = level, interval == "prediction"
+        self._measures, self._adds_noise = (centre, Interval(level)), interval == "prediction"
+        self._is_unbounded = inference.is_unbounded
         if self._adds_noise and inference.data.residuals is None:
             source = "robust errors" if self._data.provenance.is_robust else "estimates"
             raise ImpregError(
                 f'A prediction interval needs σ, which {source} do not give. Use "confidence".'
             )
 
-    def predict(self, frames: Frames) -> Columns:
+    def predict(self, frames: Frames) -> Floats:
         is_weighted = self._data.provenance.weights is not None
         if self._adds_noise and is_weighted and frames.head().weights is None:
             warn(
@@ -49,11 +77,13 @@ class _Predictor:
         parts = frames.reduce(self._frame, add)
         results = parts[0][0] if len(parts) == 1 else np.hstack([result for result, _ in parts])
         if unestimable := sum(count for _, count in parts):
-            warn(
-                f"No prediction for {unestimable:,} of the rows: they break a collinearity that "
-                "held in the data, so the data say nothing about them."
+            reason = (
+                "break a collinearity that held in the data, so the data say nothing about them"
             )
-        return dict(zip(INTERVAL_COLUMNS, results, strict=True))
+            if self._data.provenance.model and self._data.provenance.model.separated:
+                reason = "rest on a coefficient that has no finite estimate, and no prior"
+            warn(f"No prediction for {unestimable:,} of the rows: they {reason}.")
+        return results
 
     def _frame(self, frame: ModelFrame) -> list[tuple[Floats, int]]:
         maker, results = DesignRows(frame.design), np.empty((len(INTERVAL_COLUMNS), frame.rows))
@@ -75,6 +105,7 @@ class _Predictor:
         if not estimates.estimable.all():
             unestimable = estimates.unestimable(columns)
             columns = columns[:, estimates.estimable]
+        unestimable |= self._is_unbounded(columns)
         np.add(self._bounds(columns, noise), offset, out=results[:, rows])
         results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan
         return int(unestimable.sum())
@@ -89,7 +120,7 @@ class _Predictor:
         zeros = suspects[~loading[suspects].any(axis=1)]
         flat_variance[zeros] = 1
         posteriors = self._priors.posteriors(quantities)
-        found = posteriors.bounds(Mean(), Interval(self._level)).reshape(len(INTERVAL_COLUMNS), -1)
+        found = posteriors.bounds(*self._measures).reshape(len(INTERVAL_COLUMNS), -1)
         found[:, zeros] = 0
         return found
 

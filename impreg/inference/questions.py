@@ -78,4 +78,4 @@ def prior_band(inference: Inference, what: What, values: Floats) -> Floats:
 def mean_region(inference: Inference, first: What, second: What) -> list[Floats]:
     """Return convex polygons that cover two quantities' posterior means."""
     rows = np.vstack([inference.data.coefficients.combination(what) for what in (first, second)])
-    return inference.priors.mean_region(inference.priors.box.quantities(rows))
+    return inference.priors.mean_region(inference.quantities(rows))

@@ -1,7 +1,7 @@
 """The tables of a fit, as plain arrays: a row for each coefficient, or one for a combination."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +45,8 @@ class JointConflict(NamedTuple):
 def summary(inference: Inference, level: float, threshold: Threshold) -> Columns:
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
-    columns = _posterior(inference, inference.coefficients, errors, level, thresholds)
+    columns = _where_bounded(inference, _posterior, errors, level, thresholds)
+    columns |= {"ls": inference.coefficients.estimate.copy(), "ls_se": errors}
     labels = _on_bounded(inference, {"conflict": conflicts(inference, level)["conflict"]})
     labelled = {"conflict": labels["conflict"][: len(inference.data.names)]}
     return with_ratios(inference.data, inference.on_all_columns(columns) | labelled)
@@ -62,7 +63,7 @@ def prior_sensitivity(inference: Inference, level: float, threshold: Threshold) 
     """Its rows are named by `sensitivity_names`."""
     level, thresholds = fraction(level, "level"), inference.thresholds(threshold)
     errors = inference.noise.sigma * inference.data.estimates.unit_errors
-    tipping = _tipping(inference, inference.coefficients, errors, level, thresholds)
+    tipping = _where_bounded(inference, _tipping, errors, level, thresholds)
     parts = [inference.on_all_columns(tipping)]
     for key in inference.bounded_combinations:
         parts.append(_tipping(*_about(inference, key, level, threshold)))
@@ -154,6 +155,24 @@ def canonical(inference: Inference) -> Columns:
     return inference.on_all_columns(columns)
 
 
+def _where_bounded(
+    inference: Inference,
+    describe: Callable[[Inference, Quantities, Floats, float, Floats], Columns],
+    errors: Floats,
+    level: float,
+    thresholds: Floats,
+) -> Columns:
+    """Describe each estimable coefficient, with an empty row for one that has no posterior."""
+    quantities = inference.coefficients
+    if not inference.data.profiles:
+        return describe(inference, quantities, errors, level, thresholds)
+    identity = np.eye(len(errors))
+    rows = np.flatnonzero(~inference.is_unbounded(identity))
+    quantities = quantities.take(rows)._replace(weights=identity[rows])
+    columns = describe(inference, quantities, errors[rows], level, thresholds[rows])
+    return {name: scattered(values, rows, len(errors)) for name, values in columns.items()}
+
+
 def _about(
     inference: Inference, what: What, level: float, threshold: Threshold
 ) -> tuple[Inference, Quantities, Floats, float, Floats]:
@@ -166,7 +185,7 @@ def _about(
 def _about_rows(
     inference: Inference, weights: Floats, level: float, thresholds: Floats
 ) -> tuple[Inference, Quantities, Floats, float, Floats]:
-    quantities = inference.priors.box.quantities(weights)._replace(weights=weights)
+    quantities = inference.quantities(weights)._replace(weights=weights)
     errors = inference.noise.sigma * inference.data.estimates.of_combinations(weights)[1]
     return inference, quantities, errors, fraction(level, "level"), thresholds
 

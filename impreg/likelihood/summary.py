@@ -1,9 +1,11 @@
 """All that a fit keeps of its data."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +37,8 @@ class DataSummary:
     inputs: tuple[Path, ...] = ()  # the files that no output may replace; they are not saved
     profiles: tuple[Profile, ...] = ()  # some of them, if the model's real likelihood is used
     coefficient_df: Floats | None = None  # if each estimable one has its own; `df` is the least
+    # A Python model's own way from a pandas table to its columns. It is code, so it is not saved.
+    new_columns: Callable[[Any], Floats] | None = None
 
     @property
     def has_likelihood(self) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.errors import ImpregError, listing
+from impreg.errors import ImpregError, listing, warn
+from impreg.likelihood.models.sparsity import MOST_DISAGREEMENT
 from impreg.likelihood.summary import DataSummary
 from impreg.posterior.measures import Interval
 from impreg.posterior.profile.curve import Profile
@@ -16,7 +17,6 @@ from impreg.priors.identification import check_identified, weight_matrix
 from impreg.priors.placement import PlacedPrior, place_prior
 from impreg.priors.prior import Prior
 
-_MOST_DISAGREEMENT = 0.25  # between the signed root deviance and Wald's z
 _CHECKED_LEVEL = 0.95
 _BOUND_ONE = "Put the prior on one coefficient, for which impreg follows the real likelihood."
 
@@ -84,19 +84,51 @@ def check_normal_enough(placed: Sequence[PlacedPrior], priors: PriorSet, data: D
 
 def refuse_several_under_separation(placed: Sequence[PlacedPrior], data: DataSummary) -> None:
     assert data.provenance.model is not None
-    involved = {data.names[place] for each in placed for place, _ in each.weights}
-    if separated := [name for name in data.provenance.model.separated if name in involved]:
+    if separated := _with_a_prior(data.provenance.model.separated, placed, data):
         raise ImpregError(
             "A prior on several coefficients needs the normal approximation, but the data give "
             f"{listing(separated)} no finite estimate (separation). {_BOUND_ONE}"
         )
 
 
+def check_enough_events(prior: Prior, placed: Sequence[PlacedPrior], data: DataSummary) -> None:
+    """Check a model that offers only the normal approximation.
+
+    A flat prior only repeats the model's own interval, and a robust covariance belongs to no
+    likelihood that could refute it, so those are warned of.
+    """
+    model = data.provenance.model
+    if model is None or not (sparse := _with_a_prior(model.sparse, placed, data)):
+        return
+    problem = (
+        f"Events are too few for the normal approximation to {listing(sparse)}, which is all that "
+        "this model or covariance offers."
+    )
+    remedy = (
+        "Fit a plain logistic, Poisson or Cox model, with its own covariance, and put the prior on "
+        "one coefficient: impreg then follows the real likelihood."
+    )
+    if prior.n0 is None:
+        is_flat = all(each.sd and each.sd.lower == math.inf for each in placed)
+    else:
+        is_flat = prior.n0.upper == 0
+    if not (is_flat or model.is_robust):
+        raise ImpregError(f"{problem} {remedy} To accept the approximation, use from_estimates.")
+    warn(f"{problem} {remedy}")
+
+
+def _with_a_prior(
+    names: Sequence[str], placed: Sequence[PlacedPrior], data: DataSummary
+) -> list[str]:
+    involved = {data.names[place] for each in placed for place, _ in each.weights} if names else ()
+    return [name for name in names if name in involved]
+
+
 def is_nearly_normal(profile: Profile, values: Floats, data: DataSummary) -> bool:
     """Compare the signed root deviance with Wald's z at some values."""
     estimate, error = data.estimates.of_combinations(profile.weights[None])
     disagreement = np.abs(profile.signed_root_at(values) - (values - estimate) / error)
-    return not profile.is_separated and bool(disagreement.max() <= _MOST_DISAGREEMENT)
+    return not profile.is_separated and bool(disagreement.max() <= MOST_DISAGREEMENT)
 
 
 def _profile_of(name: str, weights: Floats, data: DataSummary, *, is_whole: bool) -> Profile:

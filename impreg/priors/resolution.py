@@ -43,6 +43,8 @@ def resolve_prior(
         return placed, profiled.profile_priors(prior, placed[0], data)
     if data.has_likelihood:
         profiled.refuse_several_under_separation(placed, data)
+    else:
+        profiled.check_enough_events(prior, placed, data)
     box = _box(placed, data)
 
     def with_df(df: float) -> PriorSet:

@@ -19,7 +19,7 @@ from impreg.fitted import Fit, inference_of
 from impreg.inference import Inference, overturning, prediction, ratios, tables, walter
 from impreg.inference.contrasts import read_contrasts
 from impreg.inference.from_model import fit_model
-from impreg.inference.new_rows import check_predictable
+from impreg.inference.new_rows import check_predictable, holds_the_columns
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
@@ -268,27 +268,27 @@ def typical_size(fit: Fit, name: str) -> float | None:
 
 
 @_offered
-def link(fit: Fit) -> str | None:
-    model = inference_of(fit).data.provenance.model
-    return model.link if model and model.link != "identity" else None
-
-
-@_offered
 def can_predict(fit: Fit) -> None:
     check_predictable(inference_of(fit).data)
 
 
 @_offered
-def predict(fit: Fit, columns: Fields, interval: str, level: float) -> Fields:
+def holds_columns(fit: Fit, names: Sequence[str]) -> bool:
+    return holds_the_columns(inference_of(fit).data, names)
+
+
+@_offered
+def predict(fit: Fit, columns: Fields, asked: Fields) -> Fields:
     frames = exported_frame(inference_of(fit).data.design, columns, columns["rows"].item())
-    return table_for_r(prediction.predict(inference_of(fit), frames, interval, level))
+    options = asked["interval"], asked["level"], asked["type"]
+    return table_for_r(prediction.predict(inference_of(fit), frames, *options))
 
 
 @_offered
 def predict_columns(
-    fit: Fit, columns: Fields, rows: int, weights: Reals | None, interval: Any, level: float
+    fit: Fit, columns: Fields, rows: int, weights: Reals | None, asked: Fields
 ) -> Fields:
-    return table_for_r(fit.predict(table_from_r(columns, rows), interval, level, weights))
+    return table_for_r(fit.predict(table_from_r(columns, rows), weights=weights, **asked))
 
 
 @_offered

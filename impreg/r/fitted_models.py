@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from impreg.arrays import Floats
-from impreg.likelihood.models.collinearity import collinear_mixes
+from impreg.design.recipe import Recipe
+from impreg.design.structure import Design
+from impreg.likelihood.models import collinearity
 from impreg.likelihood.models.description import ModelDescription, ratio_of
 from impreg.likelihood.models.profiling import Refit, Refittable, Refitter, checked_refit
 from impreg.likelihood.models.summarising import FittedModel
@@ -17,10 +20,14 @@ def exported_model(parts: Mapping[str, Any]) -> FittedModel:
     about = dict(parts["about"])
     ratio = ratio_of(about.pop("family", None), about.get("link"))
     dependencies = refittable = own_df = None
-    if parts.get("dropped_columns") is not None:
-        dependencies = collinear_mixes(parts["kept_columns"], parts["dropped_columns"])
+    if parts.get("collinear") is not None:
+        collinear = parts["collinear"]
+        columns = collinearity.without_rounding(collinear["remainders"], collinear["columns"])
+        kept = np.array(collinear["kept"], dtype=bool)
+        dependencies = collinearity.dependencies(columns, kept, list(parts["estimates"]))
     if parts.get("holding") is not None:
-        refittable = Refittable(np.array(parts["columns"]), partial(_holding, parts["holding"]))
+        holding = partial(_holding, parts["holding"])
+        refittable = Refittable(tuple(parts["refitted"]), np.array(parts["columns"]), holding)
     if parts.get("coefficient_df") is not None:
         own_df = np.array(parts["coefficient_df"], dtype=float)
     return FittedModel(
@@ -35,6 +42,8 @@ def exported_model(parts: Mapping[str, Any]) -> FittedModel:
         coefficient_df=own_df,
         refittable=refittable,
         refits_are_own=parts["refits_are_own"],
+        is_poisson=parts["is_poisson"],
+        coding=msgspec.convert(parts.get("coding"), tuple[Design, Recipe] | None),
     )
 
 

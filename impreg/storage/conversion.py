@@ -148,13 +148,14 @@ def _live_profile(saved: version_2.Profile, rank: int) -> Profile:
     values, heights, slopes = np.array([saved.values, saved.heights, saved.slopes])
     if not (weights.any() and (np.diff(values) > 0).all()):
         raise ValueError("a profile likelihood is out of order")
+    escapes = np.reshape(saved.escapes, (len(saved.escapes), rank)) if saved.escapes else None
     if saved.coefficients is None or saved.covariances is None:
-        return Profile(weights, values, heights, slopes)
+        return Profile(weights, values, heights, slopes, escapes=escapes)
     rows, columns = np.triu_indices(rank)
     covariances = np.empty((count, rank, rank))
     covariances[:, rows, columns] = covariances[:, columns, rows] = saved.covariances
     coefficients = np.reshape(saved.coefficients, (count, rank))
-    return Profile(weights, values, heights, slopes, coefficients, covariances)
+    return Profile(weights, values, heights, slopes, coefficients, covariances, escapes)
 
 
 def _saved_root(root: Floats) -> list[list[float]]:

@@ -58,6 +58,8 @@ class ModelDescription(Schema, frozen=True):
     separated: tuple[str, ...] = ()
     has_likelihood: bool = False
     unpredicted: str | None = None
+    sparse: tuple[str, ...] = ()
+    is_robust: bool = False
 
 
 class Profile(Schema, frozen=True):
@@ -69,6 +71,7 @@ class Profile(Schema, frozen=True):
     slopes: list[float]
     coefficients: list[list[float]] | None = None
     covariances: list[list[float]] | None = None
+    escapes: list[list[float]] | None = None
 
 
 class Provenance(version_1.Provenance, frozen=True):

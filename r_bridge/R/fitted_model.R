@@ -12,22 +12,14 @@ fit_other_model <- function(model, vcov, df, nobs, prior, sigma, call) {
   if (is.function(vcov)) vcov <- refusing("Cannot take estimates from the model", vcov(model))
   if (!is.null(vcov)) parts <- with_given_covariance(parts, vcov)
   if (!is.null(df)) parts$df <- as_number(df, "df")
-  if (!is.null(nobs)) parts$nobs <- nobs
+  if (!is.null(nobs)) parts[c("nobs", "is_poisson")] <- list(nobs, FALSE)
   if (is.null(parts$cov)) refuse("The model gives no covariance. Give one as vcov.")
   if (is.null(parts$nobs)) refuse("The model does not count its observations. Give nobs.")
-  answer <- ask_python("from_model", export_parts(parts), unclass(prior), as_sigma(sigma))
-  new_fit(answer, call, list(unpredicted = unpredicted_part(model)))
-}
-
-# Names what the model adds to its predictions beside its coefficients, if there is anything.
-unpredicted_part <- function(model) {
-  if (inherits(model, "mira")) model <- model$analyses[[1L]]
-  offset <- attempt(if (inherits(model, "merMod")) lme4::getME(model, "offset") else model$offset)
-  if (any(offset != 0) || length(attr(attempt(stats::terms(model)), "offset"))) {
-    "an offset"
-  } else if (inherits(model, "fixest") && length(model$fixef_vars)) {
-    "absorbed effects"
-  }
+  coding <- model_coding(model, parts)
+  parts$about$unpredicted <- unpredicted_part(model, coding)
+  exported <- c(export_parts(parts), list(coding = coding$plain))
+  answer <- ask_python("from_model", exported, unclass(prior), as_sigma(sigma))
+  new_fit(answer, call, list(coding = coding$kept), list(coded_rows = coding$frame))
 }
 
 estimated_names <- function(parts) {
@@ -49,6 +41,7 @@ with_given_covariance <- function(parts, vcov) {
   is_own <- identical(dim(own), dim(given)) && isTRUE(all(abs(given - own) <= 1e-8 * abs(own)))
   if (!is_own) {
     parts$about$covariance <- "given by the user"
+    parts$about$is_robust <- TRUE
     parts$refits_are_own <- FALSE
   }
   parts$cov <- given
@@ -66,16 +59,19 @@ check_finite_estimates <- function(parts) {
   if (!is.null(parts$holding) || !isTRUE(parts$about$link %in% unlist(profiled_links))) {
     return(invisible())
   }
+  cov <- default_to(parts$model_based_cov, parts$cov) # A robust error can be small.
   names <- intersect(estimated_names(parts), colnames(parts$columns))
-  names <- setdiff(intersect(names, rownames(parts$cov)), "(Intercept)")
+  names <- setdiff(intersect(names, rownames(cov)), "(Intercept)")
   # This is each error in units of the linear predictor, for the part of its column that is its own.
-  reach <- attempt({
-    spreads <- 1 / diag(solve(stats::cov(parts$columns[, names, drop = FALSE])))
-    sqrt(diag(parts$cov)[names] * spreads)
+  is_vast <- attempt({
+    columns <- parts$columns[, names, drop = FALSE]
+    inverse <- solve(stats::cov(columns))
+    reach <- sweep(columns %*% inverse, 2L, sqrt(diag(cov)[names]) / diag(inverse), `*`)
+    apply(reach, 2L, function(each) stats::sd(each) > 15 || diff(range(each)) > 200)
   })
-  if (any(reach > 15, na.rm = TRUE)) {
+  if (any(is_vast, na.rm = TRUE)) {
     refuse(
-      "The data give ", quoted(names[which(reach > 15)]), " no finite estimate (separation), so ",
+      "The data give ", quoted(names[which(is_vast)]), " no finite estimate (separation), so ",
       "the normal approximation that this model needs would be wrong. Fit a plain logistic, ",
       "Poisson or Cox model, and put a prior by sd on one coefficient."
     )
@@ -95,22 +91,38 @@ export_parts <- function(parts) {
     df = if (length(df)) min(df), about = Filter(Negate(is.null), parts$about),
     coefficient_df = if (length(unique(df)) > 1L && length(df) == length(estimated)) df,
     terms = if (length(terms)) as.list(ifelse(is.na(terms), names, terms)),
-    levels = lapply(parts$levels, as.list), refits_are_own = isTRUE(parts$refits_are_own)
+    levels = lapply(parts$levels, as.list), refits_are_own = isTRUE(parts$refits_are_own),
+    is_poisson = isTRUE(parts$is_poisson), collinear = export_collinear(parts)
   )
-  has_columns <- all(names %in% colnames(parts$columns))
-  if (!has_columns && (anyNA(parts$estimates) || exported$refits_are_own)) {
-    refuse("R could not rebuild the model's columns. Fit it again where its data can be found.")
+  refitted <- parts$refitted_columns
+  if (is.null(refitted) && all(estimated %in% colnames(parts$columns))) {
+    refitted <- parts$columns[, estimated, drop = FALSE]
   }
-  if (has_columns && !is.null(parts$holding)) {
-    exported$columns <- parts$columns[, estimated, drop = FALSE]
-    exported$holding <- parts$holding
-  }
-  if (anyNA(parts$estimates)) {
-    columns <- default_to(parts$nuisance, identity)(parts$columns[, names, drop = FALSE])
-    # What is left of a column that the nuisance takes up is rounding, and depends on nothing.
-    columns[, colSums(columns^2) < 1e-14 * colSums(parts$columns[, names, drop = FALSE]^2)] <- 0
-    exported$kept_columns <- columns[, estimated, drop = FALSE]
-    exported$dropped_columns <- columns[, setdiff(names, estimated), drop = FALSE]
+  if (is.null(refitted) && exported$refits_are_own) refuse_lost_columns()
+  if (length(refitted) && !is.null(parts$holding)) {
+    exported[c("columns", "refitted", "holding")] <-
+      list(refitted, as.list(colnames(refitted)), parts$holding)
   }
   exported
+}
+
+# The columns from which Python finds what the dropped ones depend on. A cut point has none.
+export_collinear <- function(parts) {
+  is_kept <- unname(!is.na(parts$estimates))
+  if (all(is_kept)) {
+    return(NULL)
+  }
+  places <- match(names(parts$estimates), colnames(parts$columns))
+  if (anyNA(places[!is_kept])) refuse_lost_columns()
+  columns <- parts$columns[, places, drop = FALSE]
+  columns[, is.na(places)] <- 0
+  rows <- default_to(parts$is_weighted, TRUE)
+  list(
+    kept = as.list(is_kept), columns = columns[rows, , drop = FALSE],
+    remainders = default_to(parts$nuisance, identity)(columns)[rows, , drop = FALSE]
+  )
+}
+
+refuse_lost_columns <- function() {
+  refuse("R could not rebuild the model's columns. Fit it again where its data can be found.")
 }

@@ -2,6 +2,7 @@
 #
 # The parts are `estimates`, `cov`, `df` (one, or one for each estimate), `nobs` and `about`, and
 # where they exist the design `columns`, the `nuisance` that is taken out of them, and `holding`.
+# That may refit a simpler model, on `refitted_columns`, to show whether events are too few.
 
 model_parts <- function(model) {
   if (inherits(model, c("mira", "mipo"))) {
@@ -18,16 +19,18 @@ model_parts <- function(model) {
     return(fixest_parts(model, parts))
   }
   if (inherits(model, "merMod")) {
-    parts$df <- Inf # as in lme4's own Wald interval
-    parts$columns <- lme4::getME(model, "X")
-    parts <- with_dropped_columns(parts, lme4::fixef(model, add.dropped = TRUE), model)
-    weights <- stats::na.omit(stats::weights(model)) # na.exclude pads them
-    return(with_outcome(parts, lme4::getME(model, "y"), c(weights), lme4::getME(model, "offset")))
+    return(mixed_parts(model, parts))
   }
+  parts <- with_vanished_columns(parts)
   if (inherits(model, "lme")) parts$df <- model$fixDF$X
+  if (inherits(model, "nls")) parts$df <- stats::df.residual(model)
   if (inherits(model, "glm")) parts <- glm_parts(model, parts)
+  if (inherits(model, "survreg")) parts <- survreg_parts(model, parts)
+  if (inherits(model, ordinal_classes)) parts <- ordinal_parts(model, parts)
   parts
 }
+
+ordinal_classes <- c("polr", "svyolr", "clm")
 
 # These need nothing beyond base R, so insight need not be installed for them.
 lm_parts <- function(model) {
@@ -38,6 +41,8 @@ lm_parts <- function(model) {
     df = if (inherits(model, "rlm")) Inf else stats::df.residual(model),
     about = model_about(model, attempt(stats::family(model)), stats::nobs(model))
   )
+  weights <- default_to(model$prior.weights, model$weights)
+  if (!is.null(weights) && length(weights) == NROW(columns)) parts$is_weighted <- weights > 0
   with_terms(parts, model)
 }
 
@@ -102,12 +107,31 @@ with_terms <- function(parts, model) {
   parts
 }
 
-with_dropped_columns <- function(parts, estimates, model) {
-  if (anyNA(estimates)) {
-    parts$estimates <- estimates
-    parts$columns <- stats::model.matrix(stats::terms(model), stats::model.frame(model))
+# Some models drop a collinear column, and keep no trace of it among their estimates.
+with_vanished_columns <- function(parts) {
+  vanished <- setdiff(colnames(parts$columns), c(names(parts$estimates), "(Intercept)"))
+  if (!length(vanished) || anyNA(parts$columns)) {
+    return(parts)
   }
-  with_terms(parts, model)
+  kept <- qr(parts$columns[, !colnames(parts$columns) %in% vanished, drop = FALSE])
+  columns <- parts$columns[, vanished, drop = FALSE]
+  is_collinear <- colSums(qr.resid(kept, columns)^2) <= 1e-14 * colSums(columns^2)
+  parts$estimates[vanished[is_collinear]] <- NA
+  parts
+}
+
+mixed_parts <- function(model, parts) {
+  parts$df <- Inf # as in lme4's own Wald interval
+  parts$estimates <- lme4::fixef(model, add.dropped = TRUE)
+  parts$columns <- lme4::getME(model, "X")
+  if (anyNA(parts$estimates)) {
+    contrasts <- attr(parts$columns, "contrasts")
+    parts$columns <- stats::model.matrix(stats::terms(model), stats::model.frame(model), contrasts)
+  }
+  parts$is_poisson <- stats::family(model)$family == "poisson"
+  weights <- c(stats::na.omit(stats::weights(model))) # na.exclude pads them
+  parts <- with_terms(parts, model)
+  with_outcome(parts, lme4::getME(model, "y"), weights, lme4::getME(model, "offset"), model)
 }
 
 glm_parts <- function(model, parts) {
@@ -115,27 +139,38 @@ glm_parts <- function(model, parts) {
   if (is_plain || inherits(model, "negbin")) parts$df <- Inf
   parts$refits_are_own <- is_plain && identical(class(model), c("glm", "lm")) &&
     model$family$link %in% profiled_links[[parts$about$family]]
+  parts$is_poisson <- model$family$family == "poisson"
   if (parts$refits_are_own) check_same_rows(model, parts$columns, model$offset)
   y <- model$fitted.values + model$residuals * model$family$mu.eta(model$linear.predictors)
-  with_outcome(parts, default_to(model$y, round(y, 10L)), model$prior.weights, model$offset)
+  with_outcome(parts, default_to(model$y, round(y, 10L)), model$prior.weights, model$offset, model)
 }
 
 # Counts trials and not rows, so that a prior's worth does not depend on the data's layout.
-with_outcome <- function(parts, y, weights, offset) {
+with_outcome <- function(parts, y, weights, offset, model = NULL) {
   family <- parts$about$family
   if (is.null(family)) {
     return(parts)
   }
-  are_counts <- all(abs(weights - round(weights)) < 1e-8)
-  if (are_counts) {
-    parts$nobs <- sum(round(weights))
-    parts$about$events <- round(sum(weights * y), 6L)
-    if (family == "binomial" && any(weights > 1)) parts$about$unit <- "trial"
+  parts$about$events <- whole_total(weights * y)
+  trials <- whole_total(weights)
+  if (family == "binomial" && is.null(trials)) { # Weights that are not whole are no repeats.
+    outcome <- attempt(stats::model.response(stats::model.frame(model)))
+    if (NCOL(outcome) == 2L) trials <- whole_total(outcome[weights > 0, ])
   }
-  # Under any other link, refits with the usual one still show separation.
-  link <- c(intersect(parts$about$link, profiled_links[[family]]), profiled_links[[family]])[[1L]]
-  parts$holding <- glm_refits(y, weights, default_to(offset, 0), family, link)
+  parts$nobs <- default_to(trials, parts$nobs)
+  if (family == "binomial" && parts$nobs > sum(weights > 0)) parts$about$unit <- "trial"
+  parts$holding <- glm_refits(y, weights, default_to(offset, 0), family, refitted_link(parts))
   parts
+}
+
+# Under any other link, refits with the usual one still show that events are too few.
+refitted_link <- function(parts) {
+  links <- profiled_links[[parts$about$family]]
+  c(intersect(parts$about$link, links), links)[[1L]]
+}
+
+whole_total <- function(values) {
+  if (all(abs(values - round(values)) < 1e-6)) as.double(sum(round(values)))
 }
 
 # A model that kept no rows looks its data up by name, and the name may now stand for other data.
@@ -154,83 +189,13 @@ check_same_rows <- function(model, columns, offset) {
   }
 }
 
+survey_covariance <- "from the survey's design"
+
 survey_parts <- function(model, parts) {
   parts$estimates <- model$coefficients[colnames(parts$columns)]
   names(parts$estimates) <- colnames(parts$columns)
-  parts$about$covariance <- "from the survey's design"
+  parts$about$covariance <- survey_covariance
   with_outcome(parts, model$y, as.numeric(model$prior.weights > 0), model$offset)
-}
-
-cox_parts <- function(model, parts) {
-  if (inherits(model, "coxphms")) refuse("A multi-state model must go to from_estimates().")
-  parts[c("df", "nobs")] <- list(Inf, model$nevent)
-  parts$about[c("family", "link", "unit")] <- list("cox", "log", "event")
-  parts$about[c("rows", "events")] <- list(as.integer(model$n[[1L]]), as.double(model$nevent))
-  if (inherits(model, "clogit")) parts$about[c("family", "link")] <- list("binomial", "logit")
-  if (!is.null(model$naive.var)) parts$about$covariance <- "robust"
-  parts$terms <- stats::setNames(
-    rep(names(model$assign), lengths(model$assign)), names(model$coefficients)[unlist(model$assign)]
-  )
-  if (inherits(model, "coxph.penal") || length(attr(model$terms, "specials")$tt)) {
-    return(parts)
-  }
-  frame <- attempt(stats::model.frame(model))
-  parts$columns <- attempt(stats::model.matrix(model))
-  check_same_rows(model, parts$columns, stats::model.offset(frame))
-  layers <- survival::untangle.specials(model$terms, "strata", 1L)$vars
-  layer <- if (length(layers)) survival::strata(frame[layers]) else 1L
-  parts$nuisance <- function(columns) {
-    columns - apply(columns, 2L, stats::ave, rep_len(layer, nrow(columns)))
-  }
-  parts$holding <- cox_refits(model, frame)
-  parts$refits_are_own <- is.null(model$naive.var) && !inherits(model, "svycoxph")
-  weights <- stats::model.weights(frame)
-  if (parts$refits_are_own && !is.null(weights) && all(weights == round(weights))) {
-    y <- default_to(model$y, stats::model.response(frame))
-    parts$nobs <- parts$about$events <- as.double(sum(weights * y[, ncol(y)]))
-  }
-  parts
-}
-
-fixest_parts <- function(model, parts) {
-  is_t <- identical(colnames(fixest::coeftable(model))[[3L]], "t value")
-  parts$df <- if (is_t) fixest::degrees_freedom(model, "t") else Inf
-  parts$about$name <- model$method
-  kind <- attributes(fixest::se(model))
-  kind <- default_to(kind$vcov_type, kind$type)
-  if (!identical(kind, "IID")) parts$about$covariance <- kind
-  parts$columns <- attempt(stats::model.matrix(model, type = "rhs", collin.rm = FALSE))
-  parts$estimates <- parts$estimates[names(parts$estimates) != ".theta"]
-  parts$estimates[model$collin.var] <- NA
-  if (!is.null(model$fixef_id)) {
-    parts$nuisance <- function(columns) fixest::demean(columns, model$fixef_id, tol = 1e-11)
-  }
-  names <- names(parts$estimates)
-  labels <- attr(stats::terms(model$fml), "term.labels")
-  parts$terms <- stats::setNames(vapply(names, term_of, "", labels), names)
-  if (is.null(parts$about$family)) {
-    return(parts)
-  }
-  if (is.null(parts$columns)) {
-    means <- model$fitted.values
-    if (min(means, if (parts$about$family == "binomial") 1 - means) < 1e-6) {
-      refuse(
-        "Some fitted values are extreme, as under separation, and the model's data cannot be ",
-        "found to check. Fit it again with data.save = TRUE."
-      )
-    }
-    return(parts)
-  }
-  y <- stats::model.matrix(model, type = "lhs")
-  with_outcome(parts, y, default_to(model$weights, rep(1, length(y))), model$offset)
-}
-
-# A factor's columns are named by its term and then a level, and those of i(g) as g::level.
-term_of <- function(name, labels) {
-  stems <- sub("^i[(]([^,()]+).*", "\\1::", labels)
-  is_product <- grepl(":", gsub("::", "", name, fixed = TRUE), fixed = TRUE)
-  fitting <- labels[startsWith(name, stems) & !is_product]
-  if (length(fitting)) fitting[[which.max(nchar(fitting))]] else name
 }
 
 # Rubin's rules pool the whole covariance, and mice gives each coefficient Barnard and Rubin's df.
@@ -254,7 +219,7 @@ pooled_parts <- function(model) {
   pooled <- mice::pool(model)$pooled
   parts$df <- pooled$df[match(kept, pooled$term)]
   parts$about$covariance <- paste("pooled over", length(each), "imputations by Rubin's rules")
-  parts$about$events <- NULL
+  parts$about[c("events", "is_robust")] <- NULL
   parts$refits_are_own <- FALSE
   parts
 }

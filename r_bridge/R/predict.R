@@ -10,61 +10,74 @@
 #' @param level The interval's level.
 #' @param weights The new observations' precisions, for a prediction interval: a number, a vector,
 #'   a column's name or a one-sided formula. The default is 1 for `newdata`, else the fit's own.
-#' @param type `"link"` or `"response"`, which are the same for an `lm`. For a model with a link,
-#'   predictions are on the link's scale, and `"response"` is refused.
+#' @param type For a model with a link, `"link"` gives the linear predictor, such as log odds, and
+#'   `"response"` the mean response, such as a probability. They are the same for an `lm`.
 #' @param ... Not used.
+#' @param re.form For a mixed model. Predictions have random effects of 0, and warn of that unless
+#'   this is `NA` or `~0`.
 #' @return A data frame of `mean_lower`, `mean_upper`, `ci_lower` and `ci_upper`, with one row for
-#'   each row of `newdata`. A row with a missing value gives missing bounds, and a level that the
-#'   fit never saw is an error.
+#'   each row of `newdata`. Through a link, the first two become `median_lower` and `median_upper`,
+#'   the bounds on the posterior median. A row with a missing value gives missing bounds, and a
+#'   level that the fit never saw is an error.
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 #' predict(fit, data.frame(wt = c(2, 4), hp = 150), interval = "prediction")
+#'
+#' logistic <- impreg(glm(am ~ wt, binomial, mtcars), mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+#' predict(logistic, data.frame(wt = c(2, 4)), type = "response")
 #' @export
 predict.impreg <- function(object, newdata = NULL, interval = "confidence", level = 0.95,
-                           weights = NULL, type = NULL, ...) {
+                           weights = NULL, type = "link", ...,
+                           re.form = NULL) { # nolint: object_name_linter.
   check_no_more(...)
-  if (!is.null(type)) check_scale(object, type)
   interval <- as_text(interval, "interval")
-  intervals <- c("confidence", "prediction")
-  interval <- c(intervals[pmatch(interval, intervals, 0L)], interval)[1L]
-  level <- as_number(level, "level")
-  if (!is.null(object$grouping)) ask_fit(object, "can_predict")
-  if (!is.null(object$unpredicted)) {
-    refuse(
-      "The model has ", object$unpredicted, ", which predictions from its coefficients would ",
-      "leave out. For a combination of the coefficients, use lincom()."
-    )
-  }
+  asked <- list(
+    interval = completed(interval, c("confidence", "prediction")),
+    level = as_number(level, "level"),
+    type = completed(as_text(default_to(type, "link"), "type"), c("link", "response"))
+  )
+  ask_fit(object, "can_predict")
+  check_random_effects(object, re.form)
+  # Another package's model is coded just as an lm is, but serves no other method as one.
+  object[names(object$coding)] <- object$coding
   if (is.null(newdata)) {
-    frame <- stats::model.frame(object)
+    frame <- if (is.null(object$coding)) stats::model.frame(object) else coded_rows(object)
     if (is.null(weights)) weights <- stats::model.weights(frame)
-    bounds <- predict_frame(object, frame, new_weights(weights, frame), interval, level)
+    bounds <- predict_frame(object, frame, new_weights(weights, frame), asked)
     return(pad_rows(bounds, attr(frame, "na.action")))
   }
   if (!is.list(newdata)) refuse("newdata must be a data frame; got ", shown(newdata), ".")
-  if (is.null(object$terms)) {
-    return(predict_loaded(object, newdata, weights, interval, level))
+  is_coded <- !is.null(object$coding) && ask_fit(object, "holds_columns", as.list(names(newdata)))
+  if (is.null(object$terms) || is_coded) {
+    return(predict_loaded(object, newdata, weights, asked))
   }
   frame <- refusing("R could not evaluate the model on newdata", new_frame(object, newdata))
-  predict_frame(object, frame, new_weights(weights, newdata, nrow(frame)), interval, level)
+  predict_frame(object, frame, new_weights(weights, newdata, nrow(frame)), asked)
 }
 
-check_scale <- function(fit, type) {
-  if (!rlang::is_string(type, c("link", "response"))) {
-    refuse('type must be "response" or "link"; got ', shown(type), ".")
+# A choice may be shortened. Anything else is left for Python to refuse.
+completed <- function(given, choices) {
+  c(choices[pmatch(given, choices, 0L)], given)[1L]
+}
+
+check_random_effects <- function(fit, form) {
+  if (is.null(form) && isTRUE(fit$coding$is_mixed)) {
+    caution("These predictions have random effects of 0. Give re.form = NA to accept that.")
   }
-  link <- ask_fit(fit, "link")
-  if (type == "response" && !is.null(link)) {
-    refuse(
-      "This model has a ", link, " link, and impreg bounds predictions only on that scale. Use ",
-      'type = "link". The inverse link turns the ends of its interval into those of the response.'
-    )
+  if (!is.null(form) && !one_line(form) %in% c("NA", "~0")) {
+    refuse("re.form must be NA, since a fit keeps no random effects; got ", shown(form), ".")
   }
+}
+
+coded_rows <- function(fit) {
+  frame <- session_of(fit)$coded_rows
+  if (is.null(frame)) refuse("This fit holds no rows. Give them, as in predict(fit, data).")
+  frame
 }
 
 new_frame <- function(fit, newdata) {
   terms <- stats::delete.response(live_terms(fit))
-  offset <- full_call(fit)$offset
+  offset <- default_to(fit$coding$offset, full_call(fit)$offset)
   # R would otherwise take a variable of the same name from the workspace, without a word.
   absent <- setdiff(intersect(fit$columns, c(all.vars(terms), all.vars(offset))), names(newdata))
   if (length(absent)) refuse("newdata has no column ", quoted(absent), ", which the model needs.")
@@ -133,10 +146,10 @@ new_weights <- function(weights, data, rows = nrow(data)) {
   if (!is.null(weights)) rep_len(weights, rows)
 }
 
-predict_frame <- function(fit, frame, weights, interval, level) {
+predict_frame <- function(fit, frame, weights, asked) {
   variables <- Map(as_fitted, unclass(frame)[fit$variables], fit$variables, list(fit))
   columns <- c(export_rows(variables, weights, frame), rows = nrow(frame))
-  bounds <- import_table(ask_fit(fit, "predict", share_columns(columns), interval, level))
+  bounds <- import_table(ask_fit(fit, "predict", share_columns(columns), asked))
   with_row_names(bounds, frame)
 }
 

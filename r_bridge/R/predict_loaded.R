@@ -1,12 +1,12 @@
 # Predicting from a fit that was read from a file.
 
 # A fit from a file has no terms, so Python evaluates its formula on the raw columns.
-predict_loaded <- function(fit, newdata, weights, interval, level) {
+predict_loaded <- function(fit, newdata, weights, asked) {
   newdata <- refusing("newdata is not a table", as.data.frame(newdata, optional = TRUE))
   weights <- as_optional(new_weights(weights, newdata), function(values) as.array(values + 0))
   is_vector <- function(values) (is.atomic(values) || is_temporal(values)) && !is.matrix(values)
   columns <- lapply(Filter(is_vector, newdata), export_raw_column)
-  answer <- ask_fit(fit, "predict_columns", columns, nrow(newdata), weights, interval, level)
+  answer <- ask_fit(fit, "predict_columns", columns, nrow(newdata), weights, asked)
   with_row_names(import_table(answer), newdata)
 }
 

@@ -6,9 +6,13 @@
 
 profiled_links <- list(binomial = c("logit", "probit", "cloglog"), count = "log")
 
+# The quasi families fit the same likelihood, without working out an AIC or warning of fractions.
+refitted_family <- function(family, link) {
+  if (family == "binomial") stats::quasibinomial(link) else stats::quasipoisson(link)
+}
+
 glm_refits <- function(y, weights, offset, family, link) {
-  # The quasi families fit the same likelihood, without working out an AIC or warning of fractions.
-  family <- if (family == "binomial") stats::quasibinomial(link) else stats::quasipoisson(link)
+  family <- refitted_family(family, link)
   control <- list(epsilon = 1e-10, maxit = 50L)
   refits(function(free, held, value, start) {
     fit <- stats::glm.fit(
@@ -27,10 +31,14 @@ glm_refits <- function(y, weights, offset, family, link) {
   })
 }
 
+cox_layers <- function(model, frame) {
+  layers <- survival::untangle.specials(model$terms, "strata", 1L)$vars
+  if (length(layers)) as.integer(survival::strata(frame[layers])) else rep(1L, nrow(frame))
+}
+
 cox_refits <- function(model, frame) {
   y <- if (is.null(model$y)) stats::model.response(frame) else model$y
-  layers <- survival::untangle.specials(model$terms, "strata", 1L)$vars
-  layer <- if (length(layers)) as.integer(survival::strata(frame[layers])) else rep(1L, nrow(y))
+  layer <- cox_layers(model, frame)
   weights <- default_to(stats::model.weights(frame), rep(1, nrow(y)))
   offset <- default_to(stats::model.offset(frame), 0)
   control <- survival::coxph.control(eps = 1e-10, toler.chol = 1e-14, iter.max = 50L)

@@ -10,8 +10,9 @@
   interval = "confidence",
   level = 0.95,
   weights = NULL,
-  type = NULL,
-  ...
+  type = "link",
+  ...,
+  re.form = NULL
 )
 }
 \arguments{
@@ -27,15 +28,19 @@ no formula, so it needs a column for each coefficient.}
 \item{weights}{The new observations' precisions, for a prediction interval: a number, a vector,
 a column's name or a one-sided formula. The default is 1 for \code{newdata}, else the fit's own.}
 
-\item{type}{\code{"link"} or \code{"response"}, which are the same for an \code{lm}. For a model with a link,
-predictions are on the link's scale, and \code{"response"} is refused.}
+\item{type}{For a model with a link, \code{"link"} gives the linear predictor, such as log odds, and
+\code{"response"} the mean response, such as a probability. They are the same for an \code{lm}.}
 
 \item{...}{Not used.}
+
+\item{re.form}{For a mixed model. Predictions have random effects of 0, and warn of that unless
+this is \code{NA} or \code{~0}.}
 }
 \value{
 A data frame of \code{mean_lower}, \code{mean_upper}, \code{ci_lower} and \code{ci_upper}, with one row for
-each row of \code{newdata}. A row with a missing value gives missing bounds, and a level that the
-fit never saw is an error.
+each row of \code{newdata}. Through a link, the first two become \code{median_lower} and \code{median_upper},
+the bounds on the posterior median. A row with a missing value gives missing bounds, and a
+level that the fit never saw is an error.
 }
 \description{
 Dates, times and durations are converted to the kind, time zone and unit that were fitted. A date
@@ -44,4 +49,7 @@ stands for midnight UTC.
 \examples{
 fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-6, -2)), n0 = c(2, 10))
 predict(fit, data.frame(wt = c(2, 4), hp = 150), interval = "prediction")
+
+logistic <- impreg(glm(am ~ wt, binomial, mtcars), mean = list(wt = c(-4, 0)), sd = list(wt = 2))
+predict(logistic, data.frame(wt = c(2, 4)), type = "response")
 }

@@ -12,6 +12,7 @@ from scipy import special, stats
 
 import impreg
 from impreg import ImpregError, ImpregWarning, Prior
+from impreg.workflow.verification import verify
 from tests.models import trials
 from tests.models.trials import STANDARD, logistic
 
@@ -148,6 +149,71 @@ def test_a_large_model_keeps_only_the_profiles_that_it_needs():
     normal = impreg.from_estimates(model.params, model.cov_params(), nobs=9000).breakdown()
     found = impreg.from_model(model).breakdown()
     assert found.sceptic_sd["b"] == pytest.approx(normal.sceptic_sd["b"], rel=0.03)
+
+
+def test_a_large_model_answers_rightly_or_not_at_all(monkeypatch):
+    monkeypatch.setattr("impreg.likelihood.models.summarising._SMALL_COLUMNS", 2)
+    data = simulated(3000)
+    data["rare"] = 1 * (data.index.isin([*data.index[data.y == 0][:25], data.y.argmax()]))
+    model = smf.logit("y ~ a + b + rare", data).fit(disp=0)
+    other = impreg.from_model(model, Prior({"a": 0}, sd={"a": 1}))
+    with pytest.warns(ImpregWarning, match="no answer"):
+        assert other.breakdown().sceptic_sd.isna().tolist() == [n == "rare" for n in other.names]
+    assert np.isnan(other.prior_sensitivity().sceptic_n0["rare"])
+    with pytest.raises(ImpregError, match='poor for "rare"'):
+        other.verdict_map("rare")
+    # A short profile must follow the curve to a threshold that is many errors away.
+    short, whole = impreg.from_model(model), impreg.from_model(model, Prior({"b": 0}, n0=1))
+    pd.testing.assert_frame_equal(
+        short.breakdown("b", threshold=1), whole.breakdown("b", threshold=1), rtol=1e-2
+    )
+
+
+@pytest.mark.filterwarnings("ignore::Warning:statsmodels")
+@pytest.mark.parametrize("empty", ["u", "w"])
+@pytest.mark.parametrize("keys", [["a"], ["a", "b"]])
+def test_a_separated_coefficient_with_no_prior_has_no_posterior(empty, keys, folder):
+    data = simulated(300)
+    data["y"] *= data.g != empty
+    prior = Prior(dict.fromkeys(keys, 0), sd=dict.fromkeys(keys, 1))
+
+    def fitted(rows):
+        return impreg.from_model(
+            smf.glm("y ~ a + b + g", rows, family=sm.families.Binomial()).fit(), prior
+        )
+
+    fitted(data).save("fit.json")
+    fit, without = impreg.load("fit.json"), fitted(data[data.g != empty])
+    unknown = ["g[T.w]"] if empty == "w" else ["Intercept", "g[T.v]", "g[T.w]"]
+    assert fit.summary().query("mean_lower.isna() and verdict.isna()").index.tolist() == unknown
+    new = pd.DataFrame({"a": 1, "b": 1, "g[T.v]": [0, 1, 0], "g[T.w]": [0, 0, 1]}, list("uvw"))
+    with pytest.warns(ImpregWarning, match="no finite estimate"):
+        predicted = fit.predict(new)
+    assert predicted.loc[empty].isna().all()
+    expected = without.predict({"a": [1], "b": [1], "g": ["v"]}).iloc[0]
+    assert predicted.loc["v"].tolist() == pytest.approx(expected.tolist(), abs=2e-3)
+    for ask in fit.lincom, fit.tipping, lambda what: fit.quantile(what, 0.5):
+        with pytest.raises(ImpregError, match="no posterior"):
+            ask("g[T.w]")
+    fit.write_report("report.html")
+    assert verify(folder / "report.html").differences == []
+    if empty == "w":
+        moved = Prior({"g[T.w]": 0}, sd={"g[T.w]": 1})
+        assert fit.with_prior(moved).summary().mean_lower.notna().all()
+        with pytest.raises(ImpregError, match="no posterior"):
+            fit.write_report("report.html", scenarios={"moved": moved})
+
+
+def test_the_layout_of_a_poisson_models_rows_does_not_matter():
+    data, prior = simulated(80), Prior({"b": 0}, n0=(5, 20))
+    merged = data.groupby("b", as_index=False)[["count", "time"]].sum()
+    fits = [
+        impreg.from_model(smf.poisson("count ~ b", rows, exposure=rows.time).fit(disp=0), prior)
+        for rows in (data, pd.concat([merged, merged.assign(count=0, time=1e-9)]))
+    ]
+    assert fits[0].nobs == data["count"].sum()
+    assert "5 to 20 events" in " ".join(str(fits[0]).split())
+    pd.testing.assert_frame_equal(fits[0].summary(), fits[1].summary(), atol=1e-4)
 
 
 def test_the_layout_of_the_trials_does_not_matter():

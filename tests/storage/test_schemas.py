@@ -70,7 +70,8 @@ def test_every_live_field_is_saved(smoking):
     assert (
         set(saved)
         == set(NEWEST)
-        == names(DataSummary) - {"inputs", "estimates"} | {"prior", "sigma", "robust_root"}
+        == names(DataSummary) - {"inputs", "estimates", "new_columns"}
+        | {"prior", "sigma", "robust_root"}
     )
     prior_schema, _ = typing.get_args(NEWEST["prior"])  # a fit may have no prior
     assert set(saved["prior"]) == names(prior_schema) == names(Prior)

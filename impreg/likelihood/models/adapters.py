@@ -26,12 +26,14 @@ def read_model(result: Any, cov: Any, df: object, nobs: object) -> FittedModel:
         )
     model = importlib.import_module(f"{__package__}.from_{package}").read_result(result)
     if cov is not None:
-        names = list(model.estimates)
+        names = [name for name, value in model.estimates.items() if value is not None]
         if not is_same_covariance(in_order(cov, names, "cov"), np.asarray(model.cov)):
-            description = msgspec.structs.replace(model.description, covariance=GIVEN_COVARIANCE)
+            description = msgspec.structs.replace(
+                model.description, covariance=GIVEN_COVARIANCE, is_robust=True
+            )
             model = dataclasses.replace(
                 model, cov=cov, description=description, refits_are_own=False
             )
     if df is not None:
         model = dataclasses.replace(model, df=df, coefficient_df=None)
-    return model if nobs is None else dataclasses.replace(model, nobs=nobs)
+    return model if nobs is None else dataclasses.replace(model, nobs=nobs, is_poisson=False)

@@ -15,7 +15,9 @@ class ModelDescription(Plain, frozen=True):
 
     `ratio` says what the exponential of a coefficient is, if the `link` is a log or a logit.
     `unit` is what `nobs` and `n0` count. `separated` names the coefficients that have no finite
-    estimate. `has_likelihood` says that the model's real likelihood was on offer.
+    estimate. `sparse` names those that rest on too few events for the normal approximation, where
+    no profile stands in for it. `has_likelihood` says that the model's real likelihood was on
+    offer, and `is_robust` that a robust, clustered or given covariance replaced the model's own.
     `unpredicted` names what its predictions hold beside the coefficients, such as "an offset".
     """
 
@@ -31,6 +33,8 @@ class ModelDescription(Plain, frozen=True):
     separated: tuple[str, ...] = ()
     has_likelihood: bool = False
     unpredicted: str | None = None
+    sparse: tuple[str, ...] = ()
+    is_robust: bool = False
 
 
 def ratio_of(family: str | None, link: str | None) -> Ratio | None:

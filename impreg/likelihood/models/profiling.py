@@ -1,22 +1,34 @@
 """Tracing a profile likelihood. The model's own package does every refit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from impreg.arrays import Floats, Mask
+from impreg.likelihood.models.sparsity import lopsided
 from impreg.posterior.profile.curve import Profile
 
-# Distances are in units of the linear predictor, and falls in units of log likelihood.
-_WHOLE_REACH, _WHOLE_FALL = 12.0, 60.0
-_SHORT_FALL = 20.0
+
+class _Extent(NamedTuple):
+    """How far a profile goes: both a `reach` past the values that it must cover, and a `fall`.
+
+    Distances are in units of the linear predictor, and falls in units of log likelihood.
+    """
+
+    reach: float
+    fall: float
+    coarseness: float  # the roughness allowed far out, as a share of the fall
+
+
+_WHOLE, _SHORT = _Extent(12.0, 60.0, 0.0), _Extent(3.0, 20.0, 0.25)
 _LEAST_FALL = 12.0  # a profile that could not be traced this far is of no use
 _LEVEL = 2e-6  # a change that counts as none
 _ROUGHNESS = 0.006
 _MOST_REFITS, _MOST_FAILURES = 120, 4
-_SUSPECT_ERROR = 15.0
+_SUSPECT_ERROR, _VAST_ERROR = 15.0, 30.0
 
 
 class Refit(NamedTuple):
@@ -34,9 +46,13 @@ Refitter = Callable[[float, Floats | None], Refit | None]
 
 @dataclass(frozen=True, eq=False)
 class Refittable:
-    """`holding` takes the free columns and the held one, and prepares to refit with them."""
+    """`holding` takes the free columns and the held one, and prepares to refit with them.
 
-    columns: Floats  # (rows, p), the estimable ones
+    The columns are the model's estimable ones, unless a simpler model stands in for it.
+    """
+
+    names: tuple[str, ...]
+    columns: Floats  # (rows, names)
     holding: Callable[[Floats, Floats], Refitter]
 
 
@@ -54,6 +70,7 @@ class Profiler:
         self._spreading = np.linalg.pinv(model.columns / _sizes(model.columns))
         self._spreading /= _sizes(model.columns)[:, None]
 
+    @cached_property
     def separated(self) -> Mask:
         """Find the coefficients with no finite estimate: moving them on costs no likelihood."""
         found = np.zeros(len(self._best.coefficients), dtype=bool)
@@ -65,10 +82,22 @@ class Profiler:
                 found[position] = refit is None or self._fall(refit) < 1e-3
         return found
 
+    def sparse(self, errors: Floats) -> Mask:
+        """Find the coefficients whose likelihood is far from normal, given the model's `errors`."""
+        columns = self._model.columns
+
+        def fall(step: Floats) -> float:
+            moved = columns @ (self._best.coefficients + step)
+            refit = self._model.holding(columns[:, :0], moved)(1.0, None)
+            return np.inf if refit is None else self._fall(refit)
+
+        # An error of zero makes a step of zero, which spares the coefficients that have no peak.
+        return lopsided(columns, self._best.covariance, np.where(self.separated, 0, errors), fall)
+
     def profile(self, weights: Floats, covered: Floats, *, is_whole: bool) -> Profile | None:
         """Trace the profile past the `covered` values, or return None if refits fail too soon.
 
-        A whole profile goes much further, and keeps the other coefficients at each value.
+        A whole profile goes further, in finer steps, and keeps the other coefficients.
         """
         line, unit = _Line(self._model, weights), self._unit(weights)
         origin, step = 0.0, unit / 2
@@ -79,19 +108,36 @@ class Profiler:
             start = self._best.coefficients[line.free]
         if (first := line.refit(origin, start)) is None:
             return None
-        margin = _WHOLE_REACH * unit if is_whole else 0.0
-        fall = _WHOLE_FALL if is_whole else _SHORT_FALL
-        sides = []
+        sides, extent = [], _WHOLE if is_whole else _SHORT
         for side in (-1, 1):
-            goal = side * (max(side * origin, *side * covered) + margin)
-            nodes = self._walk(line, _Node(origin, first), side * step, goal, fall, unit)
+            goal = side * (max(side * origin, *side * covered) + extent.reach * unit)
+            nodes = self._walk(line, _Node(origin, first), side * step, goal, extent, unit)
             if nodes is None:
                 return None
             sides.append(nodes)
-        return line.profile([*sides[0][:0:-1], *sides[1]], is_whole)
+        whole = line.profile([*sides[0][:0:-1], *sides[1]])
+        whole = replace(whole, escapes=self._escapes(whole))
+        return whole if is_whole else replace(whole, coefficients=None, covariances=None)
+
+    def _escapes(self, profile: Profile) -> Floats | None:
+        """Find the directions in which the refits are still separated.
+
+        They are the same at every value of the profiled quantity. Far out, other directions come
+        to have vast errors too, so they are read from a refit that has the fewest.
+        """
+        places = np.flatnonzero(self.separated)
+        if not places.size:
+            return None
+        assert profile.covariances is not None
+        columns = self._model.columns[:, places]
+        blocks = profile.covariances[np.argsort(-profile.heights)][:, places[:, None], places]
+        fewest = min((_vast_directions(columns, block) for block in blocks), key=len)
+        escapes = np.zeros((len(fewest), len(self.separated)))
+        escapes[:, places] = fewest
+        return escapes if escapes.any() else None
 
     def _walk(
-        self, line: "_Line", first: _Node, step: float, goal: float, fall: float, unit: float
+        self, line: "_Line", first: _Node, step: float, goal: float, extent: _Extent, unit: float
     ) -> list[_Node] | None:
         """Step outwards, as far at a time as a cubic can follow the curve."""
         nodes, failures = [first], 0
@@ -108,6 +154,8 @@ class Profiler:
             roughness = abs(rise - step * (node.refit.slope + last.refit.slope) / 2)
             nearest = max(min(self._fall(last.refit), self._fall(node.refit)), 0)
             allowed = _ROUGHNESS * (1 + nearest / 2 + (min(nearest, 40) / 8) ** 2)
+            if nearest > _LEAST_FALL:
+                allowed = max(allowed, extent.coarseness * self._fall(node.refit))
             growth = (allowed / max(roughness, 1e-12)) ** (1 / 3)
             if growth > 0.6:
                 nodes.append(node)
@@ -116,9 +164,13 @@ class Profiler:
                     nodes[-1] = _Node(node.value, node.refit._replace(slope=0.0))
                     return nodes
                 is_falling = step * node.refit.slope < 0
-                if is_falling and self._fall(node.refit) > fall and (node.value - goal) * step > 0:
+                if (
+                    is_falling
+                    and self._fall(node.refit) > extent.fall
+                    and (node.value - goal) * step > 0
+                ):
                     return nodes
-            step *= float(np.clip(growth, 0.2, 2))
+            step *= float(np.clip(growth, 0.2, 2 if nearest < _LEAST_FALL else 4))
         end = nodes[-1].refit
         return nodes if self._fall(end) > _LEAST_FALL and step * end.slope < 0 else None
 
@@ -166,14 +218,12 @@ class _Line:
                     return _Node(value, refit)
         return None
 
-    def profile(self, nodes: list[_Node], is_whole: bool) -> Profile:
+    def profile(self, nodes: list[_Node]) -> Profile:
         values = np.array([node.value for node in nodes])
         heights, slopes, free, covariances = (
             np.array(part) for part in zip(*(node.refit for node in nodes), strict=True)
         )
         curve = self._weights, values, heights - heights.max(), slopes
-        if not is_whole:
-            return Profile(*curve)
         coefficients = free @ self._spread.T
         coefficients[:, self._pivot] += values / self._weights[self._pivot]
         spread = self._spread @ covariances @ self._spread.T
@@ -189,6 +239,19 @@ def checked_refit(
     if not np.isfinite([log_likelihood, slope, *free, matrix.sum()]).all():
         return None
     return Refit(float(log_likelihood), float(slope), free, matrix)
+
+
+def _vast_directions(columns: Floats, covariance: Floats) -> Floats:
+    """Return, as rows, the directions in which one error moves the linear predictor vastly."""
+    triangle = np.linalg.qr(columns, mode="r")
+    variances, axes = np.linalg.eigh(triangle @ covariance @ triangle.T)
+    steps = np.linalg.solve(triangle, axes * np.sqrt(np.abs(variances)))
+    reaches = np.abs(columns @ steps).max(axis=0)
+    vast = steps[:, reaches > _VAST_ERROR]
+    # A coefficient that owes little of its variance to these directions is finite.
+    vast[(vast**2).sum(axis=1) < np.diag(covariance) / 2] = 0
+    vast[np.diag(covariance) == 0] = 0
+    return (vast / reaches[reaches > _VAST_ERROR]).T
 
 
 def _sizes(columns: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Refitting a statsmodels model with an offset, and finding its infinite estimates."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ import statsmodels.api as sm
 
 from impreg.arrays import Floats, Mask
 from impreg.likelihood.models.profiling import Refit, Refittable, Refitter, checked_refit
+from impreg.likelihood.models.sparsity import lopsided
 
 _FAMILIES = sm.families
 _LINKS = {
@@ -26,10 +27,10 @@ Maker = Callable[[Floats, Floats], Any]
 
 
 def refittable(
-    model: Any, columns: Floats, family: str | None, link: str | None
+    model: Any, names: Sequence[str], columns: Floats, family: str | None, link: str | None
 ) -> Refittable | None:
     """Prepare to refit the model or, if it is not in `PROFILED`, one that is separated with it."""
-    if link == "log" and isinstance(getattr(model, "family", None), _FAMILIES.Tweedie):
+    if link == "log" and family is None and isinstance(model, sm.GLM) and model.endog.min() == 0:
         family = "count"  # A group of zeros separates it, just as it does a Poisson model.
     if family is None or type(model).__name__.startswith(("Conditional", "Truncated")):
         return None
@@ -38,7 +39,20 @@ def refittable(
     weights = np.ones(len(columns))
     if isinstance(model, sm.GLM):
         weights = weights * model.freq_weights * model.var_weights * model.n_trials
-    return Refittable(columns[weights > 0], partial(_holding, _maker(model, weights, family, link)))
+    holding = partial(_holding, _maker(model, weights, family, link))
+    return Refittable(tuple(names), columns[weights > 0], holding)
+
+
+def sparse_without_refits(result: Any, columns: Floats) -> Mask:
+    """Find the coefficients that rest on few events, from the model's own likelihood."""
+    estimates, cov = np.asarray(result.params), np.asarray(result.cov_params())
+    best, others = result.model.loglike(estimates), len(estimates) - columns.shape[1]
+    return lopsided(
+        np.pad(columns, ((0, 0), (0, others))),
+        cov,
+        np.sqrt(np.diag(cov))[: columns.shape[1]],
+        lambda step: best - result.model.loglike(estimates + step),
+    )
 
 
 def never_falling(result: Any, columns: Floats) -> Mask:
@@ -89,7 +103,8 @@ def _holding(make: Maker, free: Floats, held: Floats) -> Refitter:
             try:
                 found = _estimates(make(free, value * held), start) if free.size else np.zeros(0)
                 every = np.append(found, value)
-                covariance = np.linalg.inv(floor - _hessian(whole, every)[:-1, :-1])
+                curvature = _hessian(whole, every)[:-1, :-1] if free.size else 0
+                covariance = np.linalg.inv(floor - curvature)
             except (np.linalg.LinAlgError, ValueError):
                 return None
             return checked_refit(

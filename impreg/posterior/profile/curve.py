@@ -9,6 +9,7 @@ from impreg.arrays import Floats, Integers, Mask
 
 _FINE_STEPS = 16
 _AT_PEAK = 1e-3  # a log likelihood this near to the greatest is as good as the greatest
+_CANCELLED = 1e-3  # a sum this small beside its terms is zero, but for the refits' own error
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Profile:
     slopes: Floats  # (n,) of the heights; 0 at an end where the likelihood never falls
     coefficients: Floats | None = None  # (n, p) from each refit; a short profile has none
     covariances: Floats | None = None  # (n, p, p) of those, given the value
+    escapes: Floats | None = None  # (k, p) directions in which those run off to infinity
 
     @property
     def open_ends(self) -> Mask:
@@ -79,6 +81,13 @@ class Profile:
         is_same = np.isclose(weights, np.outer(factors, self.weights), rtol=1e-12, atol=0)
         return np.where(is_same.all(axis=1) & (factors != 0), factors, np.nan)
 
+    def leaves_unbounded(self, weights: Floats) -> Mask:
+        """Tell which rows of weights have no finite estimate even when this quantity is known."""
+        if self.escapes is None:
+            return np.zeros(len(weights), dtype=bool)
+        moves = np.linalg.norm(weights @ self.escapes.T, axis=1)
+        return moves > _CANCELLED * np.linalg.norm(np.abs(weights) @ np.abs(self.escapes.T), axis=1)
+
     def times(self, factor: float) -> "Profile":
         """Return the profile of a multiple of the quantity."""
         if factor == 1:
@@ -91,6 +100,7 @@ class Profile:
             self.slopes[order] / factor,
             None if self.coefficients is None else self.coefficients[order],
             None if self.covariances is None else self.covariances[order],
+            self.escapes,
         )
 
     @cached_property

@@ -46,8 +46,11 @@ def alerts(findings: DataFindings, model: ModelDescription) -> list[str]:
         names = series(map(findings.label, model.separated))
         found.append(
             f"The data alone give {names} no finite estimate (separation). How large such an "
-            "effect can be is decided by its prior, so one that has none is left unknown."
+            "effect can be is decided by its prior, so one that no prior holds in is left out."
         )
+    if model.sparse:
+        names = series(map(findings.label, model.sparse))
+        found.append(f"Events are too few for a normal curve to describe {names} well.")
     return [sentence for sentence in found if sentence]
 
 

@@ -1,5 +1,6 @@
 """The findings that need no prior: the names and thresholds, and what would overturn a result."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from impreg.likelihood.meanings import column_meanings
 from impreg.likelihood.robust_support import lacks_variance
 from impreg.posterior.profile.curve import Profile
 from impreg.posterior.student import critical_value
+from impreg.priors.identification import weight_matrix
 from impreg.priors.sigma import InverseGamma, learnt_noise
 from impreg.report.characters import harmless, shortened
 from impreg.report.numbers import PLAIN, DisplayNotation, percent
@@ -84,6 +86,12 @@ class DataFindings:
                 fits[name] = self.inference.with_prior(prior), replace(self.request, scenarios={})
             except ImpregError as error:
                 raise ImpregError(f'In scenario "{name}": {error}') from None
+        # Each fit is compared with the others on all that any of them bounds.
+        with_priors = [
+            fit for fit in (self.inference, *(f for f, _ in fits.values())) if fit.placed
+        ]
+        for fit, other in itertools.permutations(with_priors, 2):
+            fit.quantities(weight_matrix(other.placed, other.data))
         return fits
 
     @cached_property

@@ -1,6 +1,6 @@
 test_that("a model's estimates with n0 = 0 give its Wald intervals", {
   model <- glm(am ~ wt, quasibinomial, mtcars)
-  fit <- impreg(model, df = Inf, mean = list(wt = 0), n0 = 0)
+  expect_warning(fit <- impreg(model, df = Inf, mean = list(wt = 0), n0 = 0), "too few")
   expect_close(confint(fit), confint.default(model))
   expect_identical(df.residual(fit), Inf)
   expect_refusal(formula(fit), "from estimates")

@@ -23,7 +23,6 @@ test_that("sparse and separated trials follow their likelihood", {
   expect_equal(confint(impreg(none, prior = standard, vcov = vcov)), confint(separated))
   expect_error(impreg(none, prior = standard, vcov = diag(2)), "separation", class = "impreg_error")
   expect_error(update(separated, . ~ 1), "Change that model")
-  expect_error(predict(separated, data.frame(t = 1), type = "response"), "logit link")
 })
 
 test_that("Cox models match their own refits on a grid", {
@@ -76,7 +75,12 @@ test_that("a prior on a collinear coefficient is refused, though the model dropp
     aov(mpg ~ wt + twice + hp, cars),
     fixest::feols(mpg ~ wt + twice + hp | cyl, cars),
     survival::coxph(survival::Surv(mpg) ~ wt + twice + hp, cars),
-    lme4::lmer(mpg ~ wt + twice + hp + (1 | cyl), cars)
+    lme4::lmer(mpg ~ wt + twice + hp + (1 | cyl), cars),
+    fixest::feols(mpg ~ wt + twice + hp | cyl | disp ~ drat, cars),
+    fixest::feols(mpg ~ wt + I(wt + am * qsec) + hp | am[qsec], cars),
+    do.call(nlme::gls, list(mpg ~ wt + twice + hp, cars, control = list(singular.ok = TRUE))),
+    suppressWarnings(MASS::polr(factor(gear) ~ wt + twice + hp, cars, Hess = TRUE)),
+    glm(mpg ~ wt + I(wt + am) + hp, Gamma, cars, weights = 1 - am)
   ))) {
     expect_error(suppressWarnings(no_prior(model, "wt", vcov = vcov)), "are collinear")
     expect_s3_class(suppressWarnings(no_prior(model, "hp", vcov = vcov)), "impreg")
@@ -99,7 +103,12 @@ test_that("no model takes the normal approximation when an arm has no events", {
       survey::svyglm(y ~ t + z, survey::svydesign(~id, weights = ~time, data = rows),
         family = quasibinomial
       ),
-      coxph(Surv(time, y) ~ t + pspline(z), rows), survreg(Surv(time, y) ~ t, rows)
+      coxph(Surv(time, y) ~ t + pspline(z), rows), survreg(Surv(time, y) ~ t, rows, robust = TRUE),
+      coxph(Surv(time, y) ~ t + z + frailty(id), rows),
+      coxph(Surv(time, y) ~ t + tt(z), rows, tt = function(x, t, ...) x * t, cluster = id),
+      fixest::fepois(y ~ t + z | count, rows), fixest::feglm(y ~ t | count, rows, binomial, ~id),
+      do.call(fixest::fepois, list(y ~ t | count, rows, vcov = ~id, lean = TRUE)),
+      MASS::polr(factor(y * count) ~ t + z, rows, Hess = TRUE)
     )))) {
       expect_error(impreg(model, prior = standard), "separation", class = "impreg_error")
     }
@@ -142,13 +151,60 @@ test_that("padded rows, an identity link and fixest's own matrix keep the Wald i
   expect_equal(c(found), unname(unlist(confint(panel, cluster = ~carb))))
 })
 
-test_that("a prediction that would lack an offset or absorbed effects is refused", {
-  rows <- sparse_rows()
-  new <- data.frame(`(Intercept)` = 1, t = 1, time = 100, id = 1, check.names = FALSE)
-  predicted <- function(model) predict(update(impreg(model), mean = list(t = 0), n0 = 0), new)
-  expect_error(predicted(glm(count ~ t + offset(log(time)), poisson, rows)), "an offset")
-  expect_error(predicted(glm(count ~ t, quasipoisson, rows, offset = log(time))), "an offset")
-  expect_error(predicted(fixest::feols(z ~ t | id, rows)), "absorbed effects")
-  plain <- glm(count ~ t, quasipoisson, rows)
-  expect_equal(predicted(plain)$mean_lower, unname(predict(plain, new)))
+test_that("a prior on a coefficient with one event is refused where there is no profile", {
+  library(survival)
+  fits <- function(rows) {
+    design <- survey::svydesign(~id, weights = ~time, data = rows)
+    suppressMessages(suppressWarnings(list(
+      lme4::glmer(y ~ t + (1 | id), rows, binomial),
+      survey::svyglm(y ~ t + z, design, family = quasibinomial),
+      fixest::fepois(y ~ t | count, rows), coxph(Surv(time, y) ~ t + frailty(id), rows),
+      survreg(Surv(time, y) ~ t, rows)
+    )))
+  }
+  rows <- transform(sparse_rows(), y = as.numeric(seq_along(t) %% 5 < 2))
+  for (model in fits(rows)) expect_no_warning(impreg(model, prior = standard))
+  rows$y[rows$t == 1 & rows$y == 1][-1L] <- 0
+  for (model in fits(rows)) {
+    expect_error(impreg(model, prior = standard), "too few", class = "impreg_error")
+    expect_warning(no_prior(model, "t"), "too few", class = "impreg_warning")
+  }
+  expect_warning(impreg(coxph(Surv(time, y) ~ t, rows, cluster = id), prior = standard), "too few")
+})
+
+test_that("n0 does not depend on how Poisson counts or weighted trials are laid out", {
+  rows <- transform(sparse_rows(), weight = 0.7 + t)
+  merged <- aggregate(cbind(count, time, y, size = 1) ~ t + weight, rows, sum)
+  interval <- function(model) confint(impreg(model, mean = list(t = 1), n0 = 30), "t")
+  formula <- count ~ t + offset(log(time))
+  expect_identical(nobs(impreg(glm(formula, poisson, merged))), sum(rows$count))
+  expected <- interval(glm(formula, poisson, rows))
+  expect_equal(interval(glm(formula, poisson, merged)), expected, tolerance = 1e-4)
+  rates <- suppressWarnings(glm(count / time ~ t, poisson, rows, time))
+  expect_equal(interval(rates), expected, tolerance = 1e-4)
+  suppressWarnings(expect_equal(
+    interval(glm(cbind(y, size - y) ~ t, binomial, merged, weight)),
+    interval(glm(y ~ t, binomial, rows, weight)),
+    tolerance = 1e-4
+  ))
+})
+
+test_that("cohorts are averaged as fixest averages them, and an ordinal link keeps its name", {
+  model <- fixest::feols(y ~ x1 + sunab(year_treated, year) | id + year, fixest::base_stagg, ~id)
+  expect_own_interval(model, "year::0")
+  ranks <- MASS::polr(Sat ~ Infl, MASS::housing, Freq, Hess = TRUE, method = "cloglog")
+  expect_output(print(impreg(ranks)), "cloglog link")
+})
+
+test_that("a separated coefficient with no prior has no posterior", {
+  rows <- transform(sparse_rows(), y = y * t)
+  for (model in suppressWarnings(list(
+    glm(y ~ z + t, binomial, rows), glm(y ~ z + t, poisson, rows),
+    survival::coxph(survival::Surv(time, y) ~ z + t, rows)
+  ))) {
+    fit <- impreg(model, mean = list(z = 0), sd = list(z = 1))
+    expect_identical(names(which(!is.na(coef(fit)[, 1L]))), "z")
+    expect_error(lincom(fit, "t"), "no posterior")
+    expect_false(anyNA(coef(with_prior(fit, standard))))
+  }
 })
