@@ -15,6 +15,7 @@ write_report(
   scenarios = NULL,
   notes = NULL,
   exponentiate = FALSE,
+  focus = NULL,
   ...
 )
 }
@@ -37,6 +38,10 @@ write_report(
 
 \item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
 default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
+
+\item{focus}{The coefficients, terms, lincoms or combinations of page one, as in
+\code{c("wt", "gB - gA")}. The default is up to three: those that you named, and then the clearest
+results.}
 
 \item{...}{More options, by name: \code{question} (text), \code{paper} (\code{"A4"} or \code{"Letter"}), the paths
 \code{template}, \code{css} and \code{font}, and \code{date} (\code{TRUE} for today, a date or text).}
