@@ -13,6 +13,19 @@ from impreg.report.writers import pdf
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 
+clean_install = pytest.mark.skipif(
+    "IMPREG_PYTHONS" not in os.environ, reason="IMPREG_PYTHONS is not set"
+)
+
+
+def call(*command, cwd=None, **variables):
+    """What a command prints, with the checkout off Python's path. None unsets a variable."""
+    wanted = {**os.environ, "PYTHONPATH": None, **variables}
+    env = {name: value for name, value in wanted.items() if value is not None}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
 
 def require(available, what):
     """Skip a test that needs something this machine lacks; in CI, fail it."""

@@ -5,14 +5,12 @@ It lists further Pythons to try, separated as in PATH.
 """
 
 import os
-import shutil
-import subprocess
 import sys
 import zipfile
 
 import pytest
 
-from tests.support import ROOT, require_pdf, require_r
+from tests.support import ROOT, call, clean_install, require_pdf, require_r
 
 OTHER_PYTHONS = [path for path in os.environ.get("IMPREG_PYTHONS", "").split(os.pathsep) if path]
 FIT = ["fit", "birthwt.csv", "bwt ~ smoke + lwt", "--mean=smoke=-250:-150", "--sd=smoke=50:150"]
@@ -24,34 +22,11 @@ stopifnot(!startsWith(reticulate::import("impreg")$`__file__`, Sys.getenv("CHECK
 write_report(fit, "from-r.pdf")
 """
 
-clean_install = pytest.mark.skipif(
-    "IMPREG_PYTHONS" not in os.environ, reason="IMPREG_PYTHONS is not set"
-)
-
-
-def call(*command, **variables):
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, **variables})
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
 
 @pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    """The files as they are now, in a repository of their own."""
-    copy = tmp_path_factory.mktemp("source") / "impreg"
-    shutil.copytree(
-        ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "__pycache__", "*.egg-info")
-    )
-    git = "git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@impreg.example"
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Copy"]):
-        call(*git, *step)
-    return copy
-
-
-@pytest.fixture(scope="module")
-def wheel(source):
-    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", source.parent, source)
-    return next(source.parent.glob("*.whl"))
+def wheel(checkout):
+    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", checkout.parent, checkout)
+    return next(checkout.parent.glob("*.whl"))
 
 
 def installed(python, requirement, folder):
@@ -72,13 +47,13 @@ def test_the_wheel_holds_only_impreg_and_all_of_it(wheel):
 
 
 @clean_install
-def test_python_and_r_write_a_pdf_from_a_git_url(source, folder):
+def test_python_and_r_write_a_pdf_from_a_git_url(checkout, folder):
     require_pdf()
     require_r()
-    command = installed(sys.executable, f"git+{source.as_uri()}", folder)
+    command = installed(sys.executable, f"git+{checkout.as_uri()}", folder)
     call(command, *FIT, "--report=out.pdf")
     (folder / "library").mkdir()
-    call("R", "CMD", "INSTALL", f"--library={folder / 'library'}", source / "r_bridge")
+    call("R", "CMD", "INSTALL", f"--library={folder / 'library'}", checkout / "r_bridge")
     python = str(command.with_name("python"))
     call(
         "Rscript",

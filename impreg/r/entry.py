@@ -23,7 +23,7 @@ from impreg.inference.new_rows import check_predictable, holds_the_columns
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.limits import MAX_COLUMNS
 from impreg.priors import Prior
-from impreg.r import paper_tables
+from impreg.r import own_process, paper_tables
 from impreg.r.comparison import compare
 from impreg.r.conversions import (
     prior_for_r,
@@ -112,7 +112,8 @@ def from_model(parts: Fields, prior: Fields | None, sigma: Any) -> Fields:
 
 @_offered
 def load(path: str) -> Fields:
-    return _made(inference_of(api.load(path)))
+    is_pdf = path.lower().endswith(".pdf")
+    return _made(inference_of(own_process.call(api.load, path) if is_pdf else api.load(path)))
 
 
 @_offered
@@ -332,4 +333,4 @@ def save(fit: Fit, path: str) -> None:
 @_offered
 def write_report(fit: Fit, path: str, options: Fields, scenarios: Fields | None) -> None:
     priors = {name: Prior(**prior) for name, prior in (scenarios or {}).items()}
-    fit.write_report(path, scenarios=priors, **options)
+    own_process.call(fit.write_report, path, scenarios=priors, **options)

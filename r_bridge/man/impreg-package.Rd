@@ -9,9 +9,8 @@ Start with \code{\link[=impreg]{impreg()}}, or with \code{vignette("impreg")}.
 }
 \section{Python}{
 
-The computations are done by the Python package of the same name and version, through reticulate.
-Install it from impreg's source folder with \verb{python3 -m pip install /path/to/checkout}. To choose
-among several Pythons, set \code{RETICULATE_PYTHON} before R starts. Nothing is installed for you.
+The computations are done by Python code that is part of this package, through reticulate. Run
+\code{\link[=install_impreg]{install_impreg()}} once to give it a Python of its own. Nothing is installed unless you ask.
 }
 
 \author{

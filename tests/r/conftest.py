@@ -29,6 +29,8 @@ def in_r(tmp_path_factory):
     def run(script, *args, **variables):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("R_LIBS", str(library), prepend=os.pathsep)
+            # A Python that install_impreg() made for this user is not the tests'.
+            patch.setenv("R_USER_CACHE_DIR", str(library / "cache"))
             for name, value in variables.items():
                 patch.setenv(name, value) if value else patch.delenv(name, raising=False)
             return run_r(script, *args)

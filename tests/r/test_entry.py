@@ -2,8 +2,6 @@
 
 import io
 import re
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -82,25 +80,3 @@ def test_generics_work_whichever_package_comes_first(in_r, order):
         *order.split(),
     )
     assert printed == "-6 theirs 2 32 1"
-
-
-def test_a_python_without_impreg_gets_the_one_command(in_r, tmp_path):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
-    printed = in_r(
-        """
-        setwd(tempdir())
-        tryCatch(impreg::impreg_prior(list(x = 0), 1),
-          impreg_error = function(error) cat(conditionMessage(error)))
-        """,
-        RETICULATE_PYTHON=str(tmp_path / "bare/bin/python"),
-    )
-    assert f"'{tmp_path}/bare/bin/python' -m pip install '{ROOT.resolve()}'" in printed
-
-
-def test_the_python_on_the_path_is_used_and_none_is_built(in_r):
-    printed = in_r(
-        "invisible(impreg::impreg_prior(list(x = 0), 1)); cat(reticulate::py_config()$forced)",
-        RETICULATE_PYTHON=None,
-        VIRTUAL_ENV=None,
-    )
-    assert printed == "PATH"
