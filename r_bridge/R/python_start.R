@@ -5,12 +5,14 @@ import_entry <- function() {
   if (!nzchar(Sys.getenv("RETICULATE_USE_MANAGED_VENV"))) {
     withr::local_envvar(RETICULATE_USE_MANAGED_VENV = "no")
   }
-  if (!reticulate::py_available() && is.null(python_setting())) {
-    if (has_private_environment()) use_private_python() else use_python_with_impreg()
+  if (!reticulate::py_available()) {
+    # A process keeps the first OpenSSL that it loads. This loads R's, as R's packages need that
+    # one and impreg needs none.
+    libcurlVersion()
+    if (is.null(python_setting())) {
+      if (has_private_environment()) use_private_python() else use_python_with_impreg()
+    }
   }
-  # A process keeps the first OpenSSL that it loads. This loads R's, as R's packages need that one
-  # and impreg needs none.
-  libcurlVersion()
   entry <- tryCatch(
     reticulate::import_from_path("impreg.r.entry", source_folder()),
     error = refuse_python
