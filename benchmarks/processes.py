@@ -1,4 +1,4 @@
-"""Whole processes: the command line's time, and its memory as files grow."""
+"""Whole processes: the times of the command line and a new R session, and memory as files grow."""
 
 import compileall
 import json
@@ -29,6 +29,11 @@ result = sm.OLS(table.pop("y"), sm.add_constant(table)).fit()
 print(result.conf_int().mean(axis=1).tolist())
 """
 LIBRARIES = "import scipy.linalg, scipy.special, pandas, pyarrow, matplotlib.figure, weasyprint"
+R_START = 'reticulate::import("numpy")'
+R_FIT = """
+print(impreg::impreg(bwt ~ smoke + lwt + factor(race), read.csv(commandArgs(TRUE)),
+  mean = list(smoke = c(-250, -150)), sd = list(smoke = c(50, 150))))
+"""
 
 
 def _silently(*command: str | Path) -> Contender:
@@ -63,9 +68,14 @@ def results() -> Iterator[Result]:
             yield rerun(result, "sd on 2", _silently(*command, *BY_SD))
         analysis = shutil.copytree(BIRTHS, Path(folder) / "births") / "analysis.toml"
         peers = {"importing its libraries": _silently(sys.executable, "-c", LIBRARIES)}
-        yield race(
-            "impreg run, birth weight", _silently("impreg", "run", analysis), peers, {FASTEST: 0.25}
-        )
+        ours = _silently("impreg", "run", analysis)
+        yield race("impreg run, birth weight", ours, peers, {FASTEST: 0.67})
+    yield race(
+        "a new R process, to its first printed fit",
+        _silently("Rscript", "-e", R_FIT, BIRTHS / "birthwt.csv"),
+        {"reticulate and NumPy": _silently("Rscript", "-e", R_START)},
+        {FASTEST: 0.77},
+    )
     peers = {"import statsmodels.api": _silently(sys.executable, "-c", "import statsmodels.api")}
     yield race("import impreg", _silently(sys.executable, "-c", "import impreg"), peers)
 

@@ -18,7 +18,8 @@ from typing import Any
 import impreg
 from impreg.errors import ImpregError
 
-_PROGRAM = f"from {__name__} import _serve; _serve()"
+# The process is too brief to gain from collecting garbage, at its end or before.
+_PROGRAM = f"import gc; gc.disable(); from {__name__} import _serve; _serve(); gc.freeze()"
 
 
 def call(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:

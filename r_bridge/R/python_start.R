@@ -13,10 +13,7 @@ import_entry <- function() {
       if (has_private_environment()) use_private_python() else use_python_with_impreg()
     }
   }
-  entry <- tryCatch(
-    reticulate::import_from_path("impreg.r.entry", source_folder()),
-    error = refuse_python
-  )
+  entry <- tryCatch(import_from_source("impreg.r.entry"), error = refuse_python)
   version <- getNamespaceVersion("impreg")[[1L]]
   if (!identical(entry$VERSION, version)) {
     refuse(
@@ -26,6 +23,14 @@ import_entry <- function() {
     )
   }
   entry
+}
+
+# Importing makes no garbage, so Python's search for it is paused.
+import_from_source <- function(module) {
+  collector <- reticulate::import("gc")
+  if (collector$isenabled()) on.exit(collector$enable())
+  collector$disable()
+  reticulate::import_from_path(module, source_folder())
 }
 
 # The name of the setting by which the user chose a Python, if any.
