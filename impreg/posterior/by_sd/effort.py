@@ -2,45 +2,56 @@
 
 from typing import NamedTuple
 
-from impreg.posterior.by_sd.ranges import SdRanges
+import numpy as np
+
+from impreg.posterior.by_sd.sigma_span import SigmaSpan, sigma_span
+from impreg.posterior.by_sd.space import PriorSpace
+from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 
 _FEW_DF = 15
+_FEW_PRIORS = 16
+# How far a set's priors must be able to raise log σ before it may have two modes. Many priors
+# raise it by small steps, and so must go further.
+_SPAN_FOR_FEW, _SPAN_FOR_MANY = 0.4, 1.3
+_WIDE_MEANS = 0.5
 
 
 class Effort(NamedTuple):
     """Each number is for one bound."""
 
-    is_rugged: bool  # whether a bound may have local optima that lie far apart
-    walks: int  # over the corners, where they are too many to score
-    nodes: int = 7  # of σ, on those walks
-    starts: int = 3  # to climb from, out of the points that are scored
-    followed: int = 2  # of those climbs, to follow by close looks
-    scattered: int = 0  # seeded points to score, besides any lattice
-    kicks: int = 0  # fresh starts near the best summit
+    span: SigmaSpan  # which walks over the corners must cover
+    inside_starts: int = 0  # climbs that start inside the ranges
+    walks: int = 4  # in each round
+    most_walks: int = 80
+    finalists: int = 4  # corners that are scored exactly
+    margin: float = 0.05  # in posterior sds; a finalist that is further behind is dropped
 
 
-# With one value of σ, a walk costs little and judges every corner rightly.
-FIXED_SIGMA = Effort(is_rugged=False, walks=6, followed=3, kicks=2)
+def effort_for(space: PriorSpace, factor: float) -> Effort:
+    """Spend more where a bound may lie far from every corner. That needs a σ that priors move."""
+    df, size = space.grid.df, len(space.box.bounded)
+    if len(space.grid.variances) == 1:
+        return Effort(SigmaSpan(0, 0))
+    if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
+        tension = space.ranges.tension(factor)
+        if df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df:
+            return Effort(SigmaSpan(0, 0))
+        return _thorough(sigma_span(space, factor), size)
+    span = sigma_span(space, factor)
+    has_two_modes = span.highest > (_SPAN_FOR_FEW if size <= _FEW_PRIORS else _SPAN_FOR_MANY)
+    if has_two_modes or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size):
+        return _thorough(span, size)
+    return Effort(span)
 
 
-def mixture_effort(df: float, ranges: SdRanges, factor: float) -> Effort:
-    """Spend more where there are few degrees of freedom, or where conflict can move σ far."""
-    tension, has_few_df = ranges.tension(factor), df < _FEW_DF
-    has_ranged_means = ranges.box.radius.any()
-    if not has_few_df and min(tension.by_prior / 4, tension.by_data) <= df:
-        return Effort(is_rugged=False, walks=2)
-    walks = (6 if has_ranged_means or has_few_df else 2) if tension.bounded <= 60 else 2
+def _thorough(span: SigmaSpan, size: int) -> Effort:
     # A climb costs about the square of the number of priors, and so more of them get fewer.
-    affordable = (16_000 if has_few_df else 3200) // (tension.bounded + 8) ** 2
-    starts = min(affordable, 5 * tension.bounded, 24)
-    if starts < 3:
-        return Effort(is_rugged=True, walks=walks)
-    return Effort(
-        is_rugged=True,
-        walks=walks,
-        nodes=12,
-        starts=starts,
-        followed=starts // 2 + 1,
-        scattered=12 * starts,
-        kicks=starts // 4,
-    )
+    starts = min(8000 // (size + 8) ** 2, 5 * size, 20)
+    return Effort(span, inside_starts=starts, finalists=8, margin=0.4)
+
+
+def _conflict_within_ranges(space: PriorSpace, factor: float) -> float:
+    """The squared misfit that the means can add by going from their centres to their ends."""
+    ranges, box = space.ranges, space.box
+    given_the_others = ranges.sigma**2 / np.sum(box.factor**2, axis=0)
+    return float(np.sum(box.radius**2 / (given_the_others + ranges.narrowest**2 / factor)))

@@ -1,7 +1,8 @@
 """What climbers see in a space of priors: scores, slopes, and the worth of a leap."""
 
+import copy
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -54,20 +55,19 @@ class Landscape:
         return heights.reshape(-1, len(points))
 
     def rough_heights(self, problems: Integers, means: Floats, sds: Floats) -> Floats:
-        """Score posteriors as if they were normal. The problems run along the second-last axis."""
+        """Score posteriors as if they were normal. The problems run along the last axis."""
         heights = np.empty_like(means)
         for scorer, which in self._by_scorer(problems):
-            rows, signs = self.rows[problems[which], None], self.signs[problems[which], None]
-            found = scorer.rough(means[..., which, :], sds[..., which, :], rows, signs)
-            heights[..., which, :] = signs * found
+            rows, signs = self.rows[problems[which]], self.signs[problems[which]]
+            found = scorer.rough(means[..., which], sds[..., which], rows, signs)
+            heights[..., which] = signs * found
         return heights
 
-    @cached_property
-    def typical_log_sigmas(self) -> Floats:
-        """The `log_sigmas` of the weakest priors, of the strongest, and of some in between."""
-        corners = np.random.default_rng(2).integers(0, 2, (8, len(self.space.varies))).astype(float)
-        corners[:2, self._means :], corners[2:5, self._means :] = 0, 1
-        return self.log_sigmas(corners)
+    def tempered(self, power: float) -> "Landscape":
+        """Return the same problems, with each posterior of σ raised to a power."""
+        space = copy.copy(self.space)
+        space.grid = space.grid.tempered(power)
+        return Landscape(space, self.scorers, self._quantities)
 
     def log_sigmas(self, points: Floats) -> Floats:
         """Return the posterior mean of log σ at each point, less that of log σ̂."""
@@ -146,6 +146,7 @@ class Landscape:
         for scorer, which in self._by_scorer(problems):
             found = scorer.slopes(mixtures.take(which), rows[which], signs[which])
             scores[which], units[which], slopes[:, which] = found
+        slopes[0] *= self.space.grid.tempering
         return scores, units, Slopes(*(signs[:, None] * slopes).reshape(3, *shape))
 
     def _gains(self, problems: Integers, scores: Floats, others: Mixtures) -> Floats:

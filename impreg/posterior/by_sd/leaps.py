@@ -6,7 +6,7 @@ import numpy as np
 
 from impreg.arrays import Floats, Integers
 from impreg.posterior.by_sd.mixtures import Mixtures
-from impreg.posterior.by_sd.replacement import replacement
+from impreg.posterior.by_sd.replacement import Coefficient, Components, Step, with_each_change, with_other_mean, with_other_sd
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
 
 # Gives the (problems, s) gains in height of mixtures that are (problems, s, nodes).
@@ -24,36 +24,32 @@ def best_leaps(
     gaps, precisions = space.gaps(updates.offsets), space.precisions(updates.strengths)[:, None]
     other_gaps = space.gaps(space.offsets(mean_targets).reshape(shape))
 
-    def gains_with(new_gaps: Floats, new_precisions: Floats) -> Floats:
-        return judge(_replaced(updates, (gaps, precisions), (new_gaps, new_precisions)))
-
-    of_mean = of_sd = of_both = np.zeros((len(points), len(space.box.bounded)))
-    if space.ranged_means.size:
-        of_mean = gains_with(other_gaps, precisions)
-    if isinstance(space, SeparateSpace):  # sds that move together cannot leap one at a time
+    is_separate = isinstance(space, SeparateSpace)  # sds that move together cannot leap alone
+    other_precisions = precisions
+    if is_separate:
         other_precisions = space.strengths(rows[:, None], sd_targets)[0].reshape(shape)
-        of_sd = gains_with(gaps, other_precisions)
-        if space.ranged_means.size:
-            of_both = gains_with(other_gaps, other_precisions)
+    step = Step(
+        precisions[..., None], (other_precisions - precisions)[..., None], (other_gaps - gaps)[..., None]
+    )
+    means, variances, covariances = updates.by_coefficient
+    own = Coefficient(gaps[..., None] - means, variances, covariances)
+    log_weight, _, mean, variance = (field[:, :, None] for field in updates.mixtures)
+    now = Components(log_weight, mean, variance)
+
+    def gains_with(after: Components) -> Floats:
+        fields = after.log_weight, after.mean, np.maximum(after.variance, 1e-14 * now.variance)
+        each = (field.reshape(len(points), *means.shape[2:]) for field in np.broadcast_arrays(*fields))
+        return judge(Mixtures.of(*each))
+
+    of_sd = of_mean = of_both = np.zeros((len(points), len(space.box.bounded)))
+    if not is_separate:
+        of_mean = gains_with(with_other_mean(now, own, step.precision, step.added_mean))
+    elif not space.ranged_means.size:
+        of_sd = gains_with(with_other_sd(now, own, step)[0])
+    else:
+        of_sd, of_mean, of_both = map(gains_with, with_each_change(now, own, step))
+    if is_separate:
         sd_gains[:] = np.where(np.maximum(of_sd, of_both) > of_mean, np.maximum(of_sd, of_both), 0)
     of_mean = np.maximum(of_mean, of_both)
     mean_gains[:] = np.where(of_mean > of_sd, of_mean, 0)[:, space.ranged_means]
     return targets, gains
-
-
-def _replaced(updates: Updates, old: tuple[Floats, Floats], new: tuple[Floats, Floats]) -> Mixtures:
-    """Replace one coefficient's prior at a time, giving mixtures of shape (problems, s, nodes).
-
-    `old` and `new` each hold the prior means less the estimates, and the precisions.
-    """
-    means, variances, covariances = updates.by_coefficient
-    priors = [(gaps[..., None], precisions[..., None]) for gaps, precisions in (old, new)]
-    change = replacement(means, variances, *priors)
-    now = Mixtures(*(field[:, :, None] for field in updates.mixtures))
-    shape = -1, *means.shape[2:]
-    variance = now.variances - covariances**2 * change.shrinkage
-    return Mixtures.of(
-        (now.log_weights + change.log_weight).reshape(shape),
-        (now.means + covariances * change.shift).reshape(shape),
-        np.maximum(variance, 1e-14 * now.variances).reshape(shape),
-    )

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from impreg.arrays import Floats, Integers, Mask
 from impreg.parallel import in_parallel, serial_blas, split
-from impreg.posterior.by_sd.effort import FIXED_SIGMA, Effort, mixture_effort
+from impreg.posterior.by_sd.effort import effort_for
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.ranges import SdRanges
 from impreg.posterior.by_sd.scoring import Scorer, scorer_for
@@ -37,11 +38,12 @@ class SearchedSet:
 
     def bounds(self, *measures: Measure) -> Floats:
         space, scorers = self._space(measures), self._scorers(measures)
+        effort_at = cache(partial(effort_for, space))
 
         def search(rows: Integers) -> Floats:
             landscape = Landscape(space, scorers, rows)
             if space.varies.any():
-                heights = summits(landscape, self._effort()).heights
+                heights = summits(landscape, effort_at(self._factors[rows].max())).heights
             else:
                 heights = landscape.heights(np.zeros((1, len(space.varies))), is_rough=False)[:, 0]
             return (landscape.signs * heights).reshape(landscape.shape)
@@ -59,10 +61,8 @@ class SearchedSet:
         space = self._space([measure])
         landscape = Landscape(space, self._scorers([measure]), np.zeros(1, dtype=int))
         with serial_blas():
-            return space.prior_at(summits(landscape, self._effort()).points[side])
-
-    def _effort(self) -> Effort:
-        return FIXED_SIGMA
+            effort = effort_for(space, self._factors[0])
+            return space.prior_at(summits(landscape, effort).points[side])
 
     def _grid(self, measures: Sequence[Measure]) -> SigmaGrid:
         return single_node()
@@ -91,9 +91,6 @@ class MixtureSet(SearchedSet):
         scales_with_sigma = self._quantities.flat_variance + is_flat @ self._quantities.loading.T**2
         df = self._df + np.sum(1 - is_flat, axis=1, keepdims=True)
         return (df <= 2) & (scales_with_sigma > 0)
-
-    def _effort(self) -> Effort:
-        return mixture_effort(self._df, self._ranges, self._factors.max())
 
     def _grid(self, measures: Sequence[Measure]) -> SigmaGrid:
         tails = [(1 - each.level) / 2 for each in measures if isinstance(each, Interval)]

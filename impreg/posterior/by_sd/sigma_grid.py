@@ -26,6 +26,11 @@ class SigmaGrid(NamedTuple):
 
     variances: Floats
     log_weights: Floats
+    df: float  # of σ, before any such prior
+    tempering: float = 1.0  # a power on σ's posterior, with which a search smooths its way
+
+    def tempered(self, power: float) -> "SigmaGrid":
+        return self._replace(tempering=min(power, 1))
 
 
 class Tension(NamedTuple):
@@ -38,7 +43,7 @@ class Tension(NamedTuple):
 
 
 def single_node() -> SigmaGrid:
-    return SigmaGrid(np.ones(1), np.zeros(1))
+    return SigmaGrid(np.ones(1), np.zeros(1), math.inf)
 
 
 def sigma_grid(df: float, tension: Tension, tail: float) -> SigmaGrid:
@@ -54,7 +59,12 @@ def sigma_grid(df: float, tension: Tension, tail: float) -> SigmaGrid:
     if decay - tension.by_prior / 4 > _SLOWEST_DECAY:
         highest = min(highest, _upper_reach(df, decay - tension.by_prior / 4, lost))
     logs = step * np.arange(math.floor(lowest / step), math.ceil(min(highest, 150) / step) + 1)
-    return SigmaGrid(np.exp(2 * logs), -df * (logs + np.expm1(-2 * logs) / 2))
+    return grid_at(df, logs)
+
+
+def grid_at(df: float, logs: Floats) -> SigmaGrid:
+    """Put nodes at some evenly spaced values of log τ."""
+    return SigmaGrid(np.exp(2 * logs), -df * (logs + np.expm1(-2 * logs) / 2), df)
 
 
 def _upper_reach(squares: float, decay: float, lost: float) -> float:

@@ -55,7 +55,7 @@ class Updates:
             added, gaps = self.from_centre
             means = added[:, :, None] - self.loadings * gaps @ data_shares
         return Mixtures.of(
-            self.grid.log_weights + (volume - misfit) / 2,
+            self.grid.tempering * (self.grid.log_weights + (volume - misfit) / 2),
             means,
             self.loadings**2 @ self.variances + self.flat_variance[:, :, None] * nodes,
         )

@@ -5,13 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from impreg.arrays import Floats, Integers
-from impreg.posterior.by_sd.landscape import Landscape
+from impreg.arrays import Floats, Integers, Mask
 
 # The levels of each coordinate in a lattice, by the number of coordinates.
 _LEVELS = (1, 9, 5, 4, 3, 3, 2, 2, 2)
 MOST_IN_A_LATTICE = len(_LEVELS) - 1
-_HALVINGS = 16
 
 
 @lru_cache(maxsize=16)
@@ -27,26 +25,12 @@ def scattered(varies: tuple[bool, ...], count: int) -> Floats:
     return np.clip(np.random.default_rng(0).uniform(-0.5, 1.5, (count, len(varies))), 0, 1) * varies
 
 
-def ridges(landscape: Landscape, points: Floats, count: int) -> Floats:
-    """Find priors at which σ jumps from one mode to another. The sd peaks sharply on them.
-
-    Each is found by halving the way from a prior with a low σ to one with a high σ.
-    """
-    sigmas = landscape.log_sigmas(points)
-    order, half = np.argsort(sigmas), len(points) // 2
-    # Most pairs come from near the two extremes.
-    steps = np.unique((np.linspace(0, 1, count) ** 2 * half).astype(int))
-    first, last = order[steps], order[-1 - steps]
-    low, high, at_low, at_high = points[first], points[last], sigmas[first], sigmas[last]
-    for halving in range(_HALVINGS):
-        middle = (low + high) / 2
-        at_middle = landscape.log_sigmas(middle)
-        if halving < 4:  # by then the ends stand on the two sides of any jump
-            level = (at_low + at_high) / 2
-        is_past = at_middle > level
-        high[is_past], at_high[is_past] = middle[is_past], at_middle[is_past]
-        low[~is_past], at_low[~is_past] = middle[~is_past], at_middle[~is_past]
-    return low
+def corners(varies: Mask, means: int, count: int) -> Floats:
+    """Draw the same corners every time. Their shares of narrow sds take turns, starting at none."""
+    rng = np.random.default_rng(0)
+    drawn = rng.random((count, len(varies)))
+    narrow_shares = np.resize([0, 1, 0.5, 0.25, 0.75], count)[:, None]
+    return np.hstack([drawn[:, :means] < 0.5, drawn[:, means:] < narrow_shares]) * varies * 1.0
 
 
 def best_apart(heights: Floats, points: Floats, count: int) -> Integers:

@@ -2,37 +2,93 @@
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
 from impreg.posterior.by_sd import starts
-from impreg.posterior.by_sd.corner_walk import walked
 from impreg.posterior.by_sd.effort import Effort
 from impreg.posterior.by_sd.landscape import Landscape
+from impreg.posterior.by_sd.restarts import best_corners
+from impreg.posterior.by_sd.ridges import on_ridges, towards_ridges
+from impreg.posterior.by_sd.sigma_span import coarse_grid
 from impreg.posterior.by_sd.space import SeparateSpace
+from impreg.posterior.by_sd.walk import walk
 from impreg.posterior.search.climbing import Climbers, climb, leap
 
 # Past this many bounded coefficients, there are no walks, and a leap is judged by its slope.
 _MOST_FOR_CLOSE_LOOKS = 120
 _MOST_SCORED_CLOSELY = 25
+_LATTICE_STARTS = 3
+_SCATTERED_A_START = 16
 _MOST_ROUNDS = 5
-_ROUNDS_OF_KICKS = 2
-_TRIES_A_KICK = 2
+_RIVALRY = 1.0  # in posterior sds; a second summit this near the first hints at a third
+_FINE_STEP = 0.2  # in log σ
 
 
 def summits(landscape: Landscape, effort: Effort) -> Climbers:
     """Return the highest point found for each problem."""
-    varies = tuple(landscape.space.varies.tolist())
-    if sum(varies) <= starts.MOST_IN_A_LATTICE:
-        climbers = _from_lattice(landscape, varies, effort)
-        if sum(varies) <= 2:
-            return _highest(climbers, 1)
+    coordinates = np.count_nonzero(landscape.space.varies)
+    has_lattice = coordinates <= starts.MOST_IN_A_LATTICE
+    if effort.inside_starts:
+        climbers = _from_inside(landscape, effort)
+        if not has_lattice:
+            climbers = Climbers.joined(climbers, _from_corners(landscape, effort))
     else:
-        climbers = _from_corners(landscape, varies, effort)
-    climbers = _followed(landscape, _highest(climbers, effort.followed))
-    rng = np.random.default_rng(1)
-    for _ in range(_ROUNDS_OF_KICKS if effort.kicks else 0):
-        kicked = _kicked(landscape, climbers, effort.kicks, rng)
-        climbers = _highest(Climbers.joined(climbers, _followed(landscape, kicked)), 1)
+        climbers = _from_lattice(landscape) if has_lattice else _from_corners(landscape, effort)
+    if coordinates <= 2:
+        return _highest(climbers, 1)
+    climbers = _followed(landscape, climbers)
+    if _can_walk(landscape) and (effort.inside_starts or not has_lattice):
+        climbers = _shaken(landscape, climbers, effort)
     return climbers
+
+
+def _from_lattice(landscape: Landscape) -> Climbers:
+    """Climb from the best few points of a lattice that holds every corner."""
+    points = starts.lattice(tuple(landscape.space.varies))
+    climbers = _at_best(landscape, points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
+    # The landscape is smooth, so a start that is far behind stays so.
+    hopes = climbers.heights + 2 * climbers.gains.sum(axis=1)
+    climbers = climbers.take(hopes >= _leading_heights(climbers))
+    climb(landscape.look, climbers)
+    return _highest(climbers, 2)
+
+
+def _from_inside(landscape: Landscape, effort: Effort) -> Climbers:
+    """Climb from the best of many seeded points, from some others, and towards ridges."""
+    varies, count = tuple(landscape.space.varies), effort.inside_starts
+    seeded = starts.scattered(varies, _SCATTERED_A_START * count)
+    points = seeded if sum(varies) > 1 else seeded[:0]
+    if sum(varies) <= starts.MOST_IN_A_LATTICE:
+        points = np.vstack([starts.lattice(varies), points])
+    points = np.vstack([points, on_ridges(landscape, points, 2 * count)])
+    climbers = _at_best(landscape, points, count // 2 + 1, is_rough=False)
+    if sum(varies) <= 2:
+        climb(landscape.look, climbers)
+        return climbers
+    # The highest starts tend to share one summit, so others are taken as they come.
+    everyone = np.arange(len(landscape.signs))
+    climbers = Climbers.joined(climbers, _at_each(landscape, everyone, seeded[: count // 2]))
+    if near_ridges := towards_ridges(landscape, points, max(count // 2, 4)):
+        climbers = Climbers.joined(climbers, near_ridges)
+    climb(landscape.look, climbers)
+    climbers = _highest(climbers, effort.finalists)
+    is_rival = _leading_heights(climbers) - climbers.heights < _RIVALRY * climbers.units
+    contested = np.flatnonzero(np.bincount(climbers.problems[is_rival]) > 1)
+    if contested.size:
+        further = _at_each(landscape, contested, seeded[count : 3 * count])
+        climb(landscape.look, further)
+        climbers = _highest(Climbers.joined(climbers, further), effort.finalists)
+    return _within_margin(climbers, effort)
+
+
+def _from_corners(landscape: Landscape, effort: Effort) -> Climbers:
+    """Start from the best corners that walks find, or else from the two extreme ones."""
+    if _can_walk(landscape):
+        return _within_margin(landscape.look(*best_corners(landscape, effort)), effort)
+    space, count = landscape.space, len(landscape.signs)
+    corners = starts.corners(space.varies, len(space.radius), 2)
+    climbers = _at_each(landscape, np.arange(count), corners)
+    leap(landscape.look, climbers)
+    return _highest(climbers, 2)
 
 
 def _followed(landscape: Landscape, live: Climbers) -> Climbers:
@@ -44,57 +100,47 @@ def _followed(landscape: Landscape, live: Climbers) -> Climbers:
         climb(landscape.look, live)
         best = _highest(Climbers.joined(best, live), 1)
         has_gained = live.heights > before + 1e-7 * live.units
-        live = live.take(has_gained & (live.heights >= best.heights[live.problems]))
+        leading = best.heights[np.searchsorted(best.problems, live.problems)]
+        live = live.take(has_gained & (live.heights >= leading - 0.02 * live.units))
         if not live.problems.size:
             break
     return best
 
 
-def _kicked(landscape: Landscape, best: Climbers, count: int, rng: np.random.Generator) -> Climbers:
-    """Start afresh near each summit. A higher one is often a few coordinates away."""
-    varies = landscape.space.varies
-    moves = (rng.random((_TRIES_A_KICK * count, len(varies))) < 3 / varies.sum()) & varies
-    points = best.points[:, None]
-    points = np.where(moves, np.heaviside(0.5 - points, 1), points).reshape(-1, len(varies))
-    kicked = landscape.look(best.problems.repeat(len(moves)), points)
-    leap(landscape.look, kicked)
-    is_elsewhere = np.abs(kicked.points - best.points[kicked.problems]).max(axis=1) > 0.5
-    is_first = np.diff(kicked.problems, prepend=-1) > 0  # which keeps every problem in play
-    return _highest(kicked.take(is_elsewhere | is_first), count)
+def _shaken(landscape: Landscape, best: Climbers, effort: Effort) -> Climbers:
+    """Walk again from each summit and from near it, on a finer grid of σ than before."""
+    space, count = landscape.space, effort.walks // 2
+    changes = np.random.default_rng(4).random((count, len(space.varies))) < 0.15
+    changes[0] = False
+    here = best.points.repeat(count, axis=0)
+    far, changes = np.heaviside(0.5 - here, 1) * space.varies, np.tile(changes, (len(best.points), 1))
+    ends = np.where(changes, far, here), np.where(changes, here, far)
+    origins = best.take(np.arange(len(best.points)).repeat(count))
+    grid = coarse_grid(space, effort.span, _FINE_STEP)
+    points = walk(landscape, grid, origins.problems, *ends).points
+    has_moved = (points != here).any(axis=1)
+    if not has_moved.any():
+        return best
+    origins = origins.take(has_moved)
+    found = landscape.look(origins.problems, points[has_moved])
+    gains = (found.heights - origins.heights) / origins.units
+    found = found.take((gains > -effort.margin) & (np.abs(gains) > 1e-9))
+    if not found.problems.size:
+        return best
+    return _highest(Climbers.joined(best, _followed(landscape, _highest(found, count))), 1)
 
 
-def _from_lattice(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
-    """Climb from the best few points of a lattice that holds every corner."""
-    scattered = starts.scattered(varies, effort.scattered if sum(varies) > 1 else 0)
-    climbers = _from_best(landscape, np.vstack([starts.lattice(varies), scattered]), effort)
-    if not effort.is_rugged:  # then a start that is far behind stays so
-        hopes = climbers.heights + 2 * climbers.gains.sum(axis=1)
-        climbers = climbers.take(hopes >= _highest(climbers, 1).heights[climbers.problems])
-    climb(landscape.look, climbers)
-    return climbers
+def _at_each(landscape: Landscape, problems: Integers, points: Floats) -> Climbers:
+    return landscape.look(problems.repeat(len(points)), np.tile(points, (len(problems), 1)))
 
 
-def _from_corners(landscape: Landscape, varies: tuple[bool, ...], effort: Effort) -> Climbers:
-    """Go from the weakest priors, from the strongest, and from some seeded ones."""
-    count, means = len(landscape.signs), len(landscape.space.radius)
-    corners = starts.scattered(varies, effort.walks).round()
-    corners[:2, means:] = np.outer([0, 1], varies[means:])
-    problems, points = np.arange(count).repeat(len(corners)), np.tile(corners, (count, 1))
-    if isinstance(landscape.space, SeparateSpace) and _is_small(landscape):
-        points = walked(landscape, problems, points, effort.nodes)
-    climbers = landscape.look(problems, points)
-    if effort.scattered:
-        others = _from_best(landscape, starts.scattered(varies, effort.scattered), effort)
-        climbers = Climbers.joined(climbers, others)
-    leap(landscape.look, climbers)
-    return climbers
+def _within_margin(climbers: Climbers, effort: Effort) -> Climbers:
+    is_far_behind = _leading_heights(climbers) - climbers.heights > effort.margin * climbers.units
+    return climbers.take(~is_far_behind)
 
 
-def _from_best(landscape: Landscape, points: Floats, effort: Effort) -> Climbers:
-    if effort.scattered:
-        points = np.vstack([points, starts.ridges(landscape, points, 2 * effort.starts)])
-    is_rough = not effort.is_rugged and len(points) > _MOST_SCORED_CLOSELY
-    best = starts.best_apart(landscape.heights(points, is_rough), points, effort.starts)
+def _at_best(landscape: Landscape, points: Floats, count: int, is_rough: bool) -> Climbers:
+    best = starts.best_apart(landscape.heights(points, is_rough), points, count)
     problems, choices = np.nonzero(best >= 0)
     return landscape.look(problems, points[best[problems, choices]])
 
@@ -109,6 +155,15 @@ def _leap_closely(landscape: Landscape, climbers: Climbers) -> None:
 
 def _is_small(landscape: Landscape) -> bool:
     return len(landscape.space.box.bounded) <= _MOST_FOR_CLOSE_LOOKS
+
+
+def _can_walk(landscape: Landscape) -> bool:
+    return isinstance(landscape.space, SeparateSpace) and _is_small(landscape)
+
+
+def _leading_heights(climbers: Climbers) -> Floats:
+    """Return the height of the highest climber on each climber's problem."""
+    return _highest(climbers, 1).heights[climbers.problems]
 
 
 def _highest(climbers: Climbers, most: int) -> Climbers:

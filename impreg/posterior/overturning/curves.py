@@ -90,7 +90,7 @@ class StudentCurves:
                 1, *(each.max(initial=0) for each in (precisions, precisions * squares, squares))
             )
             grid = sigma_grid(self.df, tension, (1 - claims.level) / 2)
-        grid = SigmaGrid(grid.variances, grid.log_weights - np.logaddexp.reduce(grid.log_weights))
+        grid = grid._replace(log_weights=grid.log_weights - np.logaddexp.reduce(grid.log_weights))
         masses = np.empty((2, len(means)))
         for piece in split(len(means), max(1, _PIECE_CELLS // len(grid.variances))):
             precision, square = precisions[piece, None], squares[piece, None]

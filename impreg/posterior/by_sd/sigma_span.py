@@ -1,0 +1,51 @@
+"""How far the priors of a set can move σ, and a coarse grid that covers that way."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from impreg.posterior.by_sd.mixtures import Slopes
+from impreg.posterior.by_sd.sigma_grid import SigmaGrid, grid_at
+from impreg.posterior.by_sd.space import PriorSpace
+
+_SPACING = 2.2  # of nodes, in the least sd that log σ can have
+_MOST_STEPS = 32
+_STARTS, _ROUNDS = 4, 6
+
+
+class SigmaSpan(NamedTuple):
+    """About the least and the greatest posterior mean of log(σ/σ̂) in a set."""
+
+    lowest: float
+    highest: float
+
+
+def sigma_span(space: PriorSpace, factor: float) -> SigmaSpan:
+    """Start from the narrowest priors, and turn each range to the side on which it raises σ."""
+    logs = np.log(space.grid.variances) / 2
+    rows = np.full((_STARTS, 1), np.argmax(space.factors == factor))
+    means = np.random.default_rng(2).random((_STARTS, 1, len(space.radius)))
+    strengths, reached = np.ones((_STARTS, len(space.weakest))), [np.zeros((_STARTS, 1))]
+    for turn in range(_ROUNDS):
+        updates = space.updates(rows, means, strengths)
+        weights, typical = updates.mixtures.weights, updates.mixtures.average(logs)
+        reached.append(typical)
+        in_weights = weights * (logs - typical[..., None])
+        in_means, in_strengths = space.slopes(updates, Slopes(in_weights, 0 * weights, 0 * weights))
+        means = np.heaviside(in_means, 0)
+        if turn % 2:  # the means settle first
+            strengths = np.heaviside(in_strengths[:, 0], 1)
+    return SigmaSpan(float(np.min(reached)), float(np.max(reached)))
+
+
+def coarse_grid(space: PriorSpace, span: SigmaSpan, longest_step: float) -> SigmaGrid:
+    """Cover a span with few nodes, tempered so that σ's posterior is as wide as their spacing."""
+    if len(space.grid.variances) == 1:
+        return space.grid
+    df, length = space.grid.df, span.highest - span.lowest
+    untempered_step = _SPACING / math.sqrt(2 * (df + len(space.box.bounded)))
+    step = max(untempered_step, min(length / 2, longest_step), length / _MOST_STEPS)
+    first, last = span.lowest - step, span.highest + max(step, 2 / math.sqrt(2 * df))
+    logs = np.linspace(first, last, math.ceil((last - first) / step) + 1)
+    return grid_at(df, logs).tempered((untempered_step / (logs[1] - logs[0])) ** 2)
