@@ -9,11 +9,9 @@ from impreg.posterior.by_sd.space import PriorSpace
 from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 
 _FEW_DF = 15
-_FEW_PRIORS = 16
-# How far a set's priors must be able to raise log σ before it may have two modes. Many priors
-# raise it by small steps, and so must go further.
-_SPAN_FOR_FEW, _SPAN_FOR_MANY = 0.4, 1.3
-_WIDE_MEANS = 0.5
+# Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
+_FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
+_WIDE_MEANS = 0.5  # the misfit that the ranges of means hold, for each degree of freedom
 
 
 class Effort(NamedTuple):
@@ -31,15 +29,15 @@ def effort_for(space: PriorSpace, factor: float) -> Effort:
     """Spend more where a bound may lie far from every corner. That needs a σ that priors move."""
     df, size = space.grid.df, len(space.box.bounded)
     if len(space.grid.variances) == 1:
-        return Effort(SigmaSpan(0, 0))
+        return Effort(SigmaSpan())
     if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
         tension = space.ranges.tension(factor)
         if df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df:
-            return Effort(SigmaSpan(0, 0))
+            return Effort(SigmaSpan())
         return _thorough(sigma_span(space, factor), size)
     span = sigma_span(space, factor)
-    has_two_modes = span.highest > (_SPAN_FOR_FEW if size <= _FEW_PRIORS else _SPAN_FOR_MANY)
-    if has_two_modes or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size):
+    is_far = span.highest > (_FAR_WITH_FEW_DF if df < _FEW_DF else _FAR)
+    if is_far or span.widening > _WIDENED or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size):
         return _thorough(span, size)
     return Effort(span)
 

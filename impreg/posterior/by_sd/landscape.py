@@ -10,10 +10,10 @@ from impreg.arrays import Floats, Integers
 from impreg.parallel import split
 from impreg.posterior.by_sd.leaps import best_leaps
 from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
-from impreg.posterior.by_sd.scoring import Scorer
+from impreg.posterior.by_sd.scoring import Scorer, SdScorer
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
 from impreg.posterior.location_scale import BOTH_SIDES
-from impreg.posterior.search.climbing import Climbers
+from impreg.posterior.search.climbing import Climbers, climb
 
 _PIECE_CELLS = 200_000
 
@@ -26,6 +26,8 @@ class Landscape:
         self.shape = len(scorers), 2, len(rows)
         self._kinds, sides, positions = np.indices(self.shape).reshape(3, -1)
         self.signs, self.rows = BOTH_SIDES[sides, 0], rows[positions]
+        is_sd = np.array([isinstance(scorer, SdScorer) for scorer in scorers])
+        self.seeks_greatest_sd = is_sd[self._kinds] & (self.signs > 0)
         self._size, self._means = len(space.box.bounded), len(space.radius)
 
     def heights(self, points: Floats, is_rough: bool) -> Floats:
@@ -75,6 +77,10 @@ class Landscape:
         for piece, updates in self._pieces(np.zeros(len(points), dtype=int), points):
             found[piece] = updates.mixtures.average(np.log(self.space.grid.variances) / 2).ravel()
         return found
+
+    def climb(self, climbers: Climbers) -> None:
+        """The way up to a greatest sd may lead along a narrow ridge, where progress is slow."""
+        climb(self.look, climbers, is_slow=self.seeks_greatest_sd)
 
     def look(self, problems: Integers, points: Floats) -> Climbers:
         """Judge each leap by the slope alone."""

@@ -18,8 +18,8 @@ _SAME = 1e-9  # two walks whose heights are this close, relatively, found the sa
 _CHANGED_SHARE = 0.25
 # The rank of the corner from which each later walk starts, in turn. -1 is a fresh seeded corner.
 _PARENTS = np.array([0, 1, 0, -1, 0, 2, 1, -1])
-# A problem ends after so many rounds without a gain: one, and more for each rival summit.
-_ROUNDS_A_RIVAL, _MOST_QUIET_ROUNDS = 1.25, 8
+# A problem ends when its best corner has outlasted some further walks, and more for each rival.
+_WALKS_UNRIVALLED, _WALKS_A_RIVAL, _MOST_WALKS_OUTLASTED = 3, 5, 32
 
 
 class _Ends:
@@ -62,8 +62,8 @@ def best_corners(landscape: Landscape, effort: Effort) -> tuple[Integers, Floats
         ends.points[rows, walks] = walked.points.reshape(changed.shape)
 
         order, distinct = ends.ranking()
-        quiet_rounds = np.minimum(1 + _ROUNDS_A_RIVAL * (distinct - 1), _MOST_QUIET_ROUNDS)
-        live = live[(walks[-1] - ends.first_at_best() < quiet_rounds * effort.walks)[live]]
+        needed = np.minimum(_WALKS_UNRIVALLED + _WALKS_A_RIVAL * (distinct - 1), _MOST_WALKS_OUTLASTED)
+        live = live[(walks[-1] - ends.first_at_best() < needed)[live]]
     problems, places = np.nonzero(np.arange(effort.finalists) < distinct[:, None])
     return problems, ends.points[problems, order[problems, places]]
 

@@ -2,24 +2,54 @@
 
 import numpy as np
 
-from impreg.arrays import Floats
+from impreg.arrays import Floats, Integers
 from impreg.posterior.by_sd import starts
 from impreg.posterior.by_sd.landscape import Landscape
-from impreg.posterior.by_sd.scoring import SdScorer
-from impreg.posterior.search.climbing import Climbers, climb
+from impreg.posterior.by_sd.scoring import MeanScorer
+from impreg.posterior.by_sd.sigma_grid import SigmaGrid
+from impreg.posterior.by_sd.walk import walk
+from impreg.posterior.search.climbing import Climbers
 
 _HALVINGS = 16
 _SOFT_DF = 8
+_WALKS = 4
 
 
-def on_ridges(landscape: Landscape, points: Floats, count: int) -> Floats:
-    """Halve the way from priors with a low σ to priors with a high σ, to find where σ jumps."""
-    sigmas = landscape.log_sigmas(points)
-    order, half = np.argsort(sigmas), len(points) // 2
+def between_extremes(landscape: Landscape, points: Floats, count: int) -> Floats:
+    """Find ridges between those of some priors that give a low σ, and those that give a high σ."""
+    order = np.argsort(landscape.log_sigmas(points))
     # Most pairs come from near the two extremes.
-    steps = np.unique((np.linspace(0, 1, count) ** 2 * half).astype(int))
-    first, last = order[steps], order[-1 - steps]
-    low, high, at_low, at_high = points[first], points[last], sigmas[first], sigmas[last]
+    steps = np.unique((np.linspace(0, 1, count) ** 2 * (len(points) // 2)).astype(int))
+    return _jumps(landscape, points[order[steps]], points[order[-1 - steps]])
+
+
+def by_softening(landscape: Landscape, problems: Integers, points: Floats, count: int) -> Climbers:
+    """Climb as if σ had few degrees of freedom. A narrow ridge can then be seen from afar."""
+    softened = landscape.tempered(_SOFT_DF / (landscape.space.grid.df + 20))
+    best = starts.best_apart(softened.heights(points, is_rough=True)[problems], points, count)
+    places, choices = np.nonzero(best >= 0)
+    climbers = softened.look(problems[places], points[best[places, choices]])
+    softened.climb(climbers)
+    return landscape.look(climbers.problems, climbers.points)
+
+
+def towards_extreme_means(landscape: Landscape, problems: Integers, grid: SigmaGrid) -> Climbers:
+    """Find ridges on the way from the widest priors to those that move each mean the furthest.
+
+    There the posteriors under σ's two modes lie furthest apart.
+    """
+    space, rows = landscape.space, landscape.rows[problems]
+    of_means = Landscape(space, [MeanScorer(np.zeros(1))], rows)
+    corners = np.tile(starts.corners(space.varies, len(space.radius), _WALKS), (2 * len(rows), 1))
+    aims = np.arange(2 * len(rows)).repeat(_WALKS)
+    extremes = walk(of_means, grid, aims, corners, (1 - corners) * space.varies).points
+    widest = extremes * (np.arange(extremes.shape[1]) < len(space.radius))
+    return landscape.look(problems[aims % len(rows)], _jumps(landscape, widest, extremes))
+
+
+def _jumps(landscape: Landscape, low: Floats, high: Floats) -> Floats:
+    """Halve the way from each prior with a low σ to one with a high σ, to find where σ jumps."""
+    at_low, at_high = landscape.log_sigmas(low), landscape.log_sigmas(high)
     for halving in range(_HALVINGS):
         middle = (low + high) / 2
         at_middle = landscape.log_sigmas(middle)
@@ -29,20 +59,3 @@ def on_ridges(landscape: Landscape, points: Floats, count: int) -> Floats:
         high[is_past], at_high[is_past] = middle[is_past], at_middle[is_past]
         low[~is_past], at_low[~is_past] = middle[~is_past], at_middle[~is_past]
     return low
-
-
-def towards_ridges(landscape: Landscape, points: Floats, count: int) -> Climbers | None:
-    """Seek the greatest sds as if σ had few degrees of freedom, which widens every ridge.
-
-    A ridge that is too narrow to hit can then be seen from afar.
-    """
-    kinds = [kind for kind, each in enumerate(landscape.scorers) if isinstance(each, SdScorer)]
-    if not kinds:
-        return None
-    softened = landscape.tempered(_SOFT_DF / (landscape.space.grid.df + 20))
-    upper = np.arange(len(landscape.signs)).reshape(landscape.shape)[kinds, 1].ravel()
-    best = starts.best_apart(softened.heights(points, is_rough=True)[upper], points, count)
-    places, choices = np.nonzero(best >= 0)
-    climbers = softened.look(upper[places], points[best[places, choices]])
-    climb(softened.look, climbers)
-    return landscape.look(climbers.problems, climbers.points)

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from impreg.arrays import Floats, Integers, Mask
-from impreg.parallel import in_parallel, serial_blas, split
+from impreg.parallel import in_parallel, serial_blas
 from impreg.posterior.by_sd.effort import effort_for
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.ranges import SdRanges
@@ -19,7 +19,7 @@ from impreg.posterior.measures import Interval, Measure, Quantile, Sd
 from impreg.posterior.prior_box import Quantities
 from impreg.posterior.sets import OnePrior
 
-_BATCH_CELLS = 20_000
+_BATCH_CELLS = 60_000
 _USUAL_TAIL = 0.005
 
 
@@ -52,7 +52,8 @@ class SearchedSet:
         if np.ptp(self._factors):
             cells = max(cells, len(space.box.bounded) * len(space.grid.variances) // 16)
         rows = np.arange(len(self._factors))
-        batches = [rows[each] for each in split(len(rows), max(4, _BATCH_CELLS // cells))]
+        count = math.ceil(len(rows) / max(4, _BATCH_CELLS // cells))
+        batches = np.array_split(rows, count)
         parts = list(in_parallel(search, batches))
         pairs = zip(scorers, np.concatenate(parts, axis=2), strict=True)
         return np.array([scorer.measure(scores) for scorer, scores in pairs])

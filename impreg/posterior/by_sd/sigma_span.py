@@ -12,13 +12,15 @@ from impreg.posterior.by_sd.space import PriorSpace
 _SPACING = 2.2  # of nodes, in the least sd that log σ can have
 _MOST_STEPS = 32
 _STARTS, _ROUNDS = 4, 6
+_SHARES = np.linspace(0.1, 1, 10)
 
 
 class SigmaSpan(NamedTuple):
-    """About the least and the greatest posterior mean of log(σ/σ̂) in a set."""
+    """What a set's priors were seen to do to the posterior of log(σ/σ̂)."""
 
-    lowest: float
-    highest: float
+    lowest: float = 0.0  # of its means
+    highest: float = 0.0
+    widening: float = 1.0  # its greatest sd, over that without a prior
 
 
 def sigma_span(space: PriorSpace, factor: float) -> SigmaSpan:
@@ -36,7 +38,13 @@ def sigma_span(space: PriorSpace, factor: float) -> SigmaSpan:
         means = np.heaviside(in_means, 0)
         if turn % 2:  # the means settle first
             strengths = np.heaviside(in_strengths[:, 0], 1)
-    return SigmaSpan(float(np.min(reached)), float(np.max(reached)))
+    # On the way from the widest priors to those, σ may hesitate between two modes.
+    on_the_way = np.vstack([share * strengths[:2] for share in _SHARES])
+    means = np.tile(means[:2], (len(_SHARES), 1, 1))
+    mixtures = space.updates(rows[:1].repeat(len(means), axis=0), means, on_the_way).mixtures
+    variances = mixtures.average((logs - mixtures.average(logs)[..., None]) ** 2)
+    widening = math.sqrt(variances.max() * 2 * space.grid.df)
+    return SigmaSpan(float(np.min(reached)), float(np.max(reached)), widening)
 
 
 def coarse_grid(space: PriorSpace, span: SigmaSpan, longest_step: float) -> SigmaGrid:

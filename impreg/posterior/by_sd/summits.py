@@ -3,15 +3,14 @@
 import numpy as np
 
 from impreg.arrays import Floats, Integers
-from impreg.posterior.by_sd import starts
+from impreg.posterior.by_sd import ridges, starts
 from impreg.posterior.by_sd.effort import Effort
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.restarts import best_corners
-from impreg.posterior.by_sd.ridges import on_ridges, towards_ridges
 from impreg.posterior.by_sd.sigma_span import coarse_grid
 from impreg.posterior.by_sd.space import SeparateSpace
 from impreg.posterior.by_sd.walk import walk
-from impreg.posterior.search.climbing import Climbers, climb, leap
+from impreg.posterior.search.climbing import Climbers, leap
 
 # Past this many bounded coefficients, there are no walks, and a leap is judged by its slope.
 _MOST_FOR_CLOSE_LOOKS = 120
@@ -19,7 +18,7 @@ _MOST_SCORED_CLOSELY = 25
 _LATTICE_STARTS = 3
 _SCATTERED_A_START = 16
 _MOST_ROUNDS = 5
-_RIVALRY = 1.0  # in posterior sds; a second summit this near the first hints at a third
+_SAME_SUMMIT = 1e-5  # in posterior sds
 _FINE_STEP = 0.2  # in log σ
 
 
@@ -46,9 +45,8 @@ def _from_lattice(landscape: Landscape) -> Climbers:
     points = starts.lattice(tuple(landscape.space.varies))
     climbers = _at_best(landscape, points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
     # The landscape is smooth, so a start that is far behind stays so.
-    hopes = climbers.heights + 2 * climbers.gains.sum(axis=1)
-    climbers = climbers.take(hopes >= _leading_heights(climbers))
-    climb(landscape.look, climbers)
+    climbers = climbers.take(climbers.lags() <= 2 * climbers.gains.sum(axis=1))
+    landscape.climb(climbers)
     return _highest(climbers, 2)
 
 
@@ -59,31 +57,46 @@ def _from_inside(landscape: Landscape, effort: Effort) -> Climbers:
     points = seeded if sum(varies) > 1 else seeded[:0]
     if sum(varies) <= starts.MOST_IN_A_LATTICE:
         points = np.vstack([starts.lattice(varies), points])
-    points = np.vstack([points, on_ridges(landscape, points, 2 * count)])
+    points = np.vstack([points, ridges.between_extremes(landscape, points, 2 * count)])
     climbers = _at_best(landscape, points, count // 2 + 1, is_rough=False)
     if sum(varies) <= 2:
-        climb(landscape.look, climbers)
+        landscape.climb(climbers)
         return climbers
+    if sum(varies) > starts.MOST_IN_A_LATTICE:
+        leap(landscape.look, climbers)
     # The highest starts tend to share one summit, so others are taken as they come.
     everyone = np.arange(len(landscape.signs))
     climbers = Climbers.joined(climbers, _at_each(landscape, everyone, seeded[: count // 2]))
-    if near_ridges := towards_ridges(landscape, points, max(count // 2, 4)):
-        climbers = Climbers.joined(climbers, near_ridges)
-    climb(landscape.look, climbers)
+    if landscape.seeks_greatest_sd.any():
+        climbers = Climbers.joined(climbers, _near_ridges(landscape, effort, points))
+    landscape.climb(climbers)
     climbers = _highest(climbers, effort.finalists)
-    is_rival = _leading_heights(climbers) - climbers.heights < _RIVALRY * climbers.units
-    contested = np.flatnonzero(np.bincount(climbers.problems[is_rival]) > 1)
+    # Where there are two summits, there may well be a third.
+    is_rival = climbers.lags() > _SAME_SUMMIT * climbers.units
+    contested = np.unique(climbers.problems[is_rival])
     if contested.size:
         further = _at_each(landscape, contested, seeded[count : 3 * count])
-        climb(landscape.look, further)
+        landscape.climb(further)
         climbers = _highest(Climbers.joined(climbers, further), effort.finalists)
-    return _within_margin(climbers, effort)
+    return climbers
+
+
+def _near_ridges(landscape: Landscape, effort: Effort, points: Floats) -> Climbers:
+    problems = np.flatnonzero(landscape.seeks_greatest_sd)
+    climbers = ridges.by_softening(landscape, problems, points, max(effort.inside_starts // 2, 4))
+    if not _can_walk(landscape):
+        return climbers
+    grid = coarse_grid(landscape.space, effort.span, _FINE_STEP)
+    others = ridges.towards_extreme_means(landscape, problems, grid)
+    return Climbers.joined(climbers, _highest(others, 4))
 
 
 def _from_corners(landscape: Landscape, effort: Effort) -> Climbers:
     """Start from the best corners that walks find, or else from the two extreme ones."""
     if _can_walk(landscape):
-        return _within_margin(landscape.look(*best_corners(landscape, effort)), effort)
+        climbers = landscape.look(*best_corners(landscape, effort))
+        is_far_behind = climbers.lags() > effort.margin * climbers.units
+        return climbers.take(~is_far_behind)
     space, count = landscape.space, len(landscape.signs)
     corners = starts.corners(space.varies, len(space.radius), 2)
     climbers = _at_each(landscape, np.arange(count), corners)
@@ -92,16 +105,15 @@ def _from_corners(landscape: Landscape, effort: Effort) -> Climbers:
 
 
 def _followed(landscape: Landscape, live: Climbers) -> Climbers:
-    """Leap and climb in turn, until the best climber of each problem gains no more."""
+    """Leap and climb in turn, for as long as a climber gains enough to catch up with the best."""
     best = live
     for _ in range(_MOST_ROUNDS):
         before = live.heights.copy()
         _leap_closely(landscape, live)
-        climb(landscape.look, live)
+        landscape.climb(live)
         best = _highest(Climbers.joined(best, live), 1)
-        has_gained = live.heights > before + 1e-7 * live.units
-        leading = best.heights[np.searchsorted(best.problems, live.problems)]
-        live = live.take(has_gained & (live.heights >= leading - 0.02 * live.units))
+        lags = best.heights[np.searchsorted(best.problems, live.problems)] - live.heights
+        live = live.take(live.heights - before > 1e-7 * live.units + lags / 4)
         if not live.problems.size:
             break
     return best
@@ -134,11 +146,6 @@ def _at_each(landscape: Landscape, problems: Integers, points: Floats) -> Climbe
     return landscape.look(problems.repeat(len(points)), np.tile(points, (len(problems), 1)))
 
 
-def _within_margin(climbers: Climbers, effort: Effort) -> Climbers:
-    is_far_behind = _leading_heights(climbers) - climbers.heights > effort.margin * climbers.units
-    return climbers.take(~is_far_behind)
-
-
 def _at_best(landscape: Landscape, points: Floats, count: int, is_rough: bool) -> Climbers:
     best = starts.best_apart(landscape.heights(points, is_rough), points, count)
     problems, choices = np.nonzero(best >= 0)
@@ -159,11 +166,6 @@ def _is_small(landscape: Landscape) -> bool:
 
 def _can_walk(landscape: Landscape) -> bool:
     return isinstance(landscape.space, SeparateSpace) and _is_small(landscape)
-
-
-def _leading_heights(climbers: Climbers) -> Floats:
-    """Return the height of the highest climber on each climber's problem."""
-    return _highest(climbers, 1).heights[climbers.problems]
 
 
 def _highest(climbers: Climbers, most: int) -> Climbers:

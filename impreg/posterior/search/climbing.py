@@ -14,7 +14,8 @@ _WORTH_A_STEP = 2e-10
 _MOST_LEAPS = 200
 _MOST_SETBACKS = 5  # by then the summit is probably inside the box, where climbing is quicker
 _MOST_STEPS = 300
-_PATIENCE, _STALLED = 12, 1e-7  # a climber stops if so many steps gain less than this
+# A climber stops if so many steps gain less than this, or too small a share of its lag.
+_PATIENCE, _STALLED, _CATCHING_UP = 8, 1e-7, 0.05
 _MEMORY = 8
 # After a leap fails, only the moves that promised this share of the best one's gain are kept.
 _SELECTIVITY = np.array([0.0, 0.25, 0.6, 1.0])
@@ -41,6 +42,12 @@ class Climbers:
 
     def take(self, which: Integers | Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def lags(self) -> Floats:
+        """Return how far each climber is below the highest one on the same problem."""
+        highest = np.full(self.problems.max(initial=0) + 1, -np.inf)
+        np.fmax.at(highest, self.problems, self.heights)
+        return highest[self.problems] - self.heights
 
     def put(self, which: Integers, others: Self) -> None:
         for field in fields(self):
@@ -75,8 +82,11 @@ def leap(look: Lookout, climbers: Climbers) -> None:
         live = live[(strictness[live] < len(_SELECTIVITY)) & (setbacks[live] < _MOST_SETBACKS)]
 
 
-def climb(look: Lookout, climbers: Climbers) -> None:
-    """Take projected quasi-Newton steps, each within a radius that shrinks when a step fails."""
+def climb(look: Lookout, climbers: Climbers, is_slow: Mask) -> None:
+    """Take projected quasi-Newton steps, each within a radius that shrinks when a step fails.
+
+    A climber that is not catching up with the best gives up, unless its problem `is_slow`.
+    """
     live, radii = np.arange(len(climbers.heights)), np.ones(len(climbers.heights))
     history: list[tuple[Floats, Floats]] = []
     earlier = np.full(len(live), -np.inf)
@@ -86,7 +96,9 @@ def climb(look: Lookout, climbers: Climbers) -> None:
         steps = _direction(slopes * is_free, is_free, history, radii)
         is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_STEP * climbers.units[live]
         if count % _PATIENCE == 0:
-            is_hopeful &= (climbers.heights - earlier > _STALLED * climbers.units)[live]
+            lags = np.where(is_slow[climbers.problems], 0, climbers.lags())
+            needed = _STALLED * climbers.units + _CATCHING_UP * lags
+            is_hopeful &= (climbers.heights - earlier > needed)[live]
             earlier = climbers.heights.copy()
         if not is_hopeful.any():
             return
@@ -119,7 +131,8 @@ def _direction(
     """Apply the two-loop recursion of L-BFGS to the free coordinates, and cut it to the radius."""
     steps = slopes.copy()
     pairs: list[tuple[Floats, Floats, Floats, Floats]] = []
-    scale = radii / (np.abs(slopes).max(axis=1) + 1e-200)
+    softness = _softness(history, is_free)
+    scale = radii / (np.abs(softness * slopes).max(axis=1) + 1e-200)
     # Curvature from before a step that found none is stale, and would make the climber creep.
     is_fresh = np.ones(len(slopes), dtype=bool)
     for moved, bent in reversed(history):
@@ -129,12 +142,24 @@ def _direction(
         if not is_fresh.any():
             break
         if not pairs:
-            scale = np.where(is_fresh, curvature / (squares + 1e-300), scale)
+            scale = np.where(is_fresh, curvature / (np.vecdot(softness * bent, bent) + 1e-300), scale)
         inverse = is_fresh / np.where(is_fresh, curvature, 1)
         share = inverse * np.vecdot(moved, steps)
         steps -= share[:, None] * bent
         pairs.append((moved, bent, inverse, share))
-    steps *= scale[:, None]
+    steps *= scale[:, None] * softness
     for moved, bent, inverse, share in reversed(pairs):
         steps += (share - inverse * np.vecdot(bent, steps))[:, None] * moved
     return steps * (radii / np.maximum(np.abs(steps).max(axis=1), radii))[:, None]
+
+
+def _softness(history: list[tuple[Floats, Floats]], is_free: Mask) -> Floats:
+    """Guess each coordinate's inverse curvature from how much its slope has changed lately.
+
+    Their curvatures differ by orders of magnitude, and scaling for that halves the steps.
+    """
+    if not history:
+        return np.ones(is_free.shape)
+    squares = (np.array([bent for _, bent in history]) * is_free) ** 2
+    shares = np.sum(squares / (squares.sum(axis=2, keepdims=True) + 1e-300), axis=0)
+    return 1 / np.sqrt(shares + 1e-4 * shares.mean(axis=1, keepdims=True) + 1e-100)
