@@ -19,8 +19,7 @@ class Effort(NamedTuple):
 
     span: SigmaSpan  # which walks over the corners must cover
     inside_starts: int = 0  # climbs that start inside the ranges
-    walks: int = 4  # in each round
-    most_walks: int = 80
+    walks: int = 8  # in each round
     finalists: int = 4  # corners that are scored exactly
     margin: float = 0.05  # in posterior sds; a finalist that is further behind is dropped
 
@@ -37,15 +36,23 @@ def effort_for(space: PriorSpace, factor: float) -> Effort:
         return _thorough(sigma_span(space, factor), size)
     span = sigma_span(space, factor)
     is_far = span.highest > (_FAR_WITH_FEW_DF if df < _FEW_DF else _FAR)
-    if is_far or span.widening > _WIDENED or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size):
+    if (
+        is_far
+        or span.widening > _WIDENED
+        or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size)
+    ):
         return _thorough(span, size)
-    return Effort(span)
+    return Effort(span, walks=_walks(size))
 
 
 def _thorough(span: SigmaSpan, size: int) -> Effort:
     # A climb costs about the square of the number of priors, and so more of them get fewer.
     starts = min(8000 // (size + 8) ** 2, 5 * size, 20)
-    return Effort(span, inside_starts=starts, finalists=8, margin=0.4)
+    return Effort(span, inside_starts=starts, walks=_walks(size), finalists=8, margin=0.4)
+
+
+def _walks(size: int) -> int:
+    return 8 if size <= 24 else 4
 
 
 def _conflict_within_ranges(space: PriorSpace, factor: float) -> float:

@@ -6,7 +6,14 @@ import numpy as np
 
 from impreg.arrays import Floats, Integers
 from impreg.posterior.by_sd.mixtures import Mixtures
-from impreg.posterior.by_sd.replacement import Coefficient, Components, Step, with_each_change, with_other_mean, with_other_sd
+from impreg.posterior.by_sd.replacement import (
+    Coefficient,
+    Components,
+    Step,
+    with_each_change,
+    with_other_mean,
+    with_other_sd,
+)
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
 
 # Gives the (problems, s) gains in height of mixtures that are (problems, s, nodes).
@@ -29,7 +36,9 @@ def best_leaps(
     if is_separate:
         other_precisions = space.strengths(rows[:, None], sd_targets)[0].reshape(shape)
     step = Step(
-        precisions[..., None], (other_precisions - precisions)[..., None], (other_gaps - gaps)[..., None]
+        precisions[..., None],
+        (other_precisions - precisions)[..., None],
+        (other_gaps - gaps)[..., None],
     )
     means, variances, covariances = updates.by_coefficient
     own = Coefficient(gaps[..., None] - means, variances, covariances)
@@ -38,7 +47,9 @@ def best_leaps(
 
     def gains_with(after: Components) -> Floats:
         fields = after.log_weight, after.mean, np.maximum(after.variance, 1e-14 * now.variance)
-        each = (field.reshape(len(points), *means.shape[2:]) for field in np.broadcast_arrays(*fields))
+        each = (
+            field.reshape(len(points), *means.shape[2:]) for field in np.broadcast_arrays(*fields)
+        )
         return judge(Mixtures.of(*each))
 
     of_sd = of_mean = of_both = np.zeros((len(points), len(space.box.bounded)))

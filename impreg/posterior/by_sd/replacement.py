@@ -46,7 +46,9 @@ def with_other_sd(now: Components, own: Coefficient, step: Step) -> tuple[Compon
     return quantity, after
 
 
-def with_other_mean(now: Components, own: Coefficient, precision: Floats, added: Floats) -> Components:
+def with_other_mean(
+    now: Components, own: Coefficient, precision: Floats, added: Floats
+) -> Components:
     """Change the prior mean alone, which leaves every variance as it is."""
     force = precision * added
     fit = force * (own.variance * (force / 2) - own.away - added / 2)

@@ -16,10 +16,11 @@ from impreg.posterior.by_sd.walk import walk
 _STEP = 0.33  # between nodes, in log σ
 _SAME = 1e-9  # two walks whose heights are this close, relatively, found the same corner
 _CHANGED_SHARE = 0.25
+_MOST_ROUNDS = 20
 # The rank of the corner from which each later walk starts, in turn. -1 is a fresh seeded corner.
 _PARENTS = np.array([0, 1, 0, -1, 0, 2, 1, -1])
-# A problem ends when its best corner has outlasted some further walks, and more for each rival.
-_WALKS_UNRIVALLED, _WALKS_A_RIVAL, _MOST_WALKS_OUTLASTED = 3, 5, 32
+# A problem ends when its best corner has outlasted some rounds of walks, and more for each rival.
+_ROUNDS_UNRIVALLED, _ROUNDS_A_RIVAL, _MOST_ROUNDS_OUTLASTED = 0.75, 1.25, 8
 
 
 class _Ends:
@@ -46,7 +47,7 @@ def best_corners(landscape: Landscape, effort: Effort) -> tuple[Integers, Floats
     """Return the problem of each finalist, and the finalists: each problem's best few corners."""
     space, count = landscape.space, len(landscape.signs)
     grid = coarse_grid(space, effort.span, _STEP)
-    fresh = starts.corners(space.varies, len(space.radius), effort.most_walks)
+    fresh = starts.corners(space.varies, len(space.radius), _MOST_ROUNDS * effort.walks)
     changes = (np.random.default_rng(3).random(fresh.shape) < _CHANGED_SHARE) & space.varies
     parents = np.append(np.full(effort.walks, -1), np.resize(_PARENTS, len(fresh)))
     ends, live, done = _Ends(count, *fresh.shape), np.arange(count), 0
@@ -56,13 +57,16 @@ def best_corners(landscape: Landscape, effort: Effort) -> tuple[Integers, Floats
         rows, done = live[:, None], walks[-1] + 1
         chosen = order[rows, parents[walks].clip(0, distinct[rows] - 1)]
         changed = np.abs(ends.points[rows, chosen] - changes[walks])
-        points = np.where(parents[walks, None] < 0, fresh[walks], changed).reshape(-1, fresh.shape[1])
+        points = np.where(parents[walks, None] < 0, fresh[walks], changed).reshape(
+            -1, fresh.shape[1]
+        )
         walked = walk(landscape, grid, live.repeat(len(walks)), points, (1 - points) * space.varies)
         ends.heights[rows, walks] = np.fmax(walked.heights, -np.inf).reshape(len(live), -1)
         ends.points[rows, walks] = walked.points.reshape(changed.shape)
 
         order, distinct = ends.ranking()
-        needed = np.minimum(_WALKS_UNRIVALLED + _WALKS_A_RIVAL * (distinct - 1), _MOST_WALKS_OUTLASTED)
+        rounds = _ROUNDS_UNRIVALLED + _ROUNDS_A_RIVAL * (distinct - 1)
+        needed = effort.walks * np.minimum(rounds, _MOST_ROUNDS_OUTLASTED)
         live = live[(walks[-1] - ends.first_at_best() < needed)[live]]
     problems, places = np.nonzero(np.arange(effort.finalists) < distinct[:, None])
     return problems, ends.points[problems, order[problems, places]]

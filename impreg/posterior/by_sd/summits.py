@@ -125,7 +125,10 @@ def _shaken(landscape: Landscape, best: Climbers, effort: Effort) -> Climbers:
     changes = np.random.default_rng(4).random((count, len(space.varies))) < 0.15
     changes[0] = False
     here = best.points.repeat(count, axis=0)
-    far, changes = np.heaviside(0.5 - here, 1) * space.varies, np.tile(changes, (len(best.points), 1))
+    far, changes = (
+        np.heaviside(0.5 - here, 1) * space.varies,
+        np.tile(changes, (len(best.points), 1)),
+    )
     ends = np.where(changes, far, here), np.where(changes, here, far)
     origins = best.take(np.arange(len(best.points)).repeat(count))
     grid = coarse_grid(space, effort.span, _FINE_STEP)

@@ -29,7 +29,9 @@ class Walked(NamedTuple):
     heights: Floats
 
 
-def walk(landscape: Landscape, grid: SigmaGrid, problems: Integers, starts: Floats, others: Floats) -> Walked:
+def walk(
+    landscape: Landscape, grid: SigmaGrid, problems: Integers, starts: Floats, others: Floats
+) -> Walked:
     """Walk from each start, among the points that take each coordinate from it or from `others`."""
     cells = len(grid.variances) * len(landscape.space.box.bounded)
     with np.errstate(all="ignore"):  # a step that rounding has spoilt is never the best
@@ -49,7 +51,9 @@ def _walk_together(
     live = np.arange(len(problems))
 
     def heights_of(*posteriors: Components) -> Floats:
-        means, sds = np.array([_moments(each, grid.tempering) for each in posteriors]).swapaxes(0, 1)
+        means, sds = np.array([_moments(each, grid.tempering) for each in posteriors]).swapaxes(
+            0, 1
+        )
         return landscape.rough_heights(problems[live], means, sds)
 
     heights = heights_of(walkers.posteriors)[0, 0]

@@ -99,7 +99,9 @@ class Walkers:
         new = np.where(CHANGES_SD[kinds], other, present)
         added_mean = CHANGES_MEAN[kinds] * self._added_means[sites, walkers]
         before = Coefficient(*(each[:, None, sites, walkers] for each in self._own))
-        by_sd, after = with_other_sd(self.posteriors, before, Step(present, new - present, added_mean))
+        by_sd, after = with_other_sd(
+            self.posteriors, before, Step(present, new - present, added_mean)
+        )
         self.posteriors = with_other_mean(by_sd, after, new, added_mean)
 
         # Every other coefficient follows this one, in proportion to their covariance.

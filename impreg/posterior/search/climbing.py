@@ -9,8 +9,7 @@ import numpy as np
 from impreg.arrays import Floats, Integers, Mask
 
 # Gains are in the climbers' own units. A move that promises less than this is not tried.
-_WORTH_A_LEAP = 1e-8
-_WORTH_A_STEP = 2e-10
+_WORTH_A_MOVE = 1e-8
 _MOST_LEAPS = 200
 _MOST_SETBACKS = 5  # by then the summit is probably inside the box, where climbing is quicker
 _MOST_STEPS = 300
@@ -65,7 +64,7 @@ def leap(look: Lookout, climbers: Climbers) -> None:
     for _ in range(_MOST_LEAPS):
         gains = climbers.gains[live]
         best = gains.max(axis=1)
-        is_hopeful = best > _WORTH_A_LEAP * climbers.units[live]
+        is_hopeful = best > _WORTH_A_MOVE * climbers.units[live]
         live, gains, best = live[is_hopeful], gains[is_hopeful], best[is_hopeful, None]
         if not live.size:
             return
@@ -94,7 +93,7 @@ def climb(look: Lookout, climbers: Climbers, is_slow: Mask) -> None:
         points, slopes = climbers.points[live], climbers.slopes[live]
         is_free = np.where(slopes > 0, points < 1, points > 0)
         steps = _direction(slopes * is_free, is_free, history, radii)
-        is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_STEP * climbers.units[live]
+        is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_MOVE * climbers.units[live]
         if count % _PATIENCE == 0:
             lags = np.where(is_slow[climbers.problems], 0, climbers.lags())
             needed = _STALLED * climbers.units + _CATCHING_UP * lags
@@ -142,7 +141,9 @@ def _direction(
         if not is_fresh.any():
             break
         if not pairs:
-            scale = np.where(is_fresh, curvature / (np.vecdot(softness * bent, bent) + 1e-300), scale)
+            scale = np.where(
+                is_fresh, curvature / (np.vecdot(softness * bent, bent) + 1e-300), scale
+            )
         inverse = is_fresh / np.where(is_fresh, curvature, 1)
         share = inverse * np.vecdot(moved, steps)
         steps -= share[:, None] * bent
@@ -158,7 +159,7 @@ def _softness(history: list[tuple[Floats, Floats]], is_free: Mask) -> Floats:
 
     Their curvatures differ by orders of magnitude, and scaling for that halves the steps.
     """
-    if not history:
+    if not history or is_free.shape[1] <= 2:
         return np.ones(is_free.shape)
     squares = (np.array([bent for _, bent in history]) * is_free) ** 2
     shares = np.sum(squares / (squares.sum(axis=2, keepdims=True) + 1e-300), axis=0)
