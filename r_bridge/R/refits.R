@@ -13,22 +13,47 @@ refitted_family <- function(family, link) {
 
 glm_refits <- function(y, weights, offset, family, link) {
   family <- refitted_family(family, link)
-  control <- list(epsilon = 1e-10, maxit = 50L)
+  deviance <- function(predictor) sum(family$dev.resids(y, family$linkinv(predictor), weights))
+  scores <- function(predictor) {
+    means <- family$linkinv(predictor)
+    weights * (y - means) * family$mu.eta(predictor) / family$variance(means)
+  }
   refits(function(free, held, value, start) {
-    fit <- stats::glm.fit(
-      free, y, weights,
-      start = start, offset = offset + value * held, family = family, control = control,
-      intercept = FALSE
-    )
-    if (fit$rank < ncol(free)) stop("a column has lost all its weight")
-    rate <- family$mu.eta(fit$linear.predictors) / family$variance(fit$fitted.values)
-    scores <- weights * (y - fit$fitted.values) * rate
-    # From a poor start glm.fit() can run off to a flat region, and call that convergence.
-    allowed <- 1e-3 * crossprod(abs(free), abs(scores) + 1 / length(y))
-    if (any(abs(crossprod(free, scores)) > allowed)) stop("the fit is not at a maximum")
-    slope <- sum(held * scores)
-    c(-fit$deviance / 2, slope, fit$coefficients, if (ncol(free)) chol2inv(fit$R))
+    shift <- offset + value * held
+    refit_from <- function(start, steps) {
+      fit <- stats::glm.fit(
+        free, y, weights,
+        start = start, offset = shift, family = family, intercept = FALSE,
+        control = list(epsilon = 1e-10, maxit = steps)
+      )
+      if (fit$rank < ncol(free)) stop("a column has lost all its weight")
+      own <- scores(fit$linear.predictors)
+      # From a poor start glm.fit() can run off to a flat region, and call that convergence.
+      allowed <- 1e-3 * crossprod(abs(free), abs(own) + 1 / length(y))
+      if (any(abs(crossprod(free, own)) > allowed)) stop("the fit is not at a maximum")
+      c(-fit$deviance / 2, sum(held * own), fit$coefficients, if (ncol(free)) chol2inv(fit$R))
+    }
+    tryCatch(refit_from(start, 50L), error = function(error) {
+      refit_from(in_short_steps(free, shift, start, deviance, scores), 1L)
+    })
   })
+}
+
+# Where glm.fit()'s steps overshoot, as they do under a probit or cloglog link, nlminb() climbs the
+# same likelihood.
+in_short_steps <- function(free, shift, start, deviance, scores) {
+  basis <- backsolve(qr.R(qr(free, tol = 0)), diag(sqrt(nrow(free)), ncol(free)))
+  start <- default_to(start, -qr.coef(qr(free, tol = 0), shift))
+  columns <- free %*% basis # These are uncorrelated.
+  at <- function(step) shift + drop(free %*% start + columns %*% step)
+  bends <- function(predictor) pmax(scores(predictor - 1e-4) - scores(predictor + 1e-4), 0) / 2e-4
+  found <- stats::nlminb(
+    numeric(ncol(free)), function(step) deviance(at(step)) / 2,
+    function(step) -drop(crossprod(columns, scores(at(step)))),
+    function(step) crossprod(columns * sqrt(bends(at(step)))),
+    control = list(rel.tol = 1e-13, sing.tol = 0)
+  )
+  drop(start + basis %*% found$par)
 }
 
 cox_layers <- function(model, frame) {

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 import impreg
 from impreg import ImpregError, ImpregWarning, Prior
@@ -202,6 +202,46 @@ def test_a_separated_coefficient_with_no_prior_has_no_posterior(empty, keys, fol
         assert fit.with_prior(moved).summary().mean_lower.notna().all()
         with pytest.raises(ImpregError, match="no posterior"):
             fit.write_report("report.html", scenarios={"moved": moved})
+
+
+@pytest.mark.filterwarnings("ignore::Warning:statsmodels")
+@pytest.mark.parametrize(
+    ("seed", "link"),
+    [(11, "CLogLog"), (30, "CLogLog"), (54, "Logit"), (56, "Probit")],
+)
+def test_what_is_infinite_is_what_a_linear_programme_finds(seed, link):
+    random = np.random.default_rng(seed)
+    data = pd.DataFrame({"t": random.integers(2, size=24), "z": 200 + random.normal(size=24)})
+    data["g"], data["y"] = np.arange(24) % 4, random.binomial(1, special.expit(3 * data.t - 3))
+    family = sm.families.Binomial(getattr(sm.families.links, link)())
+    model = smf.glm("y ~ t + z + C(g)", data, family=family).fit()
+    names, against = model.params.index, (1 - 2 * data[["y"]].to_numpy()) * model.model.exog
+    bounds = [(0, 0) if name == "t" else (-1, 1) for name in names]
+    reaches = [
+        max(
+            -optimize.linprog(side * row, against, np.zeros(24), bounds=bounds).fun
+            for side in (-1, 1)
+        )
+        for row in np.eye(len(names))
+    ]
+    assert max(reaches) > 1e-7
+    means = impreg.from_model(model, STANDARD).summary().mean_lower
+    assert means.isna().tolist() == [reach > 1e-7 for reach in reaches]
+
+
+@pytest.mark.filterwarnings("ignore::Warning:statsmodels")
+def test_a_fit_that_ran_away_is_refused():
+    model = smf.glm(
+        "y ~ a", simulated(40), family=sm.families.Binomial(sm.families.links.CLogLog())
+    )
+    with pytest.raises(ImpregError, match="maximum likelihood"):
+        impreg.from_model(model.fit(start_params=[9, 9]))
+
+
+def test_a_sparse_coefficient_with_no_prior_is_called_rough():
+    model = smf.logit("y ~ t + z", trials.rows(*SPARSE).assign(z=np.arange(115) % 3)).fit(disp=0)
+    assert "few for t." in " ".join(str(impreg.from_model(model, Prior({"z": 0}, n0=1))).split())
+    assert "few for" not in " ".join(str(impreg.from_model(model, STANDARD)).split())
 
 
 def test_the_layout_of_a_poisson_models_rows_does_not_matter():

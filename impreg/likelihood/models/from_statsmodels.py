@@ -30,6 +30,7 @@ from impreg.likelihood.models.summarising import (
 )
 
 _FAMILIES = sm.families
+_VAST_VARIANCE = 1e30
 _LEAST_REMAINDER = 1e-7  # of a variance that is a difference of larger ones
 
 
@@ -139,12 +140,14 @@ def _estimates(
     """Return the kept columns' estimates and covariance.
 
     statsmodels shares an effect among collinear columns arbitrarily. A refit without the dropped
-    ones undoes that, and so does gathering the shares.
+    ones undoes that, and so does gathering the shares. `refits` are of the model itself.
     """
-    if mixes is not None and refits is not None and (best := best_refit(refits, {})):
-        return best.coefficients, (best.covariance + best.covariance.T) / 2
     count = len(names)
-    estimates, cov = np.asarray(result.params)[:count], _whole_covariance(result)[:count, :count]
+    estimates = np.asarray(result.params)[:count]
+    needs_refit = mixes is not None or not _has_usable_variances(result)
+    if needs_refit and refits is not None and (best := best_refit(refits, {})):
+        return estimates if mixes is None else best.coefficients, _symmetric(best.covariance)
+    cov = _whole_covariance(result)[:count, :count]
     if mixes is None:
         return estimates, cov
     gathering = np.eye(count)[kept]
@@ -169,7 +172,20 @@ def _whole_covariance(result: Any) -> Floats:
             "The result has no covariance, as after a penalised or variational fit, or one that "
             "did not converge. Look at its summary, and fit it again."
         )
-    return (cov + cov.T) / 2  # A numerical Hessian is not quite symmetric.
+    return _symmetric(cov)
+
+
+def _symmetric(cov: Floats) -> Floats:
+    return (cov + cov.T) / 2  # A numerical Hessian or its inverse is not quite so.
+
+
+def _has_usable_variances(result: Any) -> bool:
+    """Under separation the inverse of the model's Hessian may be missing, or rounding error."""
+    try:
+        variances = np.diag(_whole_covariance(result))
+    except ImpregError:
+        return False
+    return bool(((variances > 0) & (variances < _VAST_VARIANCE)).all())
 
 
 def _unpredicted(model: Any) -> str | None:

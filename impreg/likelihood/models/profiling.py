@@ -1,6 +1,6 @@
 """Tracing a profile likelihood. The model's own package does every refit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -29,6 +29,7 @@ _LEVEL = 2e-6  # a change that counts as none
 _ROUGHNESS = 0.006
 _MOST_REFITS, _MOST_FAILURES = 120, 4
 _SUSPECT_ERROR, _VAST_ERROR = 15.0, 30.0
+_CORRELATED = 0.3
 
 
 class Refit(NamedTuple):
@@ -73,14 +74,26 @@ class Profiler:
     @cached_property
     def separated(self) -> Mask:
         """Find the coefficients with no finite estimate: moving them on costs no likelihood."""
-        found = np.zeros(len(self._best.coefficients), dtype=bool)
-        for position, weights in enumerate(np.eye(len(found))):
-            estimate, unit = self._best.coefficients[position], self._unit(weights)
-            if self._is_suspect(weights):
-                further = estimate + np.copysign(3 * unit, estimate)
-                refit = _Line(self._model, weights).refit(further, None)
-                found[position] = refit is None or self._fall(refit) < 1e-3
-        return found
+        each = np.eye(len(self._best.coefficients))
+        found = np.array([self._is_suspect(one) and self._never_falls(one) for one in each])
+        # Only another vast error can be correlated with a vast one.
+        errors = np.sqrt(np.abs(np.diag(self._best.covariance)))
+        shared = np.abs(self._best.covariance[found]) > _CORRELATED * np.outer(
+            errors[found], errors
+        )
+        return found | shared.any(axis=0)
+
+    def _never_falls(self, weights: Floats) -> bool:
+        """Move a coefficient either way, with the others following as their covariance has it."""
+        line, shared = _Line(self._model, weights), self._best.covariance @ weights
+        step = 3 * self._unit(weights) * shared / (weights @ shared)
+        for moved in self._best.coefficients + step, self._best.coefficients - step:
+            refit = line.refit(weights @ moved, moved[line.free]) or line.refit(
+                weights @ moved, None
+            )
+            if refit is None or self._fall(refit) < 1e-3:
+                return True
+        return False
 
     def sparse(self, errors: Floats) -> Mask:
         """Find the coefficients whose likelihood is far from normal, given the model's `errors`."""
@@ -125,15 +138,12 @@ class Profiler:
         They are the same at every value of the profiled quantity. Far out, other directions come
         to have vast errors too, so they are read from a refit that has the fewest.
         """
-        places = np.flatnonzero(self.separated)
-        if not places.size:
+        if not self.separated.any():
             return None
         assert profile.covariances is not None
-        columns = self._model.columns[:, places]
-        blocks = profile.covariances[np.argsort(-profile.heights)][:, places[:, None], places]
-        fewest = min((_vast_directions(columns, block) for block in blocks), key=len)
-        escapes = np.zeros((len(fewest), len(self.separated)))
-        escapes[:, places] = fewest
+        columns, likeliest = self._model.columns, np.argsort(-profile.heights)
+        fewest = min(_vast_directions(columns, profile.covariances[likeliest]), key=len)
+        escapes = fewest * self.separated
         return escapes if escapes.any() else None
 
     def _walk(
@@ -241,17 +251,20 @@ def checked_refit(
     return Refit(float(log_likelihood), float(slope), free, matrix)
 
 
-def _vast_directions(columns: Floats, covariance: Floats) -> Floats:
-    """Return, as rows, the directions in which one error moves the linear predictor vastly."""
+def _vast_directions(columns: Floats, covariances: Floats) -> Iterator[Floats]:
+    """Yield, as rows, the directions in which one error moves the linear predictor vastly."""
     triangle = np.linalg.qr(columns, mode="r")
-    variances, axes = np.linalg.eigh(triangle @ covariance @ triangle.T)
-    steps = np.linalg.solve(triangle, axes * np.sqrt(np.abs(variances)))
-    reaches = np.abs(columns @ steps).max(axis=0)
-    vast = steps[:, reaches > _VAST_ERROR]
-    # A coefficient that owes little of its variance to these directions is finite.
-    vast[(vast**2).sum(axis=1) < np.diag(covariance) / 2] = 0
-    vast[np.diag(covariance) == 0] = 0
-    return (vast / reaches[reaches > _VAST_ERROR]).T
+    for covariance in covariances:
+        variances, axes = np.linalg.eigh(triangle @ covariance @ triangle.T)
+        steps = np.linalg.solve(triangle, axes * np.sqrt(np.abs(variances)))
+        moves = columns @ steps
+        # A shift of all rows alike is nothing to a Cox model, and is vast only if it is enormous.
+        reaches = np.maximum(np.ptp(moves, axis=0), np.abs(moves[0]) / 1e4)
+        vast = steps[:, reaches > _VAST_ERROR]
+        # A coefficient that owes little of its variance to these directions is finite.
+        own = np.diag(covariance)
+        vast[((vast**2).sum(axis=1) < own / 2) | (own == 0)] = 0
+        yield (vast / reaches[reaches > _VAST_ERROR]).T
 
 
 def _sizes(columns: Floats) -> Floats:

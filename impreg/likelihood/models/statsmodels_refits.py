@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import statsmodels.api as sm
+from scipy import optimize
 
 from impreg.arrays import Floats, Mask
 from impreg.likelihood.models.profiling import Refit, Refittable, Refitter, checked_refit
@@ -20,10 +21,13 @@ _LINKS = {
 }
 PROFILED = {("cox", "log"), ("count", "log"), *(("binomial", link) for link in _LINKS)}
 _LONGEST_STEP = 30.0  # in the linear predictor, so that nothing overflows
+_AT_MAXIMUM = 1e-5  # twice the log likelihood that a further Newton step would gain
 _NO_FALL = 0.01  # a step of one standard error should cost a log likelihood of about 0.5
 
 # Makes a model from its columns and a further offset.
 Maker = Callable[[Floats, Floats], Any]
+# Finds a model's estimates, from a start if there is one.
+Search = Callable[[Any, Floats | None], Floats]
 
 
 def refittable(
@@ -97,19 +101,22 @@ def _holding(make: Maker, free: Floats, held: Floats) -> Refitter:
     # Under separation some direction has no information at all, and gets a vast variance.
     floor = 1e-13 * free.T @ free
 
+    def refit_by(search: Search, value: float, start: Floats | None) -> Refit | None:
+        try:
+            found = search(make(free, value * held), start) if free.size else np.zeros(0)
+            every = np.append(found, value)
+            curvature = _hessian(whole, every)[:-1, :-1] if free.size else 0
+            covariance, scores = np.linalg.inv(floor - curvature), whole.score(every)
+        except (np.linalg.LinAlgError, ValueError):
+            return None
+        if not abs(scores[:-1] @ covariance @ scores[:-1]) < _AT_MAXIMUM:
+            return None
+        return checked_refit(_log_likelihood(whole, every), scores[-1], found, covariance)
+
     def refit(value: float, start: Floats | None) -> Refit | None:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")  # Far from the estimate, fitted values are extreme.
-            try:
-                found = _estimates(make(free, value * held), start) if free.size else np.zeros(0)
-                every = np.append(found, value)
-                curvature = _hessian(whole, every)[:-1, :-1] if free.size else 0
-                covariance = np.linalg.inv(floor - curvature)
-            except (np.linalg.LinAlgError, ValueError):
-                return None
-            return checked_refit(
-                _log_likelihood(whole, every), whole.score(every)[-1], found, covariance
-            )
+            return refit_by(_estimates, value, start) or refit_by(_in_short_steps, value, start)
 
     return refit
 
@@ -135,3 +142,20 @@ def _estimates(model: Any, start: Floats | None) -> Floats:
         start = model.fit(method="bfgs", maxiter=200, disp=False).params
     options = {"method": "newton", "maxiter": 12, "tol": 1e-5, "disp": False}
     return np.asarray(model.fit(start_params=start, **options).params)
+
+
+def _in_short_steps(model: Any, start: Floats | None) -> Floats:
+    """Where the model's own steps overshoot, SciPy's trust region climbs the same likelihood."""
+    triangle = np.linalg.qr(model.exog, mode="r")
+    basis = np.linalg.inv(triangle) * np.sqrt(len(model.exog))  # of uncorrelated columns
+    if start is None:  # These coefficients undo as much of the offset as they can.
+        start = -np.linalg.lstsq(model.exog, model.offset)[0]
+    found = optimize.minimize(
+        lambda step: -_log_likelihood(model, start + basis @ step),
+        np.zeros(len(basis)),
+        method="trust-exact",
+        jac=lambda step: -model.score(start + basis @ step) @ basis,
+        hess=lambda step: -basis.T @ _hessian(model, start + basis @ step) @ basis,
+        options={"gtol": 1e-7, "maxiter": 100},
+    )
+    return start + basis @ found.x

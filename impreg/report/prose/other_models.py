@@ -1,5 +1,8 @@
 """A model that another package fitted, its scale and its likelihood, in words."""
 
+from itertools import compress
+
+from impreg.inference.likelihood_curves import far_from_normal
 from impreg.likelihood.models.description import ModelDescription
 from impreg.report.characters import harmless
 from impreg.report.numbers import counted
@@ -51,7 +54,23 @@ def alerts(findings: DataFindings, model: ModelDescription) -> list[str]:
     if model.sparse:
         names = series(map(findings.label, model.sparse))
         found.append(f"Events are too few for a normal curve to describe {names} well.")
+    if rough := _only_approximate(findings, model):
+        found.append(
+            f"Events are few for {series(map(findings.label, rough))}. With no prior of its own, "
+            "a coefficient's posterior takes a normal curve, and is then only rough."
+        )
     return [sentence for sentence in found if sentence]
+
+
+def _only_approximate(findings: DataFindings, model: ModelDescription) -> list[str]:
+    """Name the slopes that have no prior, and whose own profile is far from normal."""
+    inference, data = findings.inference, findings.inference.data
+    if not (data.has_likelihood and inference.placed):
+        return []
+    bounded = {data.names[place] for each in inference.placed for place, _ in each.weights}
+    others = {*bounded, *model.separated, *model.sparse, data.design.intercept}
+    estimated = compress(data.names, data.estimates.estimable)
+    return [name for name in compress(estimated, far_from_normal(data)) if name not in others]
 
 
 def _likelihood(findings: DataFindings) -> str:

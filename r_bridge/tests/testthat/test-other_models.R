@@ -25,6 +25,29 @@ test_that("sparse and separated trials follow their likelihood", {
   expect_error(update(separated, . ~ 1), "Change that model")
 })
 
+test_that("probit and cloglog models are followed where glm.fit() alone goes astray", {
+  log_likelihoods <- list(
+    probit = function(predictor, y) pnorm((2 * y - 1) * predictor, log.p = TRUE),
+    cloglog = function(predictor, y) ifelse(y == 1, log(-expm1(-exp(predictor))), -exp(predictor))
+  )
+  values <- seq(-4, 5, 0.2)
+  for (link in names(log_likelihoods)) {
+    for (seed in 1:3) {
+      set.seed(seed)
+      rows <- data.frame(t = 0:1, z = rnorm(20), g = factor(rep_len(1:3, 20)))
+      rows$y <- rbinom(20, 1, plogis(2 * rows$t + rows$z - 1))
+      free <- model.matrix(~ z + g, rows)
+      heights <- vapply(values, FUN.VALUE = 0, function(value) {
+        loss <- function(b) -sum(log_likelihoods[[link]](free %*% b + value * rows$t, rows$y))
+        -nlminb(numeric(4), loss)$objective
+      })
+      model <- suppressWarnings(glm(y ~ t + z + g, binomial(link), rows, maxit = 200))
+      expected <- weighted.mean(values, exp(heights - values^2 / 2))
+      expect_lt(abs(coef(impreg(model, prior = standard))[["t", 1L]] - expected), 2e-3)
+    }
+  }
+})
+
 test_that("Cox models match their own refits on a grid", {
   library(survival)
   rows <- transform(heart[1:70, ], held = as.numeric(transplant))
