@@ -309,10 +309,10 @@ def detailed_text(fit: Fit, level: float, threshold: Any, exponentiate: bool = F
 
 
 @_offered
-def figure(fit: Fit, kind: str | None, options: Fields) -> Fields:
+def figure(fit: Fit, kind: str | None, options: Fields, scenarios: Fields | None) -> Fields:
     from impreg.report.figures.figure_data import figure_data
 
-    return figure_data(inference_of(fit), kind, **options)
+    return figure_data(inference_of(fit), kind, scenarios=_priors(scenarios), **options)
 
 
 @_offered
@@ -332,5 +332,8 @@ def save(fit: Fit, path: str) -> None:
 
 @_offered
 def write_report(fit: Fit, path: str, options: Fields, scenarios: Fields | None) -> None:
-    priors = {name: Prior(**prior) for name, prior in (scenarios or {}).items()}
-    own_process.call(fit.write_report, path, scenarios=priors, **options)
+    own_process.call(fit.write_report, path, scenarios=_priors(scenarios), **options)
+
+
+def _priors(scenarios: Fields | None) -> dict[str, Prior]:
+    return {name: Prior(**prior) for name, prior in (scenarios or {}).items()}

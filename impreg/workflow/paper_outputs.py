@@ -6,6 +6,7 @@ from dataclasses import replace
 from impreg.inference import Inference
 from impreg.inference.core import What
 from impreg.report.numbers import TYPESET
+from impreg.report.results.focus import report_findings
 from impreg.report.results.no_prior import findings_of
 from impreg.report.results.request import ReportRequest
 from impreg.report.results.table_terms import choose_terms
@@ -36,11 +37,13 @@ def table_files(
 def figure_files(
     inference: Inference, request: ReportRequest, suffixes: Iterable[str]
 ) -> Mapping[str, bytes]:
-    """Draw what `plot` draws by default."""
+    """Draw what `plot` draws by default, for the quantities in focus if any are named."""
     from impreg.report.figures.figure_data import drawing_of
     from impreg.report.figures.plot import figure_file
 
-    shared = ("level", "threshold", "labels", "lincoms", "exponentiate")
+    shared = ("level", "threshold", "labels", "lincoms", "scenarios", "exponentiate")
     options = {name: getattr(request, name) for name in shared}
+    if request.focus:
+        options["coefficients"] = [each.name for each in report_findings(inference, request).focus]
     drawing = drawing_of(inference, None, TYPESET, **options)
     return {suffix: figure_file(drawing, suffix) for suffix in suffixes}

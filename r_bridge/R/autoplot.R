@@ -4,9 +4,11 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.impreg <- function(object, kind = NULL, coefficients = NULL, # nolint: object_name_linter.
                             level = 0.95, threshold = 0, labels = NULL, lincoms = NULL,
-                            exponentiate = FALSE, ...) {
+                            exponentiate = FALSE, scenarios = NULL, ...) {
   check_no_more(...)
-  figure <- ask_figure(object, kind, coefficients, level, threshold, labels, lincoms, exponentiate)
+  figure <- ask_figure(
+    object, kind, coefficients, level, threshold, labels, lincoms, exponentiate, scenarios
+  )
   panels <- figure$panels
   plot <- ggplot2::ggplot() +
     lapply(mark_layers(panels), geom_marks, figure$legend) +
@@ -116,13 +118,13 @@ axis_titles <- function(panels, side) {
 }
 
 shared_title <- function(panels, side) {
-  titles <- unique(axis_titles(panels, side))
-  if (length(titles) == 1L) or_null(titles)
+  titles <- setdiff(axis_titles(panels, side), "")
+  if (length(titles) == 1L) titles
 }
 
 # ggplot2 has one scale for all facets, so this facet hands each panel its own.
 facet_panels <- function(panels, columns) {
-  headings <- facet_headings(panels)
+  headings <- facet_headings(panels, if (columns > 1L) "\n" else "; ")
   facet <- ggplot2::facet_wrap(
     "panel",
     ncol = max(columns, ceiling(length(panels) / 6)), scales = "free",
@@ -136,15 +138,15 @@ facet_panels <- function(panels, columns) {
 }
 
 # Axes' titles that differ between the panels have nowhere to go but their headings.
-facet_headings <- function(panels) {
+facet_headings <- function(panels, separator) {
   lines <- cbind(vapply(panels, `[[`, "", "title"), vapply(panels, `[[`, "", "subtitle"))
   for (side in c("x", "y")) {
     titles <- gsub("\n", " ", axis_titles(panels, side), fixed = TRUE)
-    if (length(unique(titles)) > 1L) {
+    if (is.null(shared_title(panels, side))) {
       lines <- cbind(lines, ifelse(nzchar(titles), paste0(side, ": ", titles), ""))
     }
   }
-  apply(lines, 1L, function(own) paste(own[nzchar(own)], collapse = "\n"))
+  apply(lines, 1L, function(own) paste(own[nzchar(own)], collapse = separator))
 }
 
 figure_theme <- function() {

@@ -6,7 +6,7 @@
 #' | `kind` | shows |
 #' |---|---|
 #' | `"map"` | the verdict under every normal prior on one quantity, with your priors as a box |
-#' | `"bounds"` | prior, least squares and posterior, each coefficient on its own scale |
+#' | `"bounds"` | prior, least squares and posterior, with any `scenarios`, as a forest plot |
 #' | `"strength"` | the bounds against the prior's strength, with the tipping points |
 #' | `"distribution"` | prior and posterior bands of distribution functions |
 #' | `"region"` | for two bounded coefficients, the prior box and the set of posterior means |
@@ -32,9 +32,11 @@
 #' @export
 plot.impreg <- function(x, kind = NULL, coefficients = NULL, level = 0.95, threshold = 0,
                         labels = NULL, lincoms = NULL, exponentiate = FALSE, main = NULL,
-                        xlab = NULL, ylab = NULL, ...) {
+                        xlab = NULL, ylab = NULL, scenarios = NULL, ...) {
   check_no_more(...)
-  figure <- ask_figure(x, kind, coefficients, level, threshold, labels, lincoms, exponentiate)
+  figure <- ask_figure(
+    x, kind, coefficients, level, threshold, labels, lincoms, exponentiate, scenarios
+  )
   figure <- with_titles(figure, main, xlab, ylab)
   grDevices::dev.hold()
   on.exit(grDevices::dev.flush())
@@ -42,14 +44,15 @@ plot.impreg <- function(x, kind = NULL, coefficients = NULL, level = 0.95, thres
   invisible(figure)
 }
 
-ask_figure <- function(fit, kind, coefficients, level, threshold, labels, lincoms, exponentiate) {
+ask_figure <- function(fit, kind, coefficients, level, threshold, labels, lincoms, exponentiate,
+                       scenarios) {
   options <- view_options(level, threshold, labels, lincoms)
   options$exponentiate <- exponentiate
   if (!is.null(coefficients)) {
     options$coefficients <- lapply(unname(as.list(coefficients)), as_text, "coefficients")
   }
   if (!is.null(kind)) kind <- as_text(kind, "kind")
-  ask_fit(fit, "figure", kind, options)
+  ask_fit(fit, "figure", kind, options, as_scenarios(scenarios))
 }
 
 with_titles <- function(figure, main, xlab, ylab) {

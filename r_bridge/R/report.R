@@ -28,7 +28,6 @@
 write_report <- function(fit, path, title = NULL, level = 0.95, threshold = 0, labels = NULL,
                          lincoms = NULL, scenarios = NULL, notes = NULL, exponentiate = FALSE,
                          focus = NULL, ...) {
-  as_scenario <- function(prior, argument) unclass(as_prior(prior, argument))
   more <- Filter(Negate(is.null), list(...))
   options <- c(
     view_options(level, threshold, labels, lincoms),
@@ -40,11 +39,15 @@ write_report <- function(fit, path, title = NULL, level = 0.95, threshold = 0, l
     ),
     if (length(more)) as_mapping(more, "...", as_report_option, 'paper = "Letter"')
   )
-  scenarios <- if (length(scenarios)) {
+  ask_fit(fit, "write_report", as_path(path), options, as_scenarios(scenarios))
+  invisible(path)
+}
+
+as_scenarios <- function(scenarios) {
+  as_scenario <- function(prior, argument) unclass(as_prior(prior, argument))
+  if (length(scenarios)) {
     as_mapping(scenarios, "scenarios", as_scenario, "list(sceptic = impreg_prior(...))")
   }
-  ask_fit(fit, "write_report", as_path(path), options, scenarios)
-  invisible(path)
 }
 
 as_report_option <- function(value, argument) {

@@ -14,6 +14,7 @@
   labels = NULL,
   lincoms = NULL,
   exponentiate = FALSE,
+  scenarios = NULL,
   ...
 )
 
@@ -29,6 +30,7 @@
   main = NULL,
   xlab = NULL,
   ylab = NULL,
+  scenarios = NULL,
   ...
 )
 }
@@ -48,6 +50,8 @@ also takes combinations, such as \code{"a - b"}, and by default shows at most fo
 
 \item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
 default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
+
+\item{scenarios}{A named list of other priors, each an \code{\link[=impreg_prior]{impreg_prior()}}.}
 
 \item{...}{Not used.}
 
@@ -69,7 +73,7 @@ same figures as ggplot2 objects, to which themes, titles and layers can be added
 \tabular{ll}{
    \code{kind} \tab shows \cr
    \code{"map"} \tab the verdict under every normal prior on one quantity, with your priors as a box \cr
-   \code{"bounds"} \tab prior, least squares and posterior, each coefficient on its own scale \cr
+   \code{"bounds"} \tab prior, least squares and posterior, with any \code{scenarios}, as a forest plot \cr
    \code{"strength"} \tab the bounds against the prior's strength, with the tipping points \cr
    \code{"distribution"} \tab prior and posterior bands of distribution functions \cr
    \code{"region"} \tab for two bounded coefficients, the prior box and the set of posterior means \cr

@@ -119,6 +119,14 @@ def test_an_analysis_writes_its_table_and_figure(command, folder):
     assert contents[0][-1].startswith(b"\x89PNG")
 
 
+def test_the_figure_keeps_to_the_focus(command, folder):
+    model = 'data = "birthwt.csv"\nformula = "bwt ~ smoke + lwt"\noutputs = ["f.svg"]\n'
+    (folder / "a.toml").write_text(model + '[report]\nfocus = ["lwt"]\n')
+    assert command("run a.toml").status == 0
+    figure = (folder / "f.svg").read_text()
+    assert ("<!-- lwt -->" in figure, "<!-- smoke -->" in figure) == (True, False)
+
+
 def test_the_command_line_writes_them_and_spares_other_data(command, folder):
     fit = "fit birthwt.csv 'bwt ~ smoke'"
     assert command(f"{fit} --lincom '2*smoke' --table t.md --figure f.png").status == 0

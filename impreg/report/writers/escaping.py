@@ -37,7 +37,7 @@ _MATHEMATICS = {
 }
 _TO_LATEX = str.maketrans(_LATEX | _MATHEMATICS)
 
-_ACTIVE_IN_MARKDOWN = re.compile(r"""[\\`*_{}\[\]<>|#$~^&@"']|(?<=-)-|(?<=\.)\.|:(?=//)""")
+_ACTIVE_IN_MARKDOWN = re.compile(r"""[\\`*_{}\[\]<>|#$~^&@"]|\B'|'\B|(?<=-)-|(?<=\.)\.|:(?=//)""")
 # A number, a range or a number with its error, none of which a spreadsheet could run.
 _NUMBER = rf"-?(?:\d[\d,]*\.?\d*(?:e-?\d+)?|{PLAIN.infinity})"
 _NUMERIC = re.compile(rf"{_NUMBER}(?: to {_NUMBER}| \({_NUMBER}\))?")

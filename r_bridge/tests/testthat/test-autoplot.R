@@ -23,6 +23,12 @@ test_that("a ggplot has every point and every axis of each kind of figure", {
   }
 })
 
+test_that("scenarios are rows of the forest", {
+  doubt <- list(Doubter = impreg_prior(list(wt = 0), n0 = 5))
+  built <- ggplot2::ggplot_build(ggplot2::autoplot(walters(), "bounds", "wt", scenarios = doubt))
+  expect_match(built$layout$panel_params[[1L]]$y$get_labels(), "Doubter", all = FALSE)
+})
+
 test_that("plot takes titles", {
   grDevices::pdf(NULL)
   on.exit(grDevices::dev.off())
