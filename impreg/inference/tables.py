@@ -170,7 +170,7 @@ def _where_bounded(
     rows = np.flatnonzero(~inference.is_unbounded(identity))
     quantities = quantities.take(rows)._replace(weights=identity[rows])
     columns = describe(inference, quantities, errors[rows], level, thresholds[rows])
-    return {name: scattered(values, rows, len(errors)) for name, values in columns.items()}
+    return {name: scattered(values, rows.tolist(), len(errors)) for name, values in columns.items()}
 
 
 def _about(
