@@ -24,6 +24,7 @@ _SOURCES = (
     "grouping.R",
     "lean.R",
     "lm_frame.R",
+    "model_frame.R",
     "rpy2.R",
 )
 _FIX = (

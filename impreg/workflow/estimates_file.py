@@ -12,6 +12,8 @@ from impreg.errors import ImpregError
 from impreg.likelihood.given_estimates import summarise_estimates
 from impreg.likelihood.summary import DataSummary
 
+_ROUNDING = 0.25  # of a variance, which allows for errors that were written with few digits
+
 
 @dataclass(frozen=True)
 class EstimatesSpecification:
@@ -57,4 +59,10 @@ def _read(table: Table, path: Path) -> tuple[dict[str, float], Floats]:
         error = column("se").item()
         # A negative error keeps its sign, and so is refused like any negative variance.
         return estimates, np.array([[error * abs(error)]])
-    return estimates, np.column_stack([column(term) for term in terms])
+    cov = np.column_stack([column(term) for term in terms])
+    if has_errors and (np.abs(np.diag(cov) - column("se") ** 2) > _ROUNDING * np.diag(cov)).any():
+        raise ImpregError(
+            f'In "{path}", the squares of "se" are not the diagonal of the terms\' columns. Those '
+            "must hold covariances, and not correlations."
+        )
+    return estimates, cov

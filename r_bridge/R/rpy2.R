@@ -19,28 +19,43 @@ answer_python <- function(work, ...) {
   rapply(c(answer, list(warnings = warnings)), enc2utf8, "character", how = "replace")
 }
 
-export_file <- function(path, most_columns) {
+export_file <- function(path, most_columns, vcov, cluster) {
+  if (length(cluster)) refuse_cluster()
   model <- refusing(paste("Cannot read", quoted(path), "as an .rds file"), readRDS(path))
   # Rebuilding the frame would run whatever call the file holds.
   if (inherits(model, "lm") && is.null(model[["model"]])) {
     refuse("The lm in ", quoted(path), " holds no rows. Fit it with model = TRUE, the default.")
   }
-  export_object(model, most_columns)
+  export_object(model, most_columns, vcov, cluster)
 }
 
-export_object <- function(model, most_columns) {
+refuse_cluster <- function() {
+  refuse(
+    "cluster is looked for in an lm's data, which a file or a model frame does not hold. Give the ",
+    "lm itself from rpy2, or give impreg.fit the formula and data."
+  )
+}
+
+export_object <- function(model, most_columns, vcov, cluster) {
+  grouping <- new_grouping(NULL, cluster, vcov)
   if (is_model_frame(model)) {
+    if (length(cluster)) refuse_cluster()
     frame <- as_lm_frame(model)
     exported <- export_model(frame, NULL, NULL, most_columns)
-    model <- run_lm(frame, exported$contrasts, 1e-7)
+    tol <- 1e-7
+    model <- run_lm(frame, exported$contrasts, tol)
   } else if (inherits(model, "lm")) {
     check_least_squares(model, "Give its estimates and covariance to impreg.from_estimates.")
     model <- with_plain_columns(model, stats::model.frame(model))
-    exported <- export_model(model$model, model$contrasts, model$call, most_columns)
+    tol <- lm_tolerance(model)
+    frame <- if (length(cluster)) with_clusters(model$model, model, grouping) else model$model
+    exported <- export_model(frame, model$contrasts, model$call, most_columns)
+    if (anyNA(frame)) model <- run_lm(frame, model$contrasts, tol)
   } else {
     refuse("model must be an R lm or model frame; got ", shown(model), ".")
   }
-  c(exported[c("plain", "columns")], list(lm = export_lm(model), tol = lm_tolerance(model)))
+  if (!is.null(grouping)) exported <- with_groups(exported, frame, grouping)
+  c(exported[c("plain", "columns")], list(lm = export_lm(model), tol = tol))
 }
 
 # lm() on raw columns, with R's default coding whatever this session's options and locale are.

@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import impreg
 from impreg.data import ReadOptions, open_table, resolve_column, to_column, to_pandas
 from impreg.errors import ImpregError
 from tests.data.helpers import cells, chunks_of, read
@@ -212,3 +213,14 @@ def test_a_clean_csv_loads_no_table_library(tmp_path):
         "table.head(table.names); assert not {'pandas', 'polars', 'dask'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.csv"], check=True)
+
+
+def test_a_column_of_periods_is_refused_with_remedies_that_work():
+    quarters = pd.Series(pd.period_range("2020Q1", periods=3, freq="Q").repeat(2))
+    rows = pd.DataFrame({"y": [1, 2, 4, 3, 5, 7], "quarter": quarters})
+    with pytest.raises(ImpregError, match=r"astype\(str\) for groups.*to_timestamp"):
+        impreg.fit("y ~ quarter", rows)
+    assert len(impreg.fit("y ~ quarter", rows.assign(quarter=quarters.astype(str))).names) == 3
+    assert (
+        len(impreg.fit("y ~ quarter", rows.assign(quarter=quarters.dt.to_timestamp())).names) == 2
+    )

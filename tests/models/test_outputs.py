@@ -96,6 +96,15 @@ def test_reports_verify(counts, prior, exponentiate, folder):
     assert verify(folder / "report.html").differences == []
 
 
+def test_correlations_are_not_taken_for_covariances(folder, capsys):
+    (folder / "analysis.toml").write_text(ANALYSIS)
+    (folder / "table.csv").write_text("term,estimate,se,x,z\nx,0.5,0.1,1,0.3\nz,1,0.2,0.3,1\n")
+    assert main(["run", "analysis.toml"]) != 0
+    assert "not correlations" in capsys.readouterr().err
+    (folder / "table.csv").write_text("term,estimate,se,x,z\nx,0.5,0.1,0.011,0\nz,1,0.2,0,0.04\n")
+    assert main(["run", "analysis.toml"]) == 0
+
+
 def test_an_analysis_of_estimates_is_verified_against_its_table(folder, capsys):
     (folder / "table.csv").write_text("term,estimate,se\nx,0.5,0.1\n")
     (folder / "analysis.toml").write_text(ANALYSIS)

@@ -150,3 +150,27 @@ fit = impreg.fit("y ~ \u5e74", data, impreg.Prior({"(Intercept)": 0}, 0))
 print(impreg.r.cross_check(fit, data).passed)
 """
     assert run_python(script) == "True\n"
+
+
+def test_robust_and_clustered_errors_are_those_of_sandwich(r, tmp_path):
+    home = r("new.env()")
+    r("rows <- transform(mtcars, firm = replace(carb, 3, NA))", home)
+    model = r("model <- lm(mpg ~ wt + factor(am), rows, subset = hp > 60)", home)
+    complete = "update(model, subset = hp > 60 & !is.na(firm))"
+    for options, covariance in (
+        ({"vcov": "HC3"}, "sandwich::vcovHC(model)"),
+        ({"cluster": "firm"}, f"sandwich::vcovCL({complete}, ~firm)"),
+    ):
+        fit = impreg.r.fit(model, PRIOR, **options)
+        expected = list(r(f"sqrt(diag({covariance}))", home))
+        assert fit.summary().ls_se.tolist() == pytest.approx(expected)
+        assert inference_of(fit).data.cross_check.passed
+    r("saveRDS")(model, str(tmp_path / "model.rds"))
+    for given in tmp_path / "model.rds", r("model.frame(model)", home):
+        assert impreg.r.fit(given, vcov="HC3").breakdown().ls_se.tolist() == pytest.approx(
+            list(r("sqrt(diag(sandwich::vcovHC(model)))", home))
+        )
+        with pytest.raises(ImpregError, match="does not hold"):
+            impreg.r.fit(given, cluster="firm")
+    with pytest.raises(ImpregError, match="could not find the clusters"):
+        impreg.r.fit(model, cluster="plant")

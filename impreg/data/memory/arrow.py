@@ -47,6 +47,16 @@ def from_arrow(array: Any, name: str, *, dates: bool = False) -> Column:
 
 def unusable(name: str, kind: object) -> ImpregError:
     """Make the error for a column of a type that no model can use."""
+    if "pandas.period" in str(kind):
+        return ImpregError(
+            f'Column "{name}" holds pandas periods, which could be groups or dates. Convert it '
+            "with .astype(str) for groups, or with .dt.to_timestamp() for dates."
+        )
+    if "pandas.interval" in str(kind):
+        return ImpregError(
+            f'Column "{name}" holds pandas intervals. Convert it with .astype(str) for groups, or '
+            "give their midpoints."
+        )
     return ImpregError(
         f'Column "{name}" holds values of type {kind}. '
         "A model can use numbers, text, categories, logicals and dates."
