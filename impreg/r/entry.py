@@ -161,7 +161,9 @@ def extreme_prior(fit: Fit, *arguments: Any) -> Fields | None:
 
 @_offered
 def attribute(fit: Fit, name: str) -> Any:
-    return getattr(fit, name)
+    value = getattr(fit, name)
+    # A count of trials or events may be too large for R's integers.
+    return float(value) if isinstance(value, int) and value >= 2**31 else value
 
 
 @_offered

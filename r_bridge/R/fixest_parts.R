@@ -59,7 +59,7 @@ fixest_glm_parts <- function(model, parts) {
     }
     return(parts)
   }
-  y <- default_to(model$y, means + model$residuals)
+  y <- default_to(model$y, round(means + model$residuals, 10L))
   weights <- default_to(model$weights, rep(1, length(y)))
   kept <- estimated_names(parts)
   if (!identical(nrow(parts$columns), length(y)) || !all(kept %in% colnames(parts$columns))) {

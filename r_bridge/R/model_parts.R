@@ -159,6 +159,9 @@ with_outcome <- function(parts, y, weights, offset, model = NULL) {
   }
   parts$nobs <- default_to(trials, parts$nobs)
   if (family == "binomial" && parts$nobs > sum(weights > 0)) parts$about$unit <- "trial"
+  if (!isTRUE(parts$refits_are_own) && is.null(parts$about$events) && any(weights * y > 0)) {
+    weights <- weights / min(1, mean((weights * y)[weights * y > 0])) # Tiny amounts are not few.
+  }
   parts$holding <- glm_refits(y, weights, default_to(offset, 0), family, refitted_link(parts))
   parts
 }
@@ -170,7 +173,8 @@ refitted_link <- function(parts) {
 }
 
 whole_total <- function(values) {
-  if (all(abs(values - round(values)) < 1e-6)) as.double(sum(round(values)))
+  rounded <- round(values)
+  if (all(abs(values - rounded) < 1e-12 + 1e-9 * rounded)) as.double(sum(rounded))
 }
 
 # A model that kept no rows looks its data up by name, and the name may now stand for other data.

@@ -20,6 +20,9 @@ glm_refits <- function(y, weights, offset, family, link) {
   }
   refits(function(free, held, value, start) {
     shift <- offset + value * held
+    if (!ncol(free)) {
+      return(c(-deviance(shift) / 2, sum(held * scores(shift))))
+    }
     refit_from <- function(start, steps) {
       fit <- stats::glm.fit(
         free, y, weights,
@@ -31,7 +34,7 @@ glm_refits <- function(y, weights, offset, family, link) {
       # From a poor start glm.fit() can run off to a flat region, and call that convergence.
       allowed <- 1e-3 * crossprod(abs(free), abs(own) + 1 / length(y))
       if (any(abs(crossprod(free, own)) > allowed)) stop("the fit is not at a maximum")
-      c(-fit$deviance / 2, sum(held * own), fit$coefficients, if (ncol(free)) chol2inv(fit$R))
+      c(-fit$deviance / 2, sum(held * own), fit$coefficients, chol2inv(fit$R))
     }
     tryCatch(refit_from(start, 50L), error = function(error) {
       refit_from(in_short_steps(free, shift, start, deviance, scores), 1L)

@@ -208,8 +208,10 @@ def test_robust_errors_with_few_events_are_warned_of():
 
 def test_small_shares_are_not_taken_for_few_events():
     family = sm.families.Poisson()
-    model = smf.glm("I(count / 500) ~ x + g", DATA, family=family).fit(scale="X2")
-    assert "too few" not in str(impreg.from_model(model, Prior({"g": 0}, n0=5)))
+    model = smf.glm("I(count / 1e7) ~ x + g", DATA, family=family).fit(scale="X2")
+    text = str(impreg.from_model(model, Prior({"g": 0}, n0=5)))
+    assert "120 rows. Covariance" in text
+    assert "too few" not in text
 
 
 def test_overrides_and_terms():

@@ -172,5 +172,5 @@ def test_robust_and_clustered_errors_are_those_of_sandwich(r, tmp_path):
         )
         with pytest.raises(ImpregError, match="does not hold"):
             impreg.r.fit(given, cluster="firm")
-    with pytest.raises(ImpregError, match="could not find the clusters"):
+    with pytest.raises(ImpregError, match="'plant' not found"):
         impreg.r.fit(model, cluster="plant")

@@ -16,7 +16,12 @@ from impreg.likelihood.models.description import ModelDescription, ratio_of
 from impreg.likelihood.models.links import INVERSE_LINKS
 from impreg.likelihood.models.new_columns import formula_columns
 from impreg.likelihood.models.sparsity import lopsided
-from impreg.likelihood.models.summarising import FittedModel, refuse_separation, whole_total
+from impreg.likelihood.models.summarising import (
+    FittedModel,
+    longest_steps,
+    refuse_separation,
+    whole_total,
+)
 
 _VAST_ERROR = 100  # in the linear predictor
 _FAMILIES = {
@@ -35,9 +40,13 @@ def read_result(result: Any) -> FittedModel:
     family, link = _FAMILIES.get(result._method, (None, None))
     cov: Floats = np.asarray(result._vcov)
     sparse: tuple[str, ...] = ()
+    events = None
     if link:
         refuse_separation(list(compress(own, _separated(result))))
-        sparse = tuple(compress(own, _sparse(result, link, np.sqrt(np.abs(np.diag(cov))))))
+        counted = _events(result)
+        errors = longest_steps(counted, np.sqrt(np.abs(np.diag(cov))))
+        sparse = tuple(compress(own, _sparse(result, link, errors)))
+        events = counted if family == "count" else None  # A logit drops groups of all events too.
     covariance = None if result._vcov_type == "iid" else str(result._vcov_type_detail)
     if result._is_clustered:
         covariance = f"clustered by {' and '.join(result._clustervar)}"
@@ -48,7 +57,7 @@ def read_result(result: Any) -> FittedModel:
         link=link,
         ratio=ratio_of(family, link),
         rows=int(result._N_rows),
-        events=_events(result) if family == "count" else None,
+        events=events,
         covariance=covariance,
         is_robust=covariance is not None,
         sparse=sparse,
@@ -137,7 +146,7 @@ def _sparse(result: Any, link: str, errors: Floats) -> Mask:
 
 
 def _events(result: Any) -> float | None:
-    """Count a Poisson model's events. The rows that it dropped as separated have none."""
+    """Count the events of all the rows, also of those that the model dropped as separated."""
     counts = result._Y_untransformed.iloc[:, 0]
     if result._weights_df is not None:
         counts = (counts * result._weights_df.iloc[:, 0]).dropna()

@@ -48,9 +48,10 @@ def read_result(result: Any) -> FittedModel:
     if collinearity.collinear_columns(informative).any():  # Later ones go, as in `lm`.
         kept = collinearity.independent_columns(informative)
     mixes = None if kept.all() else collinearity.dependencies(informative, kept, names)
-    refits = refittable(model, list(compress(names, kept)), columns[:, kept], family, link)
     covariance = _covariance(result, is_collinear=mixes is not None)
     refits_are_own = _is_plain(result) and covariance is None and (family, link) in PROFILED
+    estimated = list(compress(names, kept))
+    refits = refittable(model, estimated, columns[:, kept], family, link, is_own=refits_are_own)
     estimates, cov = _estimates(result, names, kept, mixes, refits if refits_are_own else None)
     sparse: tuple[str, ...] = ()
     if refits is None and (family or type(model).__name__ == "OrderedModel"):
@@ -75,7 +76,7 @@ def read_result(result: Any) -> FittedModel:
         unpredicted=_unpredicted(model),
         **counts,
     )
-    own = dict(zip(compress(names, kept), estimates.tolist(), strict=True))
+    own = dict(zip(estimated, estimates.tolist(), strict=True))
     return FittedModel(
         estimates={name: own.get(name) for name in names},
         cov=cov,

@@ -96,7 +96,7 @@ class Profiler:
         return False
 
     def sparse(self, errors: Floats) -> Mask:
-        """Find the coefficients whose likelihood is far from normal, given the model's `errors`."""
+        """Find the coefficients whose likelihood is far from normal, within `errors`."""
         columns = self._model.columns
 
         def fall(step: Floats) -> float:

@@ -19,8 +19,7 @@ def lopsided(
     """Step to each end of each Wald interval, and compare the signed root deviances there.
 
     `fall` gives the log likelihood that a step in the coefficients loses, and `covariance` is that
-    likelihood's. `errors` are the model's own, and shorten the step if they are smaller: an
-    outcome that is not a count may be far more precise than a count of its size.
+    likelihood's. `errors` shorten the steps, where they are smaller than its own.
     """
     found = np.zeros(len(errors), dtype=bool)
     for position, error in enumerate(errors):

@@ -31,7 +31,13 @@ Search = Callable[[Any, Floats | None], Floats]
 
 
 def refittable(
-    model: Any, names: Sequence[str], columns: Floats, family: str | None, link: str | None
+    model: Any,
+    names: Sequence[str],
+    columns: Floats,
+    family: str | None,
+    link: str | None,
+    *,
+    is_own: bool,
 ) -> Refittable | None:
     """Prepare to refit the model or, if it is not in `PROFILED`, one that is separated with it."""
     if link == "log" and family is None and isinstance(model, sm.GLM) and model.endog.min() == 0:
@@ -43,6 +49,9 @@ def refittable(
     weights = np.ones(len(columns))
     if isinstance(model, sm.GLM):
         weights = weights * model.freq_weights * model.var_weights * model.n_trials
+    amounts = (weights * model.endog)[weights * model.endog > 0]
+    if not is_own and family != "cox" and amounts.size:  # Tiny amounts are not few events.
+        weights = weights / min(1, amounts.mean())
     holding = partial(_holding, _maker(model, weights, family, link))
     return Refittable(tuple(names), columns[weights > 0], holding)
 

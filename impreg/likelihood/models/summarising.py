@@ -87,7 +87,9 @@ def summarise_model(model: FittedModel, wanted: Wanted) -> DataSummary:
     if best is None:
         return data
     profiler = Profiler(model.refittable, best)
-    errors = dict(zip(estimated, estimates.unit_errors, strict=True))
+    errors = dict(
+        zip(estimated, longest_steps(model.description.events, estimates.unit_errors), strict=True)
+    )
     separated = [name for name in itertools.compress(names, profiler.separated) if name in errors]
     if model.refits_are_own and data.df == math.inf:
         _check_maximum(data, best, profiler)
@@ -137,10 +139,19 @@ def _check_maximum(data: DataSummary, best: Refit, profiler: Profiler) -> None:
         )
 
 
+def longest_steps(events: float | None, errors: Floats) -> Floats:
+    """Say how far to step in the check for sparse coefficients, at most.
+
+    An outcome that is not a count may be far more precise than a count of its size, so there the
+    model's own errors are the limit. Among counts, a small error is itself a sign of few events.
+    """
+    return errors if events is None else np.full(len(errors), np.inf)
+
+
 def whole_total(values: Floats) -> float | None:
     """Add up counts, or return None if they are not whole numbers, and so count nothing."""
     rounded = np.round(values)
-    return float(rounded.sum()) if np.allclose(values, rounded, rtol=0, atol=1e-6) else None
+    return float(rounded.sum()) if np.allclose(values, rounded, rtol=1e-9, atol=1e-12) else None
 
 
 def is_same_covariance(given: Any, own: Floats) -> bool:

@@ -195,6 +195,16 @@ test_that("a prior on a coefficient with one event is refused where there is no 
   expect_warning(impreg(coxph(Surv(time, y) ~ t, rows, cluster = id), prior = standard), "too few")
 })
 
+test_that("tiny amounts are not few events, and a tiny robust error does not hide one", {
+  library(survival)
+  rows <- sparse_rows()
+  tiny <- glm(count / 1e7 ~ t + z, quasipoisson, rows)
+  expect_no_warning(impreg(tiny, prior = standard))
+  alone <- coxph(Surv(time, status) ~ factor(ph.ecog), lung, cluster = inst)
+  expect_warning(no_prior(alone, "factor(ph.ecog)3"), "too few")
+  expect_identical(nobs(impreg(glm(count * 1e8 ~ t, poisson, rows))), sum(rows$count) * 1e8)
+})
+
 test_that("n0 does not depend on how Poisson counts or weighted trials are laid out", {
   rows <- transform(sparse_rows(), weight = 0.7 + t)
   merged <- aggregate(cbind(count, time, y, size = 1) ~ t + weight, rows, sum)
