@@ -10,6 +10,8 @@ import_entry <- function() {
     # one and impreg needs none.
     libcurlVersion()
     if (is.null(python_setting())) {
+      # reticulate would take an empty one for a path.
+      withr::local_envvar(RETICULATE_PYTHON = NA, RETICULATE_PYTHON_ENV = NA)
       if (has_private_environment()) use_private_python() else use_python_with_impreg()
     }
   }
@@ -78,7 +80,7 @@ refuse_python <- function(error) {
     "impreg cannot use the Python ",
     if (is.null(setting)) "of this session" else paste("that", setting, "names"),
     " (", first_line(error), "). ",
-    if (!has_private_environment()) "Run impreg::install_impreg() to give it its own. ",
+    if (!has_private_environment()) "Run impreg::install_impreg(), which gives impreg a Python. ",
     if (is.null(setting)) {
       "Restart R, and call impreg before anything else starts Python."
     } else {
@@ -94,7 +96,7 @@ advice_to_drop <- function(setting) {
   } else {
     ".Renviron, your shell's profile or your editor's Python options"
   }
-  paste0("To use impreg's own, remove ", setting, " from ", place, ", and restart R.")
+  paste0("To use impreg's own Python, remove ", setting, " from ", place, ", and restart R.")
 }
 
 # Only an environment is offered this, since Debian's and Homebrew's own Pythons refuse pip.

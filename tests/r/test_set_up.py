@@ -126,7 +126,7 @@ def test_a_python_that_has_impreg_is_used_with_the_r_packages_own_source(user, s
     printed = user.r(
         f'{FIT}; cat(reticulate::py_config()$prefix, reticulate::import("impreg")$`__file__`)',
         R_USER_CACHE_DIR=str(user.home / "empty"),
-        **{setting: values[setting]},
+        **{"RETICULATE_PYTHON": "", setting: values[setting]},
     )
     assert printed == f"{sys.prefix} {user.library}/impreg/python/impreg/__init__.py"
 
