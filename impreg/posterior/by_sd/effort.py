@@ -27,8 +27,8 @@ class Effort(NamedTuple):
 def effort_for(space: PriorSpace, factor: float) -> Effort:
     """Spend more where a bound may lie far from every corner. That needs a σ that priors move."""
     df, size = space.grid.df, len(space.box.bounded)
-    if len(space.grid.variances) == 1:
-        return Effort(SigmaSpan())
+    if len(space.grid.variances) == 1:  # walks are then so cheap that there can be many
+        return Effort(SigmaSpan(), walks=16)
     if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
         tension = space.ranges.tension(factor)
         if df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df:

@@ -19,7 +19,12 @@ _PIECE_CELLS = 200_000
 
 
 class Landscape:
-    """One problem for each measure, side and quantity in `rows`, numbered in that order."""
+    """The heights that a search climbs, over a space of priors.
+
+    A *problem* is one bound: a measure, a side and a quantity in `rows`, numbered in that order.
+    Its *height* at a prior is the measure's score there, negated for a lower bound, so that every
+    problem seeks its highest point.
+    """
 
     def __init__(self, space: PriorSpace, scorers: Sequence[Scorer], rows: Integers) -> None:
         self.space, self.scorers, self._quantities = space, scorers, rows

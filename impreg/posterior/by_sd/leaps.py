@@ -24,43 +24,48 @@ def best_leaps(
     space: PriorSpace, rows: Integers, points: Floats, updates: Updates, judge: Judge
 ) -> tuple[Floats, Floats]:
     """Return each coordinate's farther side, and its gain if a coefficient's best leap moves it."""
-    targets, gains = np.heaviside(0.5 - points, 1), np.zeros(points.shape)
-    mean_targets, sd_targets = np.split(targets, [len(space.radius)], axis=1)
-    mean_gains, sd_gains = np.split(gains, [len(space.radius)], axis=1)
-    shape = *updates.mixtures.means.shape[:2], -1
-    gaps, precisions = space.gaps(updates.offsets), space.precisions(updates.strengths)[:, None]
-    other_gaps = space.gaps(space.offsets(mean_targets).reshape(shape))
+    targets = np.heaviside(0.5 - points, 1)
+    of_sd, of_mean, of_both = _gains(space, updates, _steps(space, rows, updates, targets), judge)
+    with_sd, with_mean = np.maximum(of_sd, of_both), np.maximum(of_mean, of_both)
+    mean_gains = np.where(with_mean > of_sd, with_mean, 0)[:, space.ranged_means]
+    if not isinstance(space, SeparateSpace):
+        return targets, np.hstack([mean_gains, np.zeros((len(points), 1))])
+    return targets, np.hstack([mean_gains, np.where(with_sd > of_mean, with_sd, 0)])
 
-    is_separate = isinstance(space, SeparateSpace)  # sds that move together cannot leap alone
-    other_precisions = precisions
-    if is_separate:
+
+def _steps(space: PriorSpace, rows: Integers, updates: Updates, targets: Floats) -> Step:
+    """Return the way from each prior to its targets, as (groups, members, s, 1)."""
+    mean_targets, sd_targets = np.split(targets, [len(space.radius)], axis=1)
+    shape = *updates.mixtures.means.shape[:2], -1
+    other_gaps = space.gaps(space.offsets(mean_targets).reshape(shape))
+    precisions = other_precisions = space.precisions(updates.strengths)[:, None]
+    if isinstance(space, SeparateSpace):  # sds that move together cannot leap one at a time
         other_precisions = space.strengths(rows[:, None], sd_targets)[0].reshape(shape)
-    step = Step(
-        precisions[..., None],
-        (other_precisions - precisions)[..., None],
-        (other_gaps - gaps)[..., None],
-    )
+    step = precisions, other_precisions - precisions, other_gaps - space.gaps(updates.offsets)
+    return Step(*(each[..., None] for each in step))
+
+
+def _gains(
+    space: PriorSpace, updates: Updates, step: Step, judge: Judge
+) -> tuple[Floats, Floats, Floats]:
+    """Return the (problems, s) gains from a leap of the sd alone, the mean alone, and both."""
     means, variances, covariances = updates.by_coefficient
-    own = Coefficient(gaps[..., None] - means, variances, covariances)
+    own = Coefficient(space.gaps(updates.offsets)[..., None] - means, variances, covariances)
     log_weight, _, mean, variance = (field[:, :, None] for field in updates.mixtures)
     now = Components(log_weight, mean, variance)
 
     def gains_with(after: Components) -> Floats:
-        fields = after.log_weight, after.mean, np.maximum(after.variance, 1e-14 * now.variance)
-        each = (
-            field.reshape(len(points), *means.shape[2:]) for field in np.broadcast_arrays(*fields)
+        least = 1e-14 * now.variance  # rounding may have taken it below zero
+        fields = np.broadcast_arrays(
+            after.log_weight, after.mean, np.maximum(after.variance, least)
         )
-        return judge(Mixtures.of(*each))
+        return judge(Mixtures.of(*(field.reshape(-1, *means.shape[2:]) for field in fields)))
 
-    of_sd = of_mean = of_both = np.zeros((len(points), len(space.box.bounded)))
-    if not is_separate:
-        of_mean = gains_with(with_other_mean(now, own, step.precision, step.added_mean))
-    elif not space.ranged_means.size:
+    if not space.ranged_means.size:
         of_sd = gains_with(with_other_sd(now, own, step)[0])
-    else:
-        of_sd, of_mean, of_both = map(gains_with, with_each_change(now, own, step))
-    if is_separate:
-        sd_gains[:] = np.where(np.maximum(of_sd, of_both) > of_mean, np.maximum(of_sd, of_both), 0)
-    of_mean = np.maximum(of_mean, of_both)
-    mean_gains[:] = np.where(of_mean > of_sd, of_mean, 0)[:, space.ranged_means]
-    return targets, gains
+        return of_sd, np.zeros_like(of_sd), np.zeros_like(of_sd)
+    if not isinstance(space, SeparateSpace):
+        of_mean = gains_with(with_other_mean(now, own, step.precision, step.added_mean))
+        return np.zeros_like(of_mean), of_mean, np.zeros_like(of_mean)
+    by_sd, by_mean, by_both = with_each_change(now, own, step)
+    return gains_with(by_sd), gains_with(by_mean), gains_with(by_both)

@@ -58,8 +58,8 @@ def sigma_grid(df: float, tension: Tension, tail: float) -> SigmaGrid:
     highest = _upper_reach(df + tension.by_data, decay, lost)
     if decay - tension.by_prior / 4 > _SLOWEST_DECAY:
         highest = min(highest, _upper_reach(df, decay - tension.by_prior / 4, lost))
-    logs = step * np.arange(math.floor(lowest / step), math.ceil(min(highest, 150) / step) + 1)
-    return grid_at(df, logs)
+    first, last = math.floor(lowest / step), math.ceil(min(highest, 150) / step)
+    return grid_at(df, step * np.arange(first, last + 1, dtype=np.float64))
 
 
 def grid_at(df: float, logs: Floats) -> SigmaGrid:

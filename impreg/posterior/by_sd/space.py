@@ -132,12 +132,15 @@ class PriorSpace(ABC):
 
     def strengths(self, rows: Integers, points: Floats) -> tuple[Floats, Floats]:
         """Return the strengths at some coordinates, and their derivatives in them."""
-        factors = self.factors[rows[:, :1]]
-        weakest, strongest = factors * self.weakest, factors * self.strongest
-        start = weakest + 1 / self.sensitivity
-        length = np.log1p((strongest - weakest) / start)
-        strengths = weakest + start * np.expm1(points * length)
+        weakest, length = self.factors[rows[:, :1]] * self.weakest, self.log_lengths(rows)
+        strengths = weakest + (weakest + 1 / self.sensitivity) * np.expm1(points * length)
         return strengths, (strengths + 1 / self.sensitivity) * length
+
+    def log_lengths(self, rows: Integers) -> Floats:
+        """Return the length of each range of strengths, on the scale of its coordinate."""
+        factors = self.factors[rows[:, :1]]
+        start = factors * self.weakest + 1 / self.sensitivity
+        return np.log1p(factors * (self.strongest - self.weakest) / start)
 
     def offsets(self, mean_points: Floats) -> Floats:
         return self.radius * (2 * mean_points - 1)

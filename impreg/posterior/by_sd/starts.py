@@ -30,7 +30,8 @@ def corners(varies: Mask, means: int, count: int) -> Floats:
     rng = np.random.default_rng(0)
     drawn = rng.random((count, len(varies)))
     narrow_shares = np.resize([0, 1, 0.5, 0.25, 0.75], count)[:, None]
-    return np.hstack([drawn[:, :means] < 0.5, drawn[:, means:] < narrow_shares]) * varies * 1.0
+    is_high = np.hstack([drawn[:, :means] < 0.5, drawn[:, means:] < narrow_shares])
+    return (is_high & varies).astype(np.float64)
 
 
 def best_apart(heights: Floats, points: Floats, count: int) -> Integers:
