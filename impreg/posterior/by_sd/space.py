@@ -19,6 +19,7 @@ from impreg.posterior.sets import OnePrior
 from impreg.posterior.spectrum import diagonalise_each
 
 _TINY = 1e-300
+_PINNING = 13.0  # the log of a strength, over the least that matters, that all but fixes a value
 
 
 @dataclass
@@ -132,11 +133,15 @@ class PriorSpace(ABC):
 
     def strengths(self, rows: Integers, points: Floats) -> tuple[Floats, Floats]:
         """Return the strengths at some coordinates, and their derivatives in them."""
-        weakest, length = self.factors[rows[:, :1]] * self.weakest, self.log_lengths(rows)
+        weakest, length = self.factors[rows[:, :1]] * self.weakest, self._log_lengths(rows)
         strengths = weakest + (weakest + 1 / self.sensitivity) * np.expm1(points * length)
         return strengths, (strengths + 1 / self.sensitivity) * length
 
-    def log_lengths(self, rows: Integers) -> Floats:
+    def short_of_pinning(self, rows: Integers, points: Floats) -> Floats:
+        """Draw back each strength's coordinate to where more strength would still be felt."""
+        return np.minimum(points, _PINNING / np.maximum(self._log_lengths(rows), _PINNING))
+
+    def _log_lengths(self, rows: Integers) -> Floats:
         """Return the length of each range of strengths, on the scale of its coordinate."""
         factors = self.factors[rows[:, :1]]
         start = factors * self.weakest + 1 / self.sensitivity

@@ -33,11 +33,11 @@ def summits(landscape: Landscape, effort: Effort) -> Climbers:
     else:
         climbers = _from_lattice(landscape) if has_lattice else _from_corners(landscape, effort)
     if coordinates <= 2:
-        return _highest(climbers, 1)
+        return _unpinned(landscape, _highest(climbers, 1))
     climbers = _followed(landscape, climbers)
     if _can_walk(landscape) and (effort.inside_starts or not has_lattice):
         climbers = _shaken(landscape, climbers, effort)
-    return climbers
+    return _unpinned(landscape, climbers)
 
 
 def _from_lattice(landscape: Landscape) -> Climbers:
@@ -143,6 +143,18 @@ def _shaken(landscape: Landscape, best: Climbers, effort: Effort) -> Climbers:
     if not found.problems.size:
         return best
     return _highest(Climbers.joined(best, _followed(landscape, _highest(found, count))), 1)
+
+
+def _unpinned(landscape: Landscape, best: Climbers) -> Climbers:
+    """Climb again from wider sds, where one is so tiny that the ground around it is level."""
+    on_means, on_sds = np.split(best.points, [len(landscape.space.radius)], axis=1)
+    wider = landscape.space.short_of_pinning(landscape.rows[best.problems, None], on_sds)
+    is_pinned = (wider < on_sds).any(axis=1)
+    if not is_pinned.any():
+        return best
+    others = landscape.look(best.problems[is_pinned], np.hstack([on_means, wider])[is_pinned])
+    landscape.climb(others)
+    return _highest(Climbers.joined(best, others), 1)
 
 
 def _at_each(landscape: Landscape, problems: Integers, points: Floats) -> Climbers:

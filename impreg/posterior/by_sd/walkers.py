@@ -22,9 +22,6 @@ from impreg.posterior.by_sd.space import PriorSpace, Updates
 
 # For each kind of move, whether it changes the mean, and whether it changes the sd.
 CHANGES_MEAN, CHANGES_SD = np.array([False, True, True]), np.array([True, False, True])
-# The log of the greatest change of precision that an update survives. Past it a prior all but
-# fixes its coefficient, so that a walk loses nothing by stopping short.
-_LONGEST = 13.0
 
 
 class Covariances:
@@ -74,9 +71,8 @@ class Walkers:
         most_steps: int,
     ) -> None:
         on_means, on_sds = np.split(np.array([points, others]), [len(space.radius)], axis=2)
-        on_sds = np.minimum(
-            on_sds, _LONGEST / np.maximum(space.log_lengths(rows[:, None]), _LONGEST)
-        )
+        # Rounding would spoil an update from or to a prior that pins its coefficient.
+        on_sds = space.short_of_pinning(rows[:, None], on_sds)
         gaps = space.gaps(space.offsets(on_means)).swapaxes(1, 2)
         # The precision in force comes first, and then the other.
         self._precisions = space.strengths(rows[:, None], on_sds)[0].swapaxes(1, 2).copy()
