@@ -15,6 +15,7 @@ from benchmarks import (
     hard_cases,
     in_python,
     processes,
+    reports,
     search,
 )
 from benchmarks.results import HEADER
@@ -26,7 +27,7 @@ RACES = {
     "priors": against_stan.results,
     "process": processes.results,
 }
-PARTS = [*RACES, "grid", "scale", "agreement", "search"]
+PARTS = [*RACES, "grid", "reports", "scale", "agreement", "search"]
 
 
 def machine() -> str:
@@ -56,6 +57,8 @@ def main(parts: list[str]) -> None:
             print(result.row(), flush=True)
     if "grid" in parts:
         print("", *grid.report(), sep="\n")
+    if "reports" in parts:
+        print("", *reports.report(), sep="\n")
     if "scale" in parts:
         print("", *processes.scale(), sep="\n")
     if "agreement" in parts:

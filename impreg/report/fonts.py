@@ -64,7 +64,9 @@ def embedded(text: str, own: Path | None) -> EmbeddedFonts:
     if own:
         lacking(own, "")  # A wrong path is refused even if the font is not needed.
     # Counters and list markers are written by the style sheet, so they are not in the text.
-    wanted = frozenset(text + "0123456789.•" + REPLACEMENT)
+    wanted = frozenset(text + "0123456789.•")
+    if _has_uncovered(wanted, own):
+        wanted |= {REPLACEMENT}
     rules = [_font_face("impreg-text", font, wanted, style) for font, style in _FACES.items()]
     missing = frozenset().union(*(lacking(font, wanted) for font in _FACES))
     for index, font in enumerate(fallbacks(own)):
@@ -83,6 +85,14 @@ def warn_of(missing: frozenset[str], consequence: str) -> None:
     if missing:
         names = [f"{character} (U+{ord(character):04X})" for character in sorted(missing)]
         warn(f"No font that comes with impreg covers {listing(names, 20)}. {consequence}")
+
+
+def _has_uncovered(characters: frozenset[str], own: Path | None) -> bool:
+    for font in fallbacks(own):
+        characters = lacking(font, characters)
+        if not characters:
+            return False
+    return True
 
 
 @functools.lru_cache(maxsize=16)

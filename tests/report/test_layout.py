@@ -87,6 +87,16 @@ def test_a_tally_with_conflict_leaves_room_for_its_panels():
     assert_page_one_stands_alone(laid_out(nine))
 
 
+def test_a_long_verdict_wraps_and_the_ranges_beside_it_do_not():
+    scenarios = {"far": Prior({"Treat": 30}, (100, 400))}
+    pages = laid_out(fits.anorexia, threshold=9.123456789012, scenarios=scenarios)
+    every_box = (box for page in pages for box in page._page_box.descendants())
+    cells = [box for box in every_box if isinstance(box, boxes.TableCellBox)]
+    ranges = [cell for cell in cells if cell.element.find("span") is not None]
+    assert ranges
+    assert all(len(cell.children) == 1 for cell in ranges)
+
+
 def test_figures_that_must_go_overleaf_leave_no_page_half_empty():
     pages = laid_out(fits.birthweight, question="A long question. " * 250)
     assert {"first-figures", "prior"} <= set(pages[1].anchors)

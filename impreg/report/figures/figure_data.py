@@ -89,16 +89,19 @@ def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
     side = "right" if scale.power > 0 else "left"
     caption = (
         f"Posterior bounds against {_STRENGTHS[scale.name]}, on a logarithmic scale, with the "
-        f"prior means held to their stated ranges. The prior counts for most on the {side}. The "
-        "verdict changes at each tipping point."
+        f"prior means held to their stated ranges. The prior counts for most on the {side}."
     )
+    if any(findings.tipping_points(quantity) for quantity in quantities):
+        caption += " The verdict changes at each tipping point."
     if scale.name == "factor":
         caption += " At a factor of 1, the bounds are those of the tables."
         if findings.footing.has_flat_end:
             caption += " A range that ends in a flat prior includes it at every factor."
     elif findings.inference.n0.lower == 0:
         caption += " The flat prior in the set is drawn at the edge."
-    if findings.has_dear_tipping and len(quantities) > 1:
+    if findings.has_dear_tipping and not findings.followed:
+        caption += " Only the loss of the data’s own result is marked."
+    elif findings.has_dear_tipping and len(quantities) > 1:
         first = findings.label(findings.followed[0])
         caption += f" Except for {first}, only the loss of the data’s own result is marked."
     if findings.is_dear:

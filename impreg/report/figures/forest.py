@@ -14,7 +14,9 @@ from impreg.report.results.quantity import Bounds, Estimate, Quantity
 from impreg.report.results.units import unit_of
 
 # These are in inches.
-_WIDTH, _ROW, AXIS_HEIGHT = 4.7, 0.22, 0.52
+_WIDTH, _AXIS_HEIGHT, _ARROW = 4.7, 0.52, 0.035
+_USUAL_ROW, _LEAST_ROW, _GREATEST_ROW = 0.22, 0.135, 0.7
+_SECOND_LINE, _CHARACTERS = 0.16, 9.5  # of an axis's title, and how many it has in an inch
 # Quantities share an axis unless it would be this many times longer than one of them needs.
 _MOST_SQUEEZE = 6
 _LONGEST_NAME = 16
@@ -28,9 +30,15 @@ class _Row(NamedTuple):
 
 
 def forest(
-    findings: AnyFindings, estimates: Sequence[Estimate], scenarios: Sequence[str] | None = None
+    findings: AnyFindings,
+    estimates: Sequence[Estimate],
+    scenarios: Sequence[str] | None = None,
+    room: Pair | None = None,
 ) -> Drawing:
-    """Draw a panel for each quantity, with the named scenarios or else all of them."""
+    """Draw a panel for each quantity, with the named scenarios or else all of them.
+
+    The rows are spaced to fill the width and height of `room`, if each axis is drawn only once.
+    """
     drawn = list(findings.scenarios) if scenarios is None else scenarios
     rows = {each.name: _rows(findings, each, drawn) for each in estimates}
     spans = {each.name: _span(each, rows[each.name]) for each in estimates}
@@ -40,7 +48,11 @@ def forest(
         axes |= dict.fromkeys(
             [each.name for each in group], value_axes.fitted(findings, group, values)
         )
-    panels = tuple(_panel(each, axes[each.name], rows[each.name]) for each in estimates)
+    most_rows, spacing = max(map(len, rows.values())), _USUAL_ROW
+    if room:
+        spare = room[1] - _AXIS_HEIGHT * len(set(axes.values()))
+        spacing = min(max(spare / (most_rows * len(rows)), _LEAST_ROW), _GREATEST_ROW)
+    panels = tuple(_panel(each, axes[each.name], rows[each.name], spacing) for each in estimates)
     caption = (
         f"Thick bars span the means over a set of priors, and thin lines the {findings.percent} "
         "intervals. The dashed line is the threshold."
@@ -54,7 +66,10 @@ def forest(
         LegendKey(f"{findings.percent} interval", drawing.POSTERIOR_INTERVAL),
         LegendKey("Threshold", drawing.THRESHOLD),
     )
-    size = _WIDTH, AXIS_HEIGHT + _ROW * max(map(len, rows.values()))
+    width, height = room[0] if room else _WIDTH, _AXIS_HEIGHT + spacing * (most_rows + 0.2)
+    if any("\n" in x.label or len(x.label) > _CHARACTERS * width for x in axes.values()):
+        height += _SECOND_LINE
+    size = width, height
     return Drawing("bounds", caption, size, 1, panels, legend)
 
 
@@ -118,14 +133,17 @@ def _units(findings: AnyFindings, estimate: Estimate) -> set[Hashable]:
     return {unit_of(inference.data, estimate.what), *sds}
 
 
-def _panel(estimate: Estimate, x: PlotAxis, rows: Sequence[_Row]) -> Panel:
+def _panel(estimate: Estimate, x: PlotAxis, rows: Sequence[_Row], spacing: float) -> Panel:
     upwards = rows[::-1]
     heights = tuple(map(float, range(len(rows))))
     y = PlotAxis("", (-0.6, len(rows) - 0.4), heights, tuple(row.name for row in upwards))
     marks = [mark(drawing.THRESHOLD, [estimate.threshold] * 2, y.limits)]
     for height, row in zip(heights, upwards, strict=True):
         thin, thick = row.styles
-        marks += [_bar(thin, x, row.interval, height), *_arrows(thin, x, row.interval, height)]
+        marks += [
+            _bar(thin, x, row.interval, height),
+            *_arrows(thin, x, row.interval, height, _ARROW / spacing),
+        ]
         if thick.shape == "line":
             marks.append(_bar(thick, x, row.means, height))
         elif math.isfinite(row.means[0]):
@@ -144,11 +162,11 @@ def _bar(style: Style, x: PlotAxis, ends: Pair, height: float) -> Mark:
     return mark(style, (low - extra, high + extra), (height, height))
 
 
-def _arrows(style: Style, x: PlotAxis, ends: Pair, height: float) -> list[Mark]:
+def _arrows(style: Style, x: PlotAxis, ends: Pair, height: float, rise: float) -> list[Mark]:
     """Mark each end that is cut off, so that the interval does not look shorter than it is."""
-    step = (x.limits[1] - x.limits[0]) / 45
+    step = (x.limits[1] - x.limits[0]) / 55
     return [
-        mark(style, (edge + back, edge, edge + back), (height - 0.2, height, height + 0.2))
+        mark(style, (edge + back, edge, edge + back), (height - rise, height, height + rise))
         for end, edge, back in zip(ends, x.limits, (step, -step), strict=True)
         if (edge - end) * back > 0
     ]

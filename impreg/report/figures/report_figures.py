@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from impreg.report.figures import figure_data
+from impreg.report.figures.canonical_set import canonical
 from impreg.report.figures.drawing import Drawing
-from impreg.report.figures.forest import AXIS_HEIGHT, forest
+from impreg.report.figures.forest import forest
 from impreg.report.figures.verdict_map import verdict_map
 from impreg.report.results.findings import Findings
 from impreg.report.results.focus import USUAL_FOCUS
@@ -14,15 +15,20 @@ from impreg.report.results.quantity import Quantity
 
 # These are in inches.
 _HALF_PAGE = (3.25, 2.75)
-_FOREST_HEIGHT, _LEAST_ROW, _GREATEST_ROW = 2.6, 0.135, 0.7
+_FOREST_ROOM = (3.25, 2.6)
+_MOST_STACKED_SCENARIOS = 2
 _MOST_SCENARIO_ROWS = 6
 _MOST_PANELS = 6
 
 
 def are_side_by_side(findings: AnyFindings) -> bool:
     """Tell whether page one's figures must share a row. Only its shortest text leaves two."""
-    is_long = len(findings.focus) > 1 or findings.provenance.model is not None
-    return bool(findings.scenarios) or (is_long and isinstance(findings, Findings))
+    if isinstance(findings, NoPriorFindings):
+        return bool(findings.scenarios)
+    has_caveats = findings.provenance.model is not None
+    return (
+        len(findings.focus) > 1 or has_caveats or len(findings.scenarios) > _MOST_STACKED_SCENARIOS
+    )
 
 
 def with_prior(findings: Findings) -> dict[str, Drawing]:
@@ -36,6 +42,8 @@ def with_prior(findings: Findings) -> dict[str, Drawing]:
         drawings["map"] = verdict_map(findings, [mapped], _HALF_PAGE if is_paired else None)
     if len(findings.bounded) == 2:
         drawings["region"] = figure_data.region(findings, findings.bounded)
+    if len(findings.bounded) == 2 and findings.canonical:
+        drawings["canonical"] = canonical(findings, findings.bounded)
     if findings.scale:
         drawings["strength"] = figure_data.strength(findings, quantities)
     return drawings
@@ -73,21 +81,15 @@ def _narrow_forest(findings: AnyFindings) -> Drawing:
 
     room = _MOST_SCENARIO_ROWS // min(len(findings.focus), USUAL_FOCUS)
     chosen = sorted(findings.scenarios, key=changes_nothing)[:room]
-    drawing = forest(
-        findings, findings.focus, [each for each in findings.scenarios if each in chosen]
-    )
+    in_order = [name for name in findings.scenarios if name in chosen]
+    drawing = forest(findings, findings.focus, in_order, _FOREST_ROOM)
     axes = [panel.x for panel in drawing.panels]  # Neighbours that share one draw it only once.
     titled = [
         replace(panel, title=findings.short_label(each.name))
         for panel, each in zip(drawing.panels, findings.focus, strict=True)
     ]
     panels = tuple(sorted(titled, key=lambda panel: axes.index(panel.x)))
-    rows = max(len(panel.y.ticks) for panel in drawing.panels)
-    spare = _FOREST_HEIGHT - AXIS_HEIGHT * len(set(axes))
-    row = min(max(spare / (rows * len(panels)), _LEAST_ROW), _GREATEST_ROW)
-    return replace(
-        drawing, panels=panels, size=(_HALF_PAGE[0], AXIS_HEIGHT + row * (rows + 0.2)), legend=()
-    )
+    return replace(drawing, panels=panels, legend=())
 
 
 def _to_map(findings: Findings) -> str | None:

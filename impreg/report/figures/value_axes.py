@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from impreg.report.characters import shortened
+from impreg.report.characters import display_width
 from impreg.report.figures import axis
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.numbers import Pair
@@ -11,7 +11,7 @@ from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.quantity import Estimate, Quantity
 from impreg.report.results.units import RESPONSE, unit_of
 
-_LONGEST_NAME = 20
+_LONGEST_NAME = 26
 
 
 def fitted(
@@ -57,18 +57,26 @@ def with_threshold(values: list[float], estimate: Estimate) -> list[float]:
 
 
 def _title(findings: DataFindings, estimates: Sequence[Estimate]) -> str:
+    """Say what the values are. A name too long for an axis is left to the panel's heading."""
     data, first = findings.inference.data, estimates[0]
-    names = [shortened(each.label, _LONGEST_NAME) for each in estimates]
+    name = first.label if len(estimates) == 1 and _is_short(first.label) else ""
     if first.ratio:
         kind = first.ratio.capitalize() if first.is_exponentiated else f"Log {first.ratio}"
-        return f"{kind} for {names[0]}" if len(names) == 1 else kind
-    response = shortened(findings.label(data.design.response), _LONGEST_NAME)
-    has_response = findings.provenance.formula is not None
-    if has_response and all(_is_contrast(findings, each) for each in estimates):
+        return f"{kind} for {name}" if name else kind
+    response = findings.label(data.design.response)
+    if findings.provenance.formula is None or not _is_short(response):
+        response = "the response"
+    if findings.provenance.formula and all(_is_contrast(findings, each) for each in estimates):
         return f"Difference in {response}"
-    if len(names) > 1:
-        return f"Coefficients for {response}" if has_response else "Coefficients"
-    return f"Coefficient of {names[0]}" if first.name in data.names else names[0]
+    if len(estimates) > 1:
+        return f"Coefficients for {response}"
+    if first.name not in data.names:
+        return name or "Combination of coefficients"
+    return f"Coefficient of {name}" if name else "Coefficient"
+
+
+def _is_short(name: str) -> bool:
+    return display_width(name) <= _LONGEST_NAME
 
 
 def _is_contrast(findings: DataFindings, estimate: Estimate) -> bool:

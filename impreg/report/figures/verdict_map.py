@@ -97,8 +97,6 @@ class _Map:
         if self.margin_mark:
             size = rounded_towards(result.notation, self.margin, 0, self.margin)
             targets.append((f"margin {size}", self.margin_mark, anywhere))
-        if self.box:
-            targets.append((self._box_name(), self._stated_priors(), anywhere))
         if result.has_result:
             beyond = anywhere & (_SIDES[result.verdict] * (room.xs - result.safe_mean) > 0)
             near_top = high - (high - low) * np.array([0.1, 0.15])
@@ -108,6 +106,8 @@ class _Map:
                 (f"a sceptic needs\nsd under {result.sceptic_text}", self._sceptic(), ~beyond),
                 (f"any mean {result.verdict}\n{result.safe_text} is safe", safe_line, beyond),
             ]
+        if self.box:
+            targets.append((self._box_name(), self._stated_priors(), anywhere))
         if math.isfinite(result.ls):
             targets.append(("estimate", self._estimate(), anywhere))
         leaders = [leader for target in targets if (leader := room.name_mark(*target))]

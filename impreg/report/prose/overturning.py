@@ -52,8 +52,8 @@ def finding(findings: DataFindings, result: Breakdown) -> str:
     if not result.has_result:
         return f"{interval} includes {threshold}, so there is no result to overturn."
     return (
-        f"{interval} lies {result.verdict} {threshold}, which a sceptic centred on "
-        f"{result.threshold_number} overturns only with a prior sd under {result.sceptic_text}."
+        f"{interval} lies {result.verdict} {threshold}; a sceptic overturns that only with a prior "
+        f"sd under {result.sceptic_text}."
     )
 
 

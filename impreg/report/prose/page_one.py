@@ -42,7 +42,13 @@ def beyond_focus(findings: AnyFindings) -> str:
     if len(rest) <= 2:
         verdicts = series(f"{each.label} ({each.standing})" for each in rest)
         return f"Also under Results{restriction}: {verdicts}."
-    return f"Of {len(rest):,} other quantities, {sentences.counts(rest)}{restriction}; see Results."
+    others = (
+        f"Of {len(rest):,} other quantities, {sentences.counts(rest)}{restriction}; see Results."
+    )
+    if findings.request.focus:
+        return others
+    # A reader must know that the data had a say in what comes first.
+    return f"These were chosen by rule, in part for their clear results. {others}"
 
 
 def sturdiness(findings: AnyFindings) -> str:

@@ -20,6 +20,7 @@ from impreg.report.results.rows import Rows, named_rows, only_row
 
 _MOST_CHEAP = 3  # priors by sd, beyond which each bound takes milliseconds
 _MOST_FOLLOWED = 20
+_MOST_SDS_FOLLOWED = 12  # beyond which a report finds only where each result is first lost
 _MOST_BESIDE_FOCUS = 6  # bounded quantities, beyond which only those in focus are featured
 
 
@@ -195,6 +196,8 @@ class Findings(DataFindings):
             return []
         if self.scale.name == "n0":
             return names
+        if self.has_dear_tipping and self.focus_names and len(self.bounded) > _MOST_SDS_FOLLOWED:
+            return []
         return names[: 1 if self.has_dear_tipping else _MOST_FOLLOWED]
 
     @remembered

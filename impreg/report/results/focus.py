@@ -14,7 +14,7 @@ from impreg.report.results.quantity import Estimate
 from impreg.report.results.request import ReportRequest
 
 USUAL_FOCUS = 3
-_MOST_ROWS = 12
+_MOST_ROWS, _ABRIDGED_ROWS = 16, 10
 _MOST_COLUMNS = 6  # of a term, beyond which its columns are a nuisance
 
 AnEstimate = TypeVar("AnEstimate", bound=Estimate)
@@ -51,7 +51,7 @@ def abridged(
     ranked = sorted(quantities, key=lambda each: (each.name not in named, each.urgency))
     worthy = [each for each in ranked if each.name in named or each.name not in nuisance]
     for each in worthy or ranked:  # A table of one large term shows its most notable columns.
-        if len(kept) < _MOST_ROWS:
+        if len(kept) < _ABRIDGED_ROWS:
             kept.add(each.name)
     return (
         [each for each in quantities if each.name in kept],

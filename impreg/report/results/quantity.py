@@ -70,12 +70,9 @@ class Estimate:
 
     @property
     def full_title(self) -> str:
-        """Give the title with the model's own name, where a label has replaced it."""
+        """Give the title with the model's own name, where nothing else says what a label is."""
         name = harmless(self.name)
-        if name == self.label:
-            return self.title
-        detail = f"{name}: {self.detail}" if self.detail else name
-        return f"{self.label} ({detail})"
+        return self.title if self.detail or name == self.label else f"{self.label} ({name})"
 
     @property
     def threshold_number(self) -> str:

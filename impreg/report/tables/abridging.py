@@ -29,4 +29,5 @@ def within_limit(
     if not rest:
         return table
     verdicts = f": {counts(rest)}" if "Verdict" in table.headings else ""
-    return replace(table, rest=f"{len(rest):,} more{verdicts}. {WHERE}")
+    shown = "Named quantities and the clearest results are shown."
+    return replace(table, rest=f"{len(rest):,} more{verdicts}. {shown} {WHERE}")

@@ -37,14 +37,17 @@ def sensitivity(findings: Findings) -> TextTable:
         f"overturns what the data alone say. Tipping {tipping}: each {_UNITS[unit]} at which the "
         "verdict changes under the stated prior means."
     )
-    if findings.scale and len(findings.followed) < len(rows):
+    if findings.scale and (followed := len(findings.followed)) < len(rows):
+        which = {0: "The rows", 1: "Rows after the first"}.get(followed, f"Rows after {followed}")
         shown = "only where a result is first lost" if findings.has_dear_tipping else "none"
-        note += f" Rows after number {len(findings.followed)} show {shown}; tipping gives them all."
+        note += f" {which} show {shown}; {findings.notation.quoted('impreg tipping')} gives all."
     note += (
         f" Distance: from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "
         "probability under the weakest and the strongest prior with that mean."
     )
-    if len(findings.bounded) > 1:
+    if (
+        len(findings.bounded) > 1 and findings.joint_conflict.conflict == "none"
+    ):  # Else it is in the text.
         note += " " + joint_conflict(findings)
     headings = (
         f"Sceptic {sceptic}",

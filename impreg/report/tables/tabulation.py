@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from impreg.report.characters import harmless
 from impreg.report.numbers import RatioScale, Scale, ends, stated
@@ -140,8 +141,11 @@ def imprecision(findings: Findings) -> TextTable:
         "estimate lies outside the prior means, or through correlation with other bounded "
         "coefficients."
     )
-    headings = ("Prior width", "Posterior width", "Change")
-    return TextTable("Imprecision before and after the data", headings, 3, tuple(rows), note)
+    headings: tuple[str, ...] = ("Prior width", "Posterior width", "Change")
+    if not any(row.cells[-1] for row in rows):  # Every prior mean is fixed.
+        headings, rows = headings[:-1], [replace(row, cells=row.cells[:-1]) for row in rows]
+    caption = "Imprecision before and after the data"
+    return TextTable(caption, headings, len(headings), tuple(rows), note)
 
 
 def flat(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:

@@ -55,7 +55,8 @@ class Content:
     headline: TextTable | None = None
     tables: dict[str, TextTable] = field(default_factory=dict)
     figures_note: str = ""
-    robustness: Sequence[str] = ()
+    robustness: dict[str, str] = field(default_factory=dict)
+    caution: str = ""
     method: Sequence[str] = ()
     references: Sequence[Reference] = ()
 
@@ -92,7 +93,8 @@ def _with_prior(findings: Findings) -> Content:
         tables=full_tables(findings),
         figures=_pictures(report_figures.with_prior(findings)) | common.figures,
         figures_note=_figures_note(findings),
-        robustness=[*_robustness(findings), sentences.conflict_statement(findings)],
+        robustness={each.title: robustness.details(findings, each) for each in findings.focus},
+        caution=sentences.conflict_statement(findings),
         method=method.method(findings),
         references=method.REFERENCES,
     )
@@ -107,10 +109,8 @@ def _with_no_prior(findings: NoPriorFindings) -> Content:
         prior=[overturning.without_variance(findings), *common.prior],
         tables=no_prior_tables.full_tables(findings),
         figures=_pictures(report_figures.with_no_prior(findings)) | common.figures,
-        robustness=[
-            *(overturning.paragraph(findings, each) for each in findings.focus),
-            overturning.ADD_A_PRIOR,
-        ],
+        robustness={each.title: overturning.limits(each) for each in findings.focus},
+        caution=overturning.ADD_A_PRIOR,
         method=method.no_prior_method(findings),
         references=method.REFERENCES if findings.scenarios else (),
     )
@@ -154,7 +154,7 @@ def _common(findings: AnyFindings, heading: str, question: str, prior: str) -> C
         checks=[
             method.checks(findings),
             error_model.unequal_spread(findings),
-            description.cross_check(findings),
+            description.cross_check(findings) if findings.saw_rows else "",
         ],
         provenance=method.provenance(findings),
     )
@@ -162,12 +162,6 @@ def _common(findings: AnyFindings, heading: str, question: str, prior: str) -> C
 
 def _pictures(drawings: dict[str, Drawing]) -> dict[str, PageFigure]:
     return {name: page_figure(each, name) for name, each in drawings.items()}
-
-
-def _robustness(findings: Findings) -> list[str]:
-    """Say how far each verdict in focus can be pushed."""
-    texts = {each.title: robustness.details(findings, each) for each in findings.focus}
-    return [f"{name}. {text}" for name, text in texts.items() if text]
 
 
 def _figures_note(findings: Findings) -> str:
