@@ -8,7 +8,10 @@ import pytest
 
 import impreg
 from impreg import ImpregError, Prior
+from impreg.fitted import inference_of
 from impreg.report.results.record import read_record
+from impreg.report.results.request import ReportRequest
+from impreg.report.writers.render import render
 from tests.report import fits, outputs
 from tests.report.outputs import assert_says, prose
 
@@ -63,6 +66,12 @@ def test_the_default_focus_is_what_was_named_and_then_the_clearest():
 def test_with_no_prior_the_first_regressor_stays_in_focus():
     table = outputs.report(many(None)).table("The data alone, and what would overturn them")
     assert list(table) == ["x1", "x14", "x7"]
+
+
+def test_coefficients_that_share_a_name_are_tabulated_but_not_in_focus():
+    table = fits.data("birthweight/birthwt.csv")
+    fit = impreg.fit("bwt ~ lwt + a + a1", table.assign(a=table.smoke.astype(str), a1=table.age))
+    assert "Also under Results: a1 (below 0) and a1' (inconclusive)." in page_one(fit)
 
 
 def test_focus_takes_coefficients_terms_lincoms_and_combinations():
@@ -138,7 +147,18 @@ def test_page_one_says_which_scenario_is_not_proven():
     searched = {"open": Prior({"Treat": 0}, sd={"Treat": (1, 9)})}
     text = page_one(fit, scenarios=options["scenarios"] | searched)
     assert 'proven, except that those of "open" were found by search.' in text
-    assert "The tables under Results have" not in text
+    note = outputs.figure(fit, "bounds", scenarios=searched)["note"]
+    assert 'proven. Scenario "open": The bounds were found by search' in note
+
+
+def test_a_forest_with_too_many_scenarios_keeps_those_that_change_a_verdict():
+    fit = many(Prior({"x14": 12}, sd={"x14": 5}))
+    scenarios = {f"mild {sd}": Prior({"x14": 12}, sd={"x14": sd}) for sd in range(1, 8)}
+    scenarios["harsh"] = Prior({"x14": 0}, sd={"x14": 0.1})
+    page = render(inference_of(fit), ReportRequest.of(scenarios=scenarios), [".html"])[".html"]
+    forest = re.search('"Plot of bounds.*?</figure>', page.decode(), re.DOTALL)[0]
+    assert re.findall("“(.*?)”", forest) == ["harsh", *(f"mild {sd}" for sd in range(5, 0, -1))]
+    assert "The tables under Results have 2 more of the scenarios." in forest
 
 
 @pytest.mark.parametrize("case", [fits.many_bounded, fits.many_flat, fits.three_long])

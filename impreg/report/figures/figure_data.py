@@ -81,7 +81,7 @@ def drawing_of(
         quantities = findings.bounded[:2]
     else:
         quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
-    return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=assurance.scope(findings))
+    return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=_note(findings, kind))
 
 
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -211,6 +211,15 @@ _UNDER_A_PRIOR: dict[str, Callable[[Findings, Sequence[Quantity]], Drawing]] = {
     "canonical": canonical,
 }
 KINDS = ("map", *_UNDER_A_PRIOR, "residuals")
+
+
+def _note(findings: Findings, kind: str) -> str:
+    """Say what the bounds rest on, and what those of a drawn scenario do if that differs."""
+    parts = [assurance.scope(findings)]
+    for name, scenario in findings.scenarios.items() if kind == "bounds" else ():
+        if assurance.scope(scenario) != parts[0]:
+            parts.append(f"Scenario {findings.notation.quoted(name)}: {assurance.scope(scenario)}")
+    return " ".join(parts)
 
 
 def _map(

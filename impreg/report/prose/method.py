@@ -55,6 +55,12 @@ _CONJUGATE_COVARIANCES = {
 }
 
 
+def cited(paragraphs: Sequence[str]) -> list[Reference]:
+    """Keep the references whose first author the paragraphs name."""
+    text = " ".join(paragraphs)
+    return [each for each in REFERENCES if each.opening.partition(",")[0] in text]
+
+
 def method(findings: Findings) -> list[str]:
     """Say what was done, what the bounds mean and what they assume."""
     return [

@@ -1,5 +1,6 @@
 """Which quantities a report is about, when its author has not said, and which follow them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -101,11 +102,12 @@ def _under_a_prior(findings: Findings) -> Sequence[Estimate]:
 
 def _no_prior(findings: NoPriorFindings) -> Sequence[Estimate]:
     """Keep the first regressor too, which is by custom the treatment, even if it shows nothing."""
-    candidates = findings.candidates
+    data = findings.inference.data
+    uses = Counter(data.names)  # Coefficients that share a name cannot be asked about by it.
+    candidates = [each for each in findings.candidates if uses[each.name.rstrip("'")] < 2]
     if len(candidates) <= USUAL_FOCUS:
         return candidates
     named = _singled_out(findings) | set(findings.in_scenarios)
-    data = findings.inference.data
     first = [data.names[place] for place in data.coefficients.slopes()[:1]]
 
     def rank(each: Estimate) -> tuple[object, ...]:

@@ -58,7 +58,10 @@ class Content:
     robustness: dict[str, str] = field(default_factory=dict)
     caution: str = ""
     method: Sequence[str] = ()
-    references: Sequence[Reference] = ()
+
+    @property
+    def references(self) -> list[Reference]:
+        return method.cited(self.method)
 
     # Templates that were written for impreg 0.1 use these three.
     strength_on_page_one = False
@@ -96,7 +99,6 @@ def _with_prior(findings: Findings) -> Content:
         robustness={each.title: robustness.details(findings, each) for each in findings.focus},
         caution=sentences.conflict_statement(findings),
         method=method.method(findings),
-        references=method.REFERENCES,
     )
 
 
@@ -112,7 +114,6 @@ def _with_no_prior(findings: NoPriorFindings) -> Content:
         robustness={each.title: overturning.limits(each) for each in findings.focus},
         caution=overturning.ADD_A_PRIOR,
         method=method.no_prior_method(findings),
-        references=method.REFERENCES if findings.scenarios else (),
     )
 
 

@@ -21,8 +21,7 @@ _SMALLER = "#summary {{ font-size: {0}% }} #first-figures {{ width: {0}%; margin
 # These are tried in turn. If the figures must go overleaf, the report goes on under them.
 _PAGE_ONE_STYLES = (
     "",
-    _SMALLER.format(92),
-    _SMALLER.format(80),
+    *(_SMALLER.format(percent) for percent in (92, 86, 80)),
     "#summary { break-after: auto !important; margin-bottom: 2em }",
 )
 # Pango and Fontconfig are not safe to share between threads.
