@@ -97,6 +97,13 @@ def test_a_long_verdict_wraps_and_the_ranges_beside_it_do_not():
     assert all(len(cell.children) == 1 for cell in ranges)
 
 
+def test_the_forest_of_the_largest_focus_runs_over_pages_and_off_none():
+    names = fits.long_names(12)
+    scenarios = {"doubt": Prior(dict.fromkeys(names, 0), 5)}
+    pages = laid_out(fits.twelve, focus=names, scenarios=scenarios)
+    assert [fault for page in pages for fault in faults(page)] == []
+
+
 def test_figures_that_must_go_overleaf_leave_no_page_half_empty():
     pages = laid_out(fits.birthweight, question="A long question. " * 250)
     assert {"first-figures", "prior"} <= set(pages[1].anchors)

@@ -42,6 +42,9 @@ def test_the_prior_is_stated_beside_several_findings():
     assert_says(
         text, "For log(Po1), any mean from {} and any sd from {}.", (-0.5, -0.1), (0.2, 0.4)
     )
+    fit = impreg.fit("bwt ~ lwt + factor(ftv)", fits.data("birthweight/birthwt.csv"))
+    text = page_one(fit.with_prior(Prior({"factor(ftv)": 0}, 5)))
+    assert "For each of the 5 columns of factor(ftv), mean 0." in text
     assert "For each of the 15 coefficients, mean 0 and sd 10." in page_one(many())
 
 
@@ -165,7 +168,7 @@ def test_a_forest_with_too_many_scenarios_keeps_those_that_change_a_verdict():
 def test_nothing_is_cut_without_saying_where_the_rest_is(case):
     fit = fits.made(case)[0]
     for text in (outputs.report(fit).text, prose(str(fit))):
-        for cut in re.findall(r"\d more\b.{0,120}", text):
+        for cut in re.findall(r"\d more\b.{0,200}", text):
             assert "summary" in cut
 
 

@@ -17,12 +17,15 @@ from impreg.report.results.quantity import Quantity
 _HALF_PAGE = (3.25, 2.75)
 _FOREST_ROOM = (3.25, 2.6)
 _MOST_STACKED_SCENARIOS = 2
+_MOST_PAIRED = 4
 _MOST_SCENARIO_ROWS = 6
 _MOST_PANELS = 6
 
 
 def are_side_by_side(findings: AnyFindings) -> bool:
-    """Tell whether page one's figures must share a row. Only its shortest text leaves two."""
+    """Tell whether page one's figures share a row, which saves room but cannot span pages."""
+    if len(findings.focus) > _MOST_PAIRED:
+        return False
     if isinstance(findings, NoPriorFindings):
         return bool(findings.scenarios)
     has_caveats = findings.provenance.model is not None
@@ -35,7 +38,7 @@ def with_prior(findings: Findings) -> dict[str, Drawing]:
     quantities = in_curves(findings)
     is_paired = are_side_by_side(findings)
     drawings = {
-        "bounds": _narrow_forest(findings) if is_paired else _wide_forest(findings),
+        "bounds": _forest(findings),
         "distribution": figure_data.distribution(findings, quantities),
     }
     if mapped := _to_map(findings):
@@ -54,9 +57,9 @@ def with_no_prior(findings: NoPriorFindings) -> dict[str, Drawing]:
     names = [each.name for each in findings.focus]
     if not names:
         return {}
-    drawings = {"bounds": _narrow_forest(findings)} if findings.scenarios else {}
+    drawings = {"bounds": _forest(findings)} if findings.scenarios else {}
     first = names[: 1 if drawings else 2]
-    is_alone = len(first) == 1 and not drawings
+    is_alone = len(first) == 1 and not are_side_by_side(findings)
     drawings["map"] = verdict_map(findings, first, None if is_alone else _HALF_PAGE)
     if others := names[len(first) :]:
         drawings["other_maps"] = verdict_map(findings, others)
@@ -68,11 +71,7 @@ def in_curves(findings: Findings) -> Sequence[Quantity]:
     return findings.featured[: 1 if findings.is_dear else _MOST_PANELS]
 
 
-def _wide_forest(findings: Findings) -> Drawing:
-    return replace(forest(findings, findings.focus), legend=())  # The caption says as much.
-
-
-def _narrow_forest(findings: AnyFindings) -> Drawing:
+def _forest(findings: AnyFindings) -> Drawing:
     """Draw the focus, with as many scenarios as fit and first those that change a verdict."""
 
     def changes_nothing(name: str) -> bool:
@@ -82,14 +81,16 @@ def _narrow_forest(findings: AnyFindings) -> Drawing:
     room = _MOST_SCENARIO_ROWS // min(len(findings.focus), USUAL_FOCUS)
     chosen = sorted(findings.scenarios, key=changes_nothing)[:room]
     in_order = [name for name in findings.scenarios if name in chosen]
-    drawing = forest(findings, findings.focus, in_order, _FOREST_ROOM)
+    drawing = forest(
+        findings, findings.focus, in_order, _FOREST_ROOM if are_side_by_side(findings) else None
+    )
     axes = [panel.x for panel in drawing.panels]  # Neighbours that share one draw it only once.
     titled = [
         replace(panel, title=findings.short_label(each.name))
         for panel, each in zip(drawing.panels, findings.focus, strict=True)
     ]
     panels = tuple(sorted(titled, key=lambda panel: axes.index(panel.x)))
-    return replace(drawing, panels=panels, legend=())
+    return replace(drawing, panels=panels, legend=())  # The caption does for a legend.
 
 
 def _to_map(findings: Findings) -> str | None:

@@ -48,7 +48,7 @@ def beyond_focus(findings: AnyFindings) -> str:
     if findings.request.focus:
         return others
     # A reader must know that the data had a say in what comes first.
-    return f"These were chosen by rule, in part for their clear results. {others}"
+    return f"These were chosen by a rule that favours the clearest results. {others}"
 
 
 def sturdiness(findings: AnyFindings) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from impreg.arguments import Range
+from impreg.report.characters import harmless
 from impreg.report.numbers import RatioScale, ends, span, stated
 from impreg.report.prose import assurance, description
 from impreg.report.prose.sentences import elsewhere, series
@@ -78,6 +79,9 @@ def _subject(findings: Findings, names: Sequence[str]) -> str:
     if len(names) > _MOST_GROUPS and set(names) == slopes:
         exception = " besides the intercept" if len(slopes) < len(data.names) else ""
         return f"each of the {len(names):,} coefficients{exception}"
+    for term in data.design.terms if len(names) > _MOST_GROUPS else ():
+        if term.label and set(data.design.term_names(term)) == set(names):
+            return f"each of the {len(names):,} columns of {harmless(term.label)}"
     return series(map(findings.short_label, names), 70, elsewhere(findings))
 
 
