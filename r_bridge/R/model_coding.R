@@ -24,8 +24,11 @@ model_coding <- function(model, parts) {
     call <- stats::getCall(model)
     call <- call[c(1L, which(names(call) == "offset"))]
     exported <- export_model(frame, contrasts, call, python_bridge()$most_columns)
+    # Any variable of one of these lengths is data, and is not saved. The last is before a subset.
+    rows <- nrow(frame) + c(0L, length(attr(frame, "na.action")))
+    rows <- c(rows, NROW(attempt(eval(terms[[2L]], environment(terms)))))
     kept <- list(
-      terms = lean_terms(terms, call, NULL, nrow(frame) + length(attr(frame, "na.action"))),
+      terms = lean_terms(terms, call, NULL, rows),
       variables = exported$used, kinds = exported$kinds, xlevels = exported$xlevels,
       offset = lean_call(call)$offset, is_mixed = inherits(model, c("merMod", "lme"))
     )

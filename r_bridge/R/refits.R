@@ -69,9 +69,9 @@ cox_refits <- function(model, frame) {
   layer <- cox_layers(model, frame)
   weights <- default_to(stats::model.weights(frame), rep(1, nrow(y)))
   offset <- default_to(stats::model.offset(frame), 0)
-  control <- survival::coxph.control(eps = 1e-10, toler.chol = 1e-14, iter.max = 50L)
   fitter <- if (ncol(y) == 2L) survival::coxph.fit else survival::agreg.fit
-  fit_with <- function(free, shift, start = NULL) {
+  fit_with <- function(free, shift, start = NULL, steps = 50L) {
+    control <- survival::coxph.control(eps = 1e-10, toler.chol = 1e-14, iter.max = steps)
     shift <- offset + shift - mean(offset + shift)
     if (model$method != "exact") {
       return(fitter(free, y, layer, shift, start, control, weights, model$method, NULL))
@@ -83,6 +83,8 @@ cox_refits <- function(model, frame) {
   }
   refits(function(free, held, value, start) {
     fit <- fit_with(free, value * held, if (ncol(free)) start)
+    # Under complete separation the steps never settle, and many of them lose a column to rounding.
+    if (anyNA(fit$coefficients)) fit <- fit_with(free, value * held, steps = 15L)
     if (anyNA(fit$coefficients)) stop("a column has lost all its weight")
     slope <- sum(weights * held * fit$residuals)
     if (model$method == "exact" && any(held != 0)) { # Its residuals do not give the score.

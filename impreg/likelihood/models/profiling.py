@@ -24,7 +24,7 @@ class _Extent(NamedTuple):
 
 
 _WHOLE, _SHORT = _Extent(12.0, 60.0, 0.0), _Extent(3.0, 20.0, 0.25)
-_LEAST_FALL = 12.0  # a profile that could not be traced this far is of no use
+_LEAST_FALL = 12.0  # a profile that stops short of both this and its reach is of no use
 _LEVEL = 2e-6  # a change that counts as none
 _ROUGHNESS = 0.006
 _MOST_REFITS, _MOST_FAILURES = 120, 4
@@ -181,8 +181,9 @@ class Profiler:
                 ):
                     return nodes
             step *= float(np.clip(growth, 0.2, 2 if nearest < _LEAST_FALL else 4))
-        end = nodes[-1].refit
-        return nodes if self._fall(end) > _LEAST_FALL and step * end.slope < 0 else None
+        value, end = nodes[-1]
+        is_far = self._fall(end) > _LEAST_FALL or (value - goal) * step > 0
+        return nodes if is_far and step * end.slope < 0 else None
 
     def _fall(self, refit: Refit) -> float:
         return self._best.log_likelihood - refit.log_likelihood

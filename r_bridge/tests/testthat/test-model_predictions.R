@@ -80,3 +80,15 @@ test_that("a prediction that would lack a part of the model is refused, also fro
     expect_error(predict(load_fit(path), new), case[[2L]])
   }
 })
+
+test_that("a saved fit keeps the formula's constants, and none of its rows", {
+  fitted_to <- function(size) {
+    centre <- 3
+    t <- rep_len(0:1, size)
+    z <- rnorm(size)
+    flat(glm(rpois(size, 2) ~ t + I(z - centre), quasipoisson, subset = z > 0))
+  }
+  saved <- serialize(fitted_to(20000), NULL)
+  expect_lt(length(saved), 20000)
+  expect_false(anyNA(predict(unserialize(saved), new)))
+})

@@ -69,6 +69,31 @@ test_that("Cox models match their own refits on a grid", {
   expect_output(print(update(fit, n0 = 5)), "worth 5 events")
 })
 
+test_that("a Cox model of three events is followed, though it is separated or nearly so", {
+  library(survival)
+  set.seed(68)
+  separated <- data.frame(time = 1:12, y = c(1, 1, 1, rep(0, 9)), t = c(1, 0, 1, rep(0:1, 4), 0))
+  separated$z <- c(3, 2, 1.9, 1.95, rnorm(8))
+  nearly <- data.frame(
+    time = c(7, 7, 8, 9, 9, 12, 13, 13, 14, 14, 15, 21), y = as.numeric(1:12 %in% c(2, 7, 10)),
+    t = c(0, 1, 1, 1, 1, 0, 0, 1, 1, 0, 1, 1)
+  )
+  groups <- c(3, 2, 1, 2, 3, 2, 1, 2, 3, 1, 1, 3)
+  nearly$z <- cbind(
+    c(-5.3, 30, 38.8, 39, 13.2, -37.2, 42.6, -144.1, -6.2, 46.1, -26.9, 15.2),
+    groups == 2, groups == 3
+  )
+  values <- seq(-4, 4, 0.2)
+  for (rows in list(separated, nearly)) {
+    heights <- suppressWarnings(vapply(values, FUN.VALUE = 0, function(value) {
+      coxph(Surv(time, y) ~ z + offset(value * t), rows, iter.max = 50)$loglik[[2L]]
+    }))
+    model <- suppressWarnings(coxph(Surv(time, y) ~ t + z, rows, model = TRUE))
+    expected <- weighted.mean(values, exp(heights - values^2 / 2))
+    expect_lt(abs(coef(impreg(model, prior = standard))[["t", 1L]] - expected), 2e-3)
+  }
+})
+
 test_that("each class that takes the normal approximation gives its own Wald interval", {
   counts <- MASS::glm.nb(Days ~ Sex + Age, MASS::quine)
   expect_own_interval(counts, "Age", confint.default(counts))
