@@ -88,9 +88,8 @@ class Profiler:
         line, shared = _Line(self._model, weights), self._best.covariance @ weights
         step = 3 * self._unit(weights) * shared / (weights @ shared)
         for moved in self._best.coefficients + step, self._best.coefficients - step:
-            refit = line.refit(weights @ moved, moved[line.free]) or line.refit(
-                weights @ moved, None
-            )
+            value = float(weights @ moved)
+            refit = line.refit(value, moved[line.free]) or line.refit(value, None)
             if refit is None or self._fall(refit) < 1e-3:
                 return True
         return False
