@@ -170,6 +170,18 @@ def test_openssl_is_rs_own_whatever_python_loads(user):
     assert printed == "TRUE"
 
 
+def test_nothing_that_can_clash_with_rs_shared_libraries_is_imported_in_rs_process(user):
+    printed = user.r(
+        f"""{FIT}
+        plot(fit)
+        invisible(impreg::load_fit(impreg::write_report(fit, "apart.pdf")))
+        cat(reticulate::py_eval("list(__import__('sys').modules)"))""",
+        RETICULATE_PYTHON=sys.executable,
+    )
+    assert "impreg.report.figures.figure_data" in printed.split()
+    assert {"matplotlib", "pyexpat", "ssl", "weasyprint"}.isdisjoint(printed.split())
+
+
 def test_a_failed_download_says_what_to_do_and_leaves_nothing_that_looks_done(user, tmp_path):
     (tmp_path / "micromamba").write_text("#!/bin/sh\nexit 1\n")
     (tmp_path / "micromamba").chmod(0o755)
