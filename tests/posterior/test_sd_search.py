@@ -132,3 +132,14 @@ def test_ranges_that_start_at_almost_nothing_are_searched_as_well_as_others():
         tables.append(problem.fit().summary()[["mean_lower", "mean_upper", "ci_lower", "ci_upper"]])
     np.testing.assert_allclose(tables[1], tables[0], atol=1e-3)
     np.testing.assert_allclose(tables[2], tables[0], atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [(27, 1, 5, 2), (48, 1, 30, 4), (34, 2, 100, 1), (26, 3, 100, 1)])
+def test_a_range_that_reaches_further_towards_zero_gives_no_narrower_interval(kind):
+    problem, tables = random_sd_problem(*kind), []
+    for narrowest in (1e-4, 1e-20):
+        problem.sds[0] = narrowest
+        tables.append(problem.fit().summary())
+    slack = 1e-5 * tables[0].sd_upper
+    assert (tables[1].ci_lower <= tables[0].ci_lower + slack).all()
+    assert (tables[1].ci_upper >= tables[0].ci_upper - slack).all()

@@ -11,6 +11,7 @@ from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 _FEW_DF = 15
 # Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
 _FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
+_LONG_RANGE = 8.0  # in the log of a precision; a coarse lattice could step over a summit
 _WIDE_MEANS = 0.5  # the misfit that the ranges of means hold, for each degree of freedom
 
 
@@ -31,7 +32,8 @@ def effort_for(space: PriorSpace, factor: float) -> Effort:
         return Effort(SigmaSpan(), walks=16)
     if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
         tension = space.ranges.tension(factor)
-        if df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df:
+        is_calm = df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df
+        if is_calm and space.log_lengths(space.row_with(factor)).max() < _LONG_RANGE:
             return Effort(SigmaSpan())
         return _thorough(sigma_span(space, factor), size)
     span = sigma_span(space, factor)

@@ -26,7 +26,7 @@ class SigmaSpan(NamedTuple):
 def sigma_span(space: PriorSpace, factor: float) -> SigmaSpan:
     """Start from the narrowest priors, and turn each range to the side on which it raises σ."""
     logs = np.log(space.grid.variances) / 2
-    rows = np.full((_STARTS, 1), np.argmax(space.factors == factor))
+    rows = space.row_with(factor).repeat(_STARTS, axis=0)
     means = np.random.default_rng(2).random((_STARTS, 1, len(space.radius)))
     strengths, reached = np.ones((_STARTS, len(space.weakest))), [np.zeros((_STARTS, 1))]
     for turn in range(_ROUNDS):

@@ -19,7 +19,9 @@ from impreg.posterior.sets import OnePrior
 from impreg.posterior.spectrum import diagonalise_each
 
 _TINY = 1e-300
-_PINNING = 13.0  # the log of a strength, over the least that matters, that all but fixes a value
+# A strength whose log is this far above the least that matters all but fixes its coefficient.
+# The rest of such a range is squeezed into the last tenth of its coordinate, by this power.
+_PINNING, _SQUEEZE = 15.0, 40
 
 
 @dataclass
@@ -133,19 +135,28 @@ class PriorSpace(ABC):
 
     def strengths(self, rows: Integers, points: Floats) -> tuple[Floats, Floats]:
         """Return the strengths at some coordinates, and their derivatives in them."""
-        weakest, length = self.factors[rows[:, :1]] * self.weakest, self._log_lengths(rows)
-        strengths = weakest + (weakest + 1 / self.sensitivity) * np.expm1(points * length)
-        return strengths, (strengths + 1 / self.sensitivity) * length
+        weakest, length = self.factors[rows[:, :1]] * self.weakest, self.log_lengths(rows)
+        logs, rates = points * length, length
+        if length.max() > _PINNING:
+            excess = np.maximum(length - _PINNING, 0)
+            logs = logs - excess * (points - points**_SQUEEZE)
+            rates = rates - excess * (1 - _SQUEEZE * points ** (_SQUEEZE - 1))
+        strengths = weakest + (weakest + 1 / self.sensitivity) * np.expm1(logs)
+        return strengths, (strengths + 1 / self.sensitivity) * rates
 
     def short_of_pinning(self, rows: Integers, points: Floats) -> Floats:
         """Draw back each strength's coordinate to where more strength would still be felt."""
-        return np.minimum(points, _PINNING / np.maximum(self._log_lengths(rows), _PINNING))
+        return np.where(self.log_lengths(rows) > _PINNING, np.minimum(points, 0.85), points)
 
-    def _log_lengths(self, rows: Integers) -> Floats:
+    def log_lengths(self, rows: Integers) -> Floats:
         """Return the length of each range of strengths, on the scale of its coordinate."""
         factors = self.factors[rows[:, :1]]
         start = factors * self.weakest + 1 / self.sensitivity
         return np.log1p(factors * (self.strongest - self.weakest) / start)
+
+    def row_with(self, factor: float) -> Integers:
+        """Return the row of a quantity whose precisions have this factor, with shape (1, 1)."""
+        return np.argmax(self.factors == factor, keepdims=True)[None]
 
     def offsets(self, mean_points: Floats) -> Floats:
         return self.radius * (2 * mean_points - 1)
