@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from impreg.fitted import inference_of
+from impreg.posterior.by_sd import searched
+from impreg.posterior.by_sd.effort import Effort, effort_for
 from impreg.posterior.by_sd.sigma_grid import grid_at
+from impreg.posterior.by_sd.sigma_span import sigma_span
 from impreg.posterior.by_sd.walkers import CHANGES_MEAN, CHANGES_SD, Walkers
 from impreg.posterior.measures import Mean
 from impreg.posterior.summaries import summary_measures
@@ -143,3 +146,20 @@ def test_a_range_that_reaches_further_towards_zero_gives_no_narrower_interval(ki
     slack = 1e-5 * tables[0].sd_upper
     assert (tables[1].ci_lower <= tables[0].ci_lower + slack).all()
     assert (tables[1].ci_upper >= tables[0].ci_upper - slack).all()
+
+
+@pytest.mark.parametrize(("seed", "df", "conflict"), [(0, 40, 2), (1, 400, 10), (2, 20, 0)])
+def test_slight_priors_need_no_walks(seed, df, conflict, monkeypatch):
+    problem, efforts = random_sd_problem(seed, 14, df, conflict), []
+    tension = inference_of(problem.fit()).priors.ranges.tension(1.0)
+    pull = np.sqrt(tension.share * tension.by_prior / df / 0.24)
+    problem.sds *= np.sqrt(max(tension.share / 0.24, pull, tension.by_prior / df / 1.9))
+    quick = bounds_of(problem, 0)
+
+    def thorough(space, factor):
+        efforts.append(effort_for(space, factor))
+        return Effort(sigma_span(space, factor), inside_starts=4)
+
+    monkeypatch.setattr(searched, "effort_for", thorough)
+    assert bounds_of(problem, 0) == pytest.approx(quick, abs=1e-6 * quick["sd_lower"])
+    assert efforts[0].walks == 0

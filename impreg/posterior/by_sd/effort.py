@@ -9,6 +9,7 @@ from impreg.posterior.by_sd.space import PriorSpace
 from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 
 _FEW_DF = 15
+_SLIGHT_SHARE = 0.25  # of all the priors together in the precision, and in the misfit
 # Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
 _FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
 _LONG_RANGE = 8.0  # in the log of a precision; a coarse lattice could step over a summit
@@ -27,11 +28,13 @@ class Effort(NamedTuple):
 
 def effort_for(space: PriorSpace, factor: float) -> Effort:
     """Spend more where a bound may lie far from every corner. That needs a σ that priors move."""
-    df, size = space.grid.df, len(space.box.bounded)
+    df, size, tension = space.grid.df, len(space.box.bounded), space.ranges.tension(factor)
+    is_slight = max(tension.share, tension.share * tension.by_prior / df) < _SLIGHT_SHARE
+    if is_slight and df >= _FEW_DF and tension.by_prior < 2 * df:
+        return Effort(SigmaSpan(), walks=0)  # the priors then act almost separately
     if len(space.grid.variances) == 1:  # walks are then so cheap that there can be many
         return Effort(SigmaSpan(), walks=16)
     if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
-        tension = space.ranges.tension(factor)
         is_calm = df >= _FEW_DF and min(tension.by_prior / 4, tension.by_data) <= df
         if is_calm and space.log_lengths(space.row_with(factor)).max() < _LONG_RANGE:
             return Effort(SigmaSpan())

@@ -35,7 +35,7 @@ def summits(landscape: Landscape, effort: Effort) -> Climbers:
     if coordinates <= 2:
         return _unpinned(landscape, _highest(climbers, 1))
     climbers = _followed(landscape, climbers)
-    if _can_walk(landscape) and (effort.inside_starts or not has_lattice):
+    if _can_walk(landscape, effort) and (effort.inside_starts or not has_lattice):
         climbers = _shaken(landscape, climbers, effort)
     return _unpinned(landscape, climbers)
 
@@ -84,7 +84,7 @@ def _from_inside(landscape: Landscape, effort: Effort) -> Climbers:
 def _near_ridges(landscape: Landscape, effort: Effort, points: Floats) -> Climbers:
     problems = np.flatnonzero(landscape.seeks_greatest_sd)
     climbers = ridges.by_softening(landscape, problems, points, max(effort.inside_starts // 2, 4))
-    if not _can_walk(landscape):
+    if not _can_walk(landscape, effort):
         return climbers
     grid = coarse_grid(landscape.space, effort.span, _FINE_STEP)
     others = ridges.towards_extreme_means(landscape, problems, grid)
@@ -93,7 +93,7 @@ def _near_ridges(landscape: Landscape, effort: Effort, points: Floats) -> Climbe
 
 def _from_corners(landscape: Landscape, effort: Effort) -> Climbers:
     """Start from the best corners that walks find, or else from the two extreme ones."""
-    if _can_walk(landscape):
+    if _can_walk(landscape, effort):
         climbers = landscape.look(*best_corners(landscape, effort))
         is_far_behind = climbers.lags() > effort.margin * climbers.units
         return climbers.take(~is_far_behind)
@@ -179,8 +179,8 @@ def _is_small(landscape: Landscape) -> bool:
     return len(landscape.space.box.bounded) <= _MOST_FOR_CLOSE_LOOKS
 
 
-def _can_walk(landscape: Landscape) -> bool:
-    return isinstance(landscape.space, SeparateSpace) and _is_small(landscape)
+def _can_walk(landscape: Landscape, effort: Effort) -> bool:
+    return effort.walks > 0 and isinstance(landscape.space, SeparateSpace) and _is_small(landscape)
 
 
 def _highest(climbers: Climbers, most: int) -> Climbers:
