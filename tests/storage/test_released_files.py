@@ -14,11 +14,12 @@ from impreg.fitted import inference_of
 from impreg.loading import load_inference
 from impreg.report import attachment
 from impreg.report.results import record
+from impreg.storage.formats import FIT, RECORD
 from impreg.workflow.verification import verify
 from tests.support import ROOT
 
 SAVED = Path(__file__).parent / "saved"
-FIRST = SAVED / "version-1"
+FIRST, SECOND = SAVED / "version-1", SAVED / "version-2"
 FILES = sorted(SAVED.glob("version-*/*"))
 DATA = {
     "birthweight": ROOT / "reports/birthweight/birthwt.csv",
@@ -26,6 +27,7 @@ DATA = {
     "partly-labelled": SAVED / "survey.sav",
     "dates-as-text": SAVED / "sas.csv",
     "estimates": None,
+    "logistic": None,
 }
 
 
@@ -52,9 +54,10 @@ def test_a_fit_loses_nothing(path):
 
 @pytest.mark.parametrize("path", [path for path in FILES if path.stem != "matrix"], ids=name_of)
 def test_a_file_verifies(path):
-    outcome = verify(path, DATA.get(path.stem, SAVED / "rows.csv"))
+    rows = DATA.get(path.stem, SAVED / "rows.csv")
+    outcome = verify(path, rows)
     assert outcome.differences == []
-    assert path.stem == "estimates" or "results follow from the data" in outcome.agreements[-1]
+    assert rows is None or "results follow from the data" in outcome.agreements[-1]
 
 
 def test_a_fit_answers_as_it_did(births, smoking):
@@ -62,6 +65,21 @@ def test_a_fit_answers_as_it_did(births, smoking):
     assert loaded.summary().ci_lower["smoke"] == pytest.approx(-521.778492)
     fresh = impreg.fit(smoking.formula, births, smoking.prior, sigma="residuals")
     np.testing.assert_allclose(loaded.predict(births), fresh.predict(births))
+
+
+@pytest.mark.parametrize(
+    ("name", "interval"),
+    [("separate-sds", [-609.660248, -23.922379]), ("logistic", [-0.431139, 1.746041])],
+)
+def test_a_searched_fit_answers_as_it_did(name, interval):
+    row = impreg.load(SECOND / f"{name}.json").summary().loc["smoke"]
+    assert [row.ci_lower, row.ci_upper] == pytest.approx(interval, rel=1e-5)
+
+
+def test_each_version_has_saved_fits_and_reports():
+    for version in range(1, max(FIT.newest, RECORD.newest) + 1):
+        suffixes = {path.suffix for path in SAVED.glob(f"version-{version}/*")}
+        assert suffixes == {".json", ".pdf", ".html"}
 
 
 @pytest.mark.parametrize(("name", "weights"), [("precision-splines", "w"), ("sd-factors", None)])

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from impreg.posterior.by_sd.sigma_grid import Tension
 from impreg.posterior.by_sd.sigma_span import SigmaSpan, sigma_span
 from impreg.posterior.by_sd.space import PriorSpace
 from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 
 _FEW_DF = 15
+_MOST_CLIMBED = 100  # priors, past which climbs from inside the ranges would take too long
 _SLIGHT_SHARE = 0.25  # of all the priors together in the precision, and in the misfit
 # Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
 _FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
@@ -29,9 +31,8 @@ class Effort(NamedTuple):
 def effort_for(space: PriorSpace, factor: float) -> Effort:
     """Spend more where a bound may lie far from every corner. That needs a σ that priors move."""
     df, size, tension = space.grid.df, len(space.box.bounded), space.ranges.tension(factor)
-    is_slight = max(tension.share, tension.share * tension.by_prior / df) < _SLIGHT_SHARE
-    if is_slight and df >= _FEW_DF and tension.by_prior < 2 * df:
-        return Effort(SigmaSpan(), walks=0)  # the priors then act almost separately
+    if _hardly_interact(tension, df):
+        return Effort(SigmaSpan(), walks=0)
     if len(space.grid.variances) == 1:  # walks are then so cheap that there can be many
         return Effort(SigmaSpan(), walks=16)
     if np.count_nonzero(space.varies) <= MOST_IN_A_LATTICE:
@@ -41,18 +42,22 @@ def effort_for(space: PriorSpace, factor: float) -> Effort:
         return _thorough(sigma_span(space, factor), size)
     span = sigma_span(space, factor)
     is_far = span.highest > (_FAR_WITH_FEW_DF if df < _FEW_DF else _FAR)
-    if (
-        is_far
-        or span.widening > _WIDENED
-        or _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size)
-    ):
+    has_wide_means = _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size)
+    if is_far or span.widening > _WIDENED or has_wide_means:
         return _thorough(span, size)
     return Effort(span, walks=_walks(size))
 
 
+def _hardly_interact(tension: Tension, df: float) -> bool:
+    """Whether the priors are slight beside the data, and too near them to move σ much."""
+    added_misfit = tension.share * tension.by_prior
+    is_slight = tension.share < _SLIGHT_SHARE and added_misfit < _SLIGHT_SHARE * df
+    return is_slight and df >= _FEW_DF and tension.by_prior < 2 * df
+
+
 def _thorough(span: SigmaSpan, size: int) -> Effort:
     # A climb costs about the square of the number of priors, and so more of them get fewer.
-    starts = min(8000 // (size + 8) ** 2, 5 * size, 20)
+    starts = min(max(8000 // (size + 8) ** 2, 2), 5 * size, 20) if size <= _MOST_CLIMBED else 0
     return Effort(span, inside_starts=starts, walks=_walks(size), finalists=8, margin=0.4)
 
 
