@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, Unpack, cast, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from impreg import storage
@@ -15,7 +16,7 @@ from impreg.inference.contrasts import are_several, read_contrasts
 from impreg.inference.core import Threshold, What
 from impreg.inference.new_rows import new_rows
 from impreg.inference.pandas_tables import Covariances, first_row, table
-from impreg.inference.ratios import on_scale, read_threshold
+from impreg.inference.ratios import on_scale, read_ends, read_threshold
 from impreg.inference.tables import JointConflict
 from impreg.likelihood.cross_check import CrossCheck
 from impreg.likelihood.meanings import column_meanings, reference_levels
@@ -108,7 +109,9 @@ class Fit:
             on_scale(tables.summary(self._inference, level, threshold), exponentiate), self.names
         )
 
-    def prior_summary(self, level: float = 0.95, threshold: Threshold = 0) -> "pd.DataFrame":
+    def prior_summary(
+        self, level: float = 0.95, threshold: Threshold = 0, *, exponentiate: bool = False
+    ) -> "pd.DataFrame":
         """Show what the priors say before the data, to check that they say what you meant.
 
         Parameters
@@ -117,6 +120,8 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value to compare with: a number, or numbers by coefficient, where the rest get 0.
+        exponentiate
+            This is as in `summary`.
 
         Returns
         -------
@@ -133,7 +138,9 @@ class Fit:
         term
         x         -3.9       4.9
         """
-        return table(tables.prior_summary(self._inference, level, threshold), self.names)
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
+        columns = tables.prior_summary(self._inference, level, threshold)
+        return table(on_scale(columns, exponentiate), self.names)
 
     def prior_sensitivity(
         self, level: float = 0.95, threshold: Threshold = 0, *, exponentiate: bool = False
@@ -274,16 +281,31 @@ class Fit:
 
     @overload
     def prior_lincom(
-        self, what: What, level: float = ..., threshold: Threshold = ...
+        self,
+        what: What,
+        level: float = ...,
+        threshold: Threshold = ...,
+        *,
+        exponentiate: bool = ...,
     ) -> "pd.Series[Any]": ...
 
     @overload
     def prior_lincom(
-        self, what: Several, level: float = ..., threshold: Threshold = ...
+        self,
+        what: Several,
+        level: float = ...,
+        threshold: Threshold = ...,
+        *,
+        exponentiate: bool = ...,
     ) -> "pd.DataFrame": ...
 
     def prior_lincom(
-        self, what: "What | Several", level: float = 0.95, threshold: Threshold = 0
+        self,
+        what: "What | Several",
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
     ) -> "pd.Series[Any] | pd.DataFrame":
         """Show what the priors say of a linear combination, before the data.
 
@@ -295,6 +317,8 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value with which `what` is compared.
+        exponentiate
+            This is as in `summary`.
 
         Returns
         -------
@@ -308,14 +332,22 @@ class Fit:
         >>> print(round(fit.prior_lincom({"x": 10}).mean_upper))
         10
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         if are_several(what):
             contrasts = read_contrasts(self._inference.data, what)
             columns = tables.prior_lincoms(self._inference, contrasts, level, threshold)
-            return table(columns, contrasts.labels)
+            return table(on_scale(columns, exponentiate), contrasts.labels)
         columns = tables.prior_lincom(self._inference, cast(What, what), level, threshold)
-        return first_row(columns, what)
+        return first_row(on_scale(columns, exponentiate), what)
 
-    def probability(self, what: What, above: float = -math.inf, below: float = math.inf) -> Range:
+    def probability(
+        self,
+        what: What,
+        above: float = -math.inf,
+        below: float = math.inf,
+        *,
+        exponentiate: bool = False,
+    ) -> Range:
         """Bound the posterior probability that `above < what < below`.
 
         Parameters
@@ -324,6 +356,8 @@ class Fit:
             A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
         above, below
             The ends of the region. Leave one out for a tail.
+        exponentiate
+            For a log or logit link, whether `above` and `below` are ratios.
 
         Returns
         -------
@@ -337,9 +371,10 @@ class Fit:
         >>> print("{:.2f} to {:.2f}".format(*fit.probability("x", above=1)))
         0.91 to 0.97
         """
+        above, below = read_ends(self._inference.data, above, below, exponentiate)
         return questions.probability(self._inference, what, above, below)
 
-    def quantile(self, what: What, q: float) -> Range:
+    def quantile(self, what: What, q: float, *, exponentiate: bool = False) -> Range:
         """Bound a posterior quantile.
 
         Parameters
@@ -348,6 +383,8 @@ class Fit:
             A coefficient's name, or the weights of a combination, such as `{"a": 1, "b": -1}`.
         q
             The probability below the quantile, such as 0.5 for the median.
+        exponentiate
+            For a log or logit link, whether to give it as a ratio.
 
         Returns
         -------
@@ -361,10 +398,18 @@ class Fit:
         >>> print("{:.2f} to {:.2f}".format(*fit.quantile("x", 0.5)))
         1.60 to 1.94
         """
-        return questions.quantile(self._inference, what, q)
+        read_threshold(self._inference.data, 0, exponentiate)  # This refuses a fit with no ratios.
+        bounds = questions.quantile(self._inference, what, q)
+        return Range(*np.exp(bounds).tolist()) if exponentiate else bounds
 
     def extreme_prior(
-        self, what: What, bound: Bound, level: float = 0.95, threshold: Threshold = 0
+        self,
+        what: What,
+        bound: Bound,
+        level: float = 0.95,
+        threshold: Threshold = 0,
+        *,
+        exponentiate: bool = False,
     ) -> Prior:
         """Find the prior in the set that is responsible for a bound.
 
@@ -378,6 +423,8 @@ class Fit:
             The probability of each credible interval.
         threshold
             The value with which `what` is compared.
+        exponentiate
+            For a log or logit link, whether `threshold` is a ratio.
 
         Returns
         -------
@@ -391,6 +438,7 @@ class Fit:
         >>> fit.extreme_prior("x", "mean_lower")
         Prior(mean={'x': 0.0}, n0=20.0)
         """
+        threshold = read_threshold(self._inference.data, threshold, exponentiate)
         return questions.extreme_prior(self._inference, what, bound, level, threshold)
 
     def strength_curve(self, what: What, n0: ArrayLike, level: float = 0.95) -> "pd.DataFrame":
@@ -984,9 +1032,10 @@ class Fit:
         what
             A coefficient, or a combination such as "a - b".
         part
-            "result" is the posterior mean and interval in words, with any conflict. The numbers
-            alone are "estimate", "interval" and "verdict"; with a prior also "mean", "probability",
-            "prior_mean" and "prior_sd"; and without one "sceptic_sd" and "safe_mean".
+            "result" is the posterior mean and interval in words, with any conflict, and
+            "probability" words the chance of the verdict's side. The numbers alone are "estimate",
+            "interval" and "verdict"; with a prior also "mean", "prior_mean", "prior_sd",
+            "probability_above" and "probability_below"; without one "sceptic_sd" and "safe_mean".
         level, threshold, exponentiate
             These are as in `summary`.
         latex

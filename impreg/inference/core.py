@@ -128,6 +128,14 @@ class Inference:
             return profile.leaves_unbounded(weights)
         return np.zeros(len(weights), dtype=bool)
 
+    @property
+    def without_posterior(self) -> list[str]:
+        """Name the separated coefficients that the prior leaves free."""
+        if not self.data.profiles:
+            return []
+        names = np.array(self.data.names)[self.data.estimates.estimable]
+        return list(map(str, names[self.is_unbounded(np.eye(len(names)))]))
+
     def on_all_columns(self, columns: Columns) -> Columns:
         """Add an empty row for each aliased column to a table of the estimable coefficients."""
         if not self.data.coefficients.aliased:

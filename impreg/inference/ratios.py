@@ -38,6 +38,18 @@ def read_threshold(data: DataSummary, threshold: Any, exponentiate: object) -> A
     return 0.0 if is_number(threshold) and threshold == 0 else _log(threshold, "threshold")
 
 
+def read_ends(data: DataSummary, above: Any, below: Any, exponentiate: object) -> tuple[Any, Any]:
+    """Return a range's ends on the coefficients' scale. A ratio's range may start at 0."""
+    read_threshold(data, 0, exponentiate)
+    if not exponentiate:
+        return above, below
+    above, below = number(above, "above", infinite=True), number(below, "below", infinite=True)
+    if above >= below:
+        raise ImpregError(f"above must be less than below; got {above:g} and {below:g}.")
+    lower = -math.inf if above in (0, -math.inf) else _log(above, "above")
+    return lower, math.inf if below == math.inf else _log(below, "below")
+
+
 def as_ratios(threshold: float | Mapping[str, float]) -> float | dict[str, float]:
     """Restate thresholds on the coefficients' scale as `exponentiate` would read them."""
     if isinstance(threshold, Mapping):

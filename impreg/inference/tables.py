@@ -8,6 +8,7 @@ import numpy as np
 
 from impreg.arguments import fraction
 from impreg.arrays import Columns, Floats, Mask, scattered
+from impreg.errors import listing, warn
 from impreg.inference.contrasts import Contrasts
 from impreg.inference.core import Inference, Threshold, What
 from impreg.inference.overturning import contamination, sceptic_n0
@@ -121,6 +122,7 @@ def lincoms(
     inference: Inference, contrasts: Contrasts, level: float, threshold: Threshold
 ) -> Columns:
     """Bound all the combinations in one pass. One that has no estimate gets an empty row."""
+    contrasts = _with_posteriors(inference, contrasts)
     asked = _about_rows(
         inference, contrasts.weights, level, contrasts.thresholds(inference, threshold)
     )
@@ -188,6 +190,21 @@ def _about_rows(
     quantities = inference.quantities(weights)._replace(weights=weights)
     errors = inference.noise.sigma * inference.data.estimates.of_combinations(weights)[1]
     return inference, quantities, errors, fraction(level, "level"), thresholds
+
+
+def _with_posteriors(inference: Inference, contrasts: Contrasts) -> Contrasts:
+    """Set aside the rows that separation leaves free. If that is all of them, asking refuses."""
+    is_free = inference.is_unbounded(contrasts.weights)
+    if is_free.all() or not is_free.any():
+        return contrasts
+    places = np.flatnonzero(contrasts.estimable)[is_free]
+    warn(
+        f"No result for {listing([contrasts.labels[place] for place in places])}: such a row rests "
+        "on a coefficient that has no finite estimate, and no prior."
+    )
+    estimable = contrasts.estimable.copy()
+    estimable[places] = False
+    return Contrasts(contrasts.labels, estimable, contrasts.weights[~is_free])
 
 
 def _on_all_labels(contrasts: Contrasts, columns: Columns) -> Columns:

@@ -253,8 +253,18 @@ def posterior_covariances(fit: Fit) -> list[Reals]:
 
 
 @_offered
-def named_values(fit: Fit, method: str, *arguments: Any) -> Fields:
-    return getattr(fit, method)(*arguments)._asdict()
+def joint_conflict(fit: Fit, level: float) -> Fields:
+    return fit.joint_conflict(level)._asdict()
+
+
+@_offered
+def probability(fit: Fit, what: Any, above: float, below: float, exponentiate: Any) -> Fields:
+    return fit.probability(what, above, below, exponentiate=exponentiate)._asdict()
+
+
+@_offered
+def quantile(fit: Fit, what: Any, q: float, exponentiate: Any) -> Fields:
+    return fit.quantile(what, q, exponentiate=exponentiate)._asdict()
 
 
 @_offered
@@ -295,8 +305,8 @@ def predict_columns(
 
 
 @_offered
-def brief_text(fit: Fit, exponentiate: bool = False) -> str:
-    return fit.text(exponentiate=exponentiate)
+def brief_text(fit: Fit, level: float, threshold: Any, exponentiate: bool) -> str:
+    return fit.text(level, threshold, exponentiate=exponentiate)
 
 
 @_offered

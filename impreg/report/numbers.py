@@ -111,13 +111,16 @@ def is_typed(value: float) -> bool:
     return float(f"{value:.13g}") == value
 
 
-def stated(notation: DisplayNotation, bounds: Pair) -> tuple[str, ...]:
-    """Write a prior's range as typed, or rounded if it is the long result of a calculation."""
+def stated(notation: DisplayNotation, bounds: Pair, sd: float | None = None) -> tuple[str, ...]:
+    """Write a prior's range as typed, or rounded if it is the long result of a calculation.
+
+    One calculated mean is rounded by its prior's narrowest `sd`.
+    """
     if all(map(is_typed, bounds)):
         return ends(*map(notation.exact, bounds))
     size = max(map(abs, bounds))
     width = bounds[1] - bounds[0]
-    spread = min(width, size) if width else size / 1000
+    spread = min(width or sd or size / 1000, size)
     return Scale.of(notation, bounds, spread).pair(bounds)
 
 

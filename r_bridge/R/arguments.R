@@ -109,3 +109,10 @@ check_no_more <- function(...) {
     refuse("Unused argument", if (nzchar(name)) paste("", quoted(name)), ". See the help page.")
   }
 }
+
+# R itself passes arguments such as `digits` to some methods, so those refuse only what was meant
+# to change the numbers.
+check_not_misspelt <- function(...) {
+  meant <- grep("^(exp|thr|lev|conf)", ...names(), ignore.case = TRUE, value = TRUE)
+  if (length(meant)) refuse("Unused argument ", quoted(meant[1L]), ". See the help page.")
+}

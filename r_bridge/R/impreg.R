@@ -101,6 +101,7 @@ row_arguments <- c("data", "weights", "subset", "na.action", "contrasts", "offse
 # Tells whether only a model's estimates are used, and refuses what cannot go with the answer.
 takes_estimates <- function(model, vcov, cluster, df, nobs) {
   is_model <- (is.list(model) || isS4(model)) && !is.data.frame(model)
+  is_model <- is_model || inherits(model, "mipo") # mice calls its pooled result a data frame.
   if (inherits(model, "mlm")) refuse("The model has several responses. Fit one at a time.")
   is_other <- is_model && !is_least_squares(model)
   if (is_other && (is.character(vcov) || length(cluster))) {

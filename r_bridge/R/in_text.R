@@ -7,7 +7,8 @@
 #' | `"result"` | the posterior mean and interval in words, and any conflict with the prior |
 #' | `"estimate"`, `"interval"`, `"verdict"` | that cell of the table |
 #' | `"mean"`, `"prior_mean"`, `"prior_sd"` | the same, for a fit that has a prior |
-#' | `"probability"` | the posterior probability of exceeding `threshold` |
+#' | `"probability"` | in words, the posterior probability of the verdict's side of `threshold` |
+#' | `"probability_above"`, `"probability_below"` | the number alone, for that side |
 #' | `"sceptic_sd"`, `"safe_mean"` | for a fit with no prior, the limits of [breakdown()] |
 #'
 #' @param fit A fit made by [impreg()], an `lm`, or another model.

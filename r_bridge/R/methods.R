@@ -12,6 +12,7 @@
 #' @param object,x,formula A fit made by [impreg()].
 #' @param parm The coefficients, by name, term or position, or combinations such as `"a - b"`. The
 #'   default is every coefficient.
+#' @param complete Whether to keep the rows of aliased coefficients, as for an `lm`.
 #' @param level The credible intervals' level.
 #' @param exponentiate For a log or logit link, whether to give ratios.
 #' @param ... Not used.
@@ -28,9 +29,11 @@ NULL
 
 #' @rdname impreg-methods
 #' @export
-coef.impreg <- function(object, ..., exponentiate = FALSE) {
+coef.impreg <- function(object, complete = TRUE, exponentiate = FALSE, ...) {
+  check_no_more(...)
   table <- ask_table(object, "summary", 0.95, read_threshold(object, 0, exponentiate))
   table <- on_scale(table, exponentiate)
+  if (isFALSE(complete)) table <- table[!is.na(table$ls), ]
   as_bounds(table[c("mean_lower", "mean_upper")], c("lower", "upper"))
 }
 

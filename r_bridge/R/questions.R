@@ -19,7 +19,7 @@
 #' @param threshold The value that the verdict and the probabilities refer to.
 #' @param exponentiate For a log or logit link: show results, and read `threshold`, as ratios. The
 #'   default threshold is then 1. Priors, sds and standard errors stay on the log scale.
-#' @param above,below The ends of the range.
+#' @param above,below The ends of the range, which are ratios only with `exponentiate`.
 #' @param probs,q Probabilities. The two names mean the same.
 #' @param bound A column of the summary, such as `"ci_upper"`.
 #' @param ... Not used.
@@ -42,8 +42,9 @@ lincom <- function(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE)
 
 #' @rdname lincom
 #' @export
-prior_lincom <- function(fit, what, level = 0.95, threshold = 0) {
-  ask_combinations(fit, "prior_lincom", what, level, threshold)
+prior_lincom <- function(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE) {
+  threshold <- read_threshold(fit, threshold, exponentiate)
+  on_scale(ask_combinations(fit, "prior_lincom", what, level, threshold), exponentiate)
 }
 
 ask_combinations <- function(fit, question, what, level, threshold) {
@@ -58,21 +59,22 @@ ask_combinations <- function(fit, question, what, level, threshold) {
 
 #' @rdname lincom
 #' @export
-probability <- function(fit, what, above = -Inf, below = Inf) {
+probability <- function(fit, what, above = -Inf, below = Inf, exponentiate = FALSE) {
   unlist(ask_fit(
-    fit, "named_values", "probability", as_quantity(what), as_number(above, "above"),
-    as_number(below, "below")
+    fit, "probability", as_quantity(what), as_number(above, "above"), as_number(below, "below"),
+    exponentiate
   ))
 }
 
 #' @rdname lincom
 #' @importFrom stats quantile
 #' @export
-quantile.impreg <- function(x, what, probs = c(0.025, 0.5, 0.975), q = probs, ...) {
+quantile.impreg <- function(x, what, probs = c(0.025, 0.5, 0.975), q = probs,
+                            exponentiate = FALSE, ...) {
   check_no_more(...)
   if (missing(what)) refuse('what is missing. Name a coefficient, as in quantile(fit, "x", 0.9).')
   bounds <- vapply(q, FUN.VALUE = c(lower = 0, upper = 0), function(one) {
-    unlist(ask_fit(x, "named_values", "quantile", as_quantity(what), as_number(one, "probs")))
+    unlist(ask_fit(x, "quantile", as_quantity(what), as_number(one, "probs"), exponentiate))
   })
   colnames(bounds) <- sprintf("%s%%", 100 * q)
   if (length(q) == 1L) bounds[, 1L] else t(bounds)
@@ -80,9 +82,9 @@ quantile.impreg <- function(x, what, probs = c(0.025, 0.5, 0.975), q = probs, ..
 
 #' @rdname lincom
 #' @export
-extreme_prior <- function(fit, what, bound, level = 0.95, threshold = 0) {
+extreme_prior <- function(fit, what, bound, level = 0.95, threshold = 0, exponentiate = FALSE) {
   import_prior(ask_fit(
     fit, "extreme_prior", as_quantity(what), as_text(bound, "bound"), as_number(level, "level"),
-    as_threshold(threshold)
+    as_threshold(read_threshold(fit, threshold, exponentiate))
   ))
 }

@@ -24,7 +24,7 @@
 #'
 #' @param object,fit A fit made by [impreg()].
 #' @inheritParams summary.impreg
-#' @param ... For `prior_summary()` of a fit, `level` and `threshold`.
+#' @param ... For `prior_summary()` of a fit, `level`, `threshold` and `exponentiate`.
 #' @return A data frame with a named row for each quantity. That of `joint_conflict()` has one row.
 #' @examples
 #' fit <- impreg(mpg ~ wt + hp, mtcars, mean = list(wt = c(-1, 0)), sd = list(wt = c(0.5, 1)))
@@ -46,15 +46,16 @@ prior_summary <- function(object, ...) {
 }
 
 #' @rawNamespace S3method(rstantools::prior_summary, impreg, summarise_prior)
-summarise_prior <- function(object, level = 0.95, threshold = 0, ...) {
+summarise_prior <- function(object, level = 0.95, threshold = 0, exponentiate = FALSE, ...) {
   check_no_more(...)
-  ask_table(object, "prior_summary", level, threshold)
+  threshold <- read_threshold(object, threshold, exponentiate)
+  on_scale(ask_table(object, "prior_summary", level, threshold), exponentiate)
 }
 
 #' @rdname prior_sensitivity
 #' @export
 joint_conflict <- function(fit, level = 0.95) {
-  list2DF(ask_fit(fit, "named_values", "joint_conflict", as_number(level, "level")))
+  list2DF(ask_fit(fit, "joint_conflict", as_number(level, "level")))
 }
 
 #' @rdname prior_sensitivity

@@ -44,6 +44,7 @@ summary.impreg <- function(object, level = 0.95, threshold = 0, exponentiate = F
 
 #' @export
 print.summary.impreg <- function(x, ...) {
+  check_not_misspelt(...)
   writeLines(ask_fit(
     x$fit, "detailed_text", as.double(x$level), as_threshold(x$threshold), isTRUE(x$exponentiate)
   ))
@@ -52,8 +53,10 @@ print.summary.impreg <- function(x, ...) {
 
 #' @rdname summary.impreg
 #' @export
-print.impreg <- function(x, ..., exponentiate = FALSE) {
-  writeLines(ask_fit(x, "brief_text", exponentiate))
+print.impreg <- function(x, ..., level = 0.95, threshold = 0, exponentiate = FALSE) {
+  check_not_misspelt(...)
+  level <- as_number(level, "level")
+  writeLines(ask_fit(x, "brief_text", level, as_threshold(threshold), exponentiate))
   invisible(x)
 }
 
@@ -62,11 +65,13 @@ print.impreg <- function(x, ..., exponentiate = FALSE) {
 #' @export
 as.data.frame.impreg <- function(x, row.names = NULL, optional = FALSE, ...,
                                  level = 0.95, threshold = 0, exponentiate = FALSE) {
+  check_not_misspelt(...)
   as.data.frame(summary(x, level, threshold, exponentiate))
 }
 
 #' @export
 as.data.frame.summary.impreg <- function(x, row.names = NULL, optional = FALSE, ...) {
+  check_not_misspelt(...)
   list2DF(c(list(term = rownames(x$coefficients)), x$coefficients))
 }
 # nolint end

@@ -100,6 +100,12 @@ print.impreg_table <- function(x, ...) {
 #' @rdname impreg_table
 #' @export
 write_table <- function(x, path) {
+  if (grepl("[.]docx$", as_path(path), ignore.case = TRUE)) {
+    refuse(
+      "path must end in .tex, .md or .csv. For Word, call ",
+      'flextable::save_as_docx(flextable::as_flextable(x), path = "table.docx").'
+    )
+  }
   ask_python("write_table", export_table(x), as_path(path))
   invisible(path)
 }

@@ -18,7 +18,7 @@
 \alias{model.frame.impreg}
 \title{The usual methods of a fitted model}
 \usage{
-\method{coef}{impreg}(object, ..., exponentiate = FALSE)
+\method{coef}{impreg}(object, complete = TRUE, exponentiate = FALSE, ...)
 
 \method{confint}{impreg}(object, parm, level = 0.95, exponentiate = FALSE, ...)
 
@@ -49,9 +49,11 @@
 \arguments{
 \item{object, x, formula}{A fit made by \code{\link[=impreg]{impreg()}}.}
 
-\item{...}{Not used.}
+\item{complete}{Whether to keep the rows of aliased coefficients, as for an \code{lm}.}
 
 \item{exponentiate}{For a log or logit link, whether to give ratios.}
+
+\item{...}{Not used.}
 
 \item{parm}{The coefficients, by name, term or position, or combinations such as \code{"a - b"}. The
 default is every coefficient.}

@@ -42,7 +42,8 @@ The numbers are rounded as in \code{\link[=impreg_table]{impreg_table()}}. While
    \code{"result"} \tab the posterior mean and interval in words, and any conflict with the prior \cr
    \code{"estimate"}, \code{"interval"}, \code{"verdict"} \tab that cell of the table \cr
    \code{"mean"}, \code{"prior_mean"}, \code{"prior_sd"} \tab the same, for a fit that has a prior \cr
-   \code{"probability"} \tab the posterior probability of exceeding \code{threshold} \cr
+   \code{"probability"} \tab in words, the posterior probability of the verdict's side of \code{threshold} \cr
+   \code{"probability_above"}, \code{"probability_below"} \tab the number alone, for that side \cr
    \code{"sceptic_sd"}, \code{"safe_mean"} \tab for a fit with no prior, the limits of \code{\link[=breakdown]{breakdown()}} \cr
 }
 }

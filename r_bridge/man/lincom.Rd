@@ -10,13 +10,27 @@
 \usage{
 lincom(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE)
 
-prior_lincom(fit, what, level = 0.95, threshold = 0)
+prior_lincom(fit, what, level = 0.95, threshold = 0, exponentiate = FALSE)
 
-probability(fit, what, above = -Inf, below = Inf)
+probability(fit, what, above = -Inf, below = Inf, exponentiate = FALSE)
 
-\method{quantile}{impreg}(x, what, probs = c(0.025, 0.5, 0.975), q = probs, ...)
+\method{quantile}{impreg}(
+  x,
+  what,
+  probs = c(0.025, 0.5, 0.975),
+  q = probs,
+  exponentiate = FALSE,
+  ...
+)
 
-extreme_prior(fit, what, bound, level = 0.95, threshold = 0)
+extreme_prior(
+  fit,
+  what,
+  bound,
+  level = 0.95,
+  threshold = 0,
+  exponentiate = FALSE
+)
 }
 \arguments{
 \item{fit, x}{A fit made by \code{\link[=impreg]{impreg()}}.}
@@ -31,7 +45,7 @@ extreme_prior(fit, what, bound, level = 0.95, threshold = 0)
 \item{exponentiate}{For a log or logit link: show results, and read \code{threshold}, as ratios. The
 default threshold is then 1. Priors, sds and standard errors stay on the log scale.}
 
-\item{above, below}{The ends of the range.}
+\item{above, below}{The ends of the range, which are ratios only with \code{exponentiate}.}
 
 \item{probs, q}{Probabilities. The two names mean the same.}
 

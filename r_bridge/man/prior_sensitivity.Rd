@@ -25,7 +25,7 @@ default threshold is then 1. Priors, sds and standard errors stay on the log sca
 
 \item{object, fit}{A fit made by \code{\link[=impreg]{impreg()}}.}
 
-\item{...}{For \code{prior_summary()} of a fit, \code{level} and \code{threshold}.}
+\item{...}{For \code{prior_summary()} of a fit, \code{level}, \code{threshold} and \code{exponentiate}.}
 }
 \value{
 A data frame with a named row for each quantity. That of \code{joint_conflict()} has one row.

@@ -8,7 +8,7 @@
 \usage{
 \method{summary}{impreg}(object, level = 0.95, threshold = 0, exponentiate = FALSE, ...)
 
-\method{print}{impreg}(x, ..., exponentiate = FALSE)
+\method{print}{impreg}(x, ..., level = 0.95, threshold = 0, exponentiate = FALSE)
 
 \method{as.data.frame}{impreg}(
   x,

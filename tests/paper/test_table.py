@@ -118,7 +118,7 @@ def test_a_quotation_has_the_tables_numbers(fit):
     cells = impreg.table(fit).loc["smoke"]
     for part, column in ("mean", "Posterior mean"), ("prior_mean", "Prior mean"):
         assert fit.in_text("smoke", part) == cells[column].replace("-", "−")
-    chances = numbers(fit.in_text("smoke", "probability", threshold=-300))
+    chances = numbers(fit.in_text("smoke", "probability_above", threshold=-300))
     assert chances == pytest.approx(fit.probability("smoke", above=-300), abs=5e-4)
     assert r"95\% credible interval \ensuremath{-}520.7" in fit.in_text("smoke", latex=True)
     assert fit.with_prior(None).in_text("lwt") == (

@@ -259,6 +259,7 @@ def _chosen(findings: Findings, coefficients: Any) -> list[Quantity]:
     names = _listed(coefficients)
     standard_name = findings.keys.standard_name
     names = [standard_name(name) if isinstance(name, str) else name for name in names]
+    findings.check_posteriors(name for name in names if isinstance(name, str))
     for name in names:
         if not isinstance(name, str) or name not in findings.quantities:
             raise unknown_name("estimable coefficient", name, list(findings.quantities), "The fit")

@@ -16,7 +16,9 @@ from impreg.report.results.quantity import Quantity
 def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
     inference = findings.inference
     stated, tipping = inference.strength_scale.stated, findings.tipping_points(quantity)
-    landmarks = [*stated, *tipping, _usual_strength(findings)]
+    landmarks = [each for each in (*stated, *tipping) if 0 < each < math.inf]
+    if math.isfinite(quantity.ls) or not landmarks:
+        landmarks.append(_usual_strength(findings))
     powers = [math.log10(each) for each in landmarks if 0 < each < math.inf]
     x = _strength_axis(findings, min(powers), max(powers))
     grid = np.union1d(np.linspace(*x.limits, curves.strength_points(findings)), powers)
@@ -27,7 +29,11 @@ def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
     if stated.upper == math.inf:
         strengths[-1] = math.inf
     curve = overturning.scale_curve(inference, quantity.what, strengths, findings.level)
-    values = [*curve["ci_lower"], *curve["ci_upper"]]
+    in_view = np.full(len(grid), True)
+    if math.isinf(quantity.ls):
+        # Under separation a weak prior lets the interval run away, which would flatten the rest.
+        in_view = np.abs(grid - np.clip(grid, min(powers), max(powers))) <= 0.1
+    values = [*curve["ci_lower"][in_view], *curve["ci_upper"][in_view]]
     y = value_axes.fitted(findings, [quantity], value_axes.with_threshold(values, quantity))
     marks = [
         _stated_set(findings, x, y),

@@ -4,13 +4,13 @@ from typing import Any
 
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
-from impreg.report.numbers import probabilities, span
+from impreg.report.numbers import Pair, probabilities, span
 from impreg.report.prose import assurance
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings
 from impreg.report.results.quantity import Breakdown, Quantity
 from impreg.report.results.request import ReportRequest
-from impreg.report.results.table_findings import Result, table_findings
+from impreg.report.results.table_findings import Result, is_ratio, ratio_interval, table_findings
 from impreg.report.tables.tabulation import prior_cells
 
 _CONFLICTS: dict[str | None, str] = {
@@ -26,6 +26,8 @@ def in_text(inference: Inference, what: Any, part: object, request: ReportReques
         raise ImpregError(f"what must be one quantity, but stands for {shown(table.terms)}.")
     (fit,), (name,) = table.fits, table.terms
     result = fit.results[name]
+    if name in fit.without_posterior:
+        inference.quantity(what)  # This refuses, and says why.
     if result is None:
         raise ImpregError(f'"{name}" has no estimate in this fit, so there is nothing to quote.')
     parts = _parts(fit.findings, result)
@@ -44,16 +46,21 @@ def _parts(findings: AnyFindings, result: Result) -> dict[str, str]:
 def _under_priors(findings: Findings, quantity: Quantity) -> dict[str, str]:
     posterior, pair = quantity.posterior, quantity.scale.pair
     mean, interval = span(pair(posterior.mean)), span(pair(posterior.ci))
-    noun = f"posterior {_ratio(findings, quantity) or 'mean'}"
-    if quantity.is_exponentiated and not _ratio(findings, quantity):
-        noun = "posterior geometric mean"
-    caveats = assurance.restriction(findings) + _CONFLICTS.get(quantity.conflict, "")
+    usual_noun = "geometric mean" if quantity.is_exponentiated else "mean"
+    noun = f"posterior {_measure(findings, quantity) or usual_noun}"
+    after = _as_ratio(findings, quantity, posterior.ci) + assurance.restriction(findings)
+    after += _CONFLICTS.get(quantity.conflict, "")
+    chances = {side: span(probabilities(posterior.chance(side))) for side in ("above", "below")}
+    side = quantity.side or "above"
     parts = {
-        "result": f"{noun} {mean}, {findings.percent} credible interval {interval}{caveats}",
+        "result": f"{noun} {mean}, {findings.percent} credible interval {interval}{after}",
         "estimate": quantity.ls_scale(quantity.ls),
         "mean": mean,
         "interval": interval,
-        "probability": span(probabilities(posterior.prob)),
+        # The side depends on the result, so the number never comes without it.
+        "probability": f"probability {chances[side]} of a value {side} {quantity.threshold_text}",
+        "probability_above": chances["above"],
+        "probability_below": chances["below"],
         "verdict": quantity.standing,
     }
     if quantity.prior:
@@ -64,9 +71,10 @@ def _under_priors(findings: Findings, quantity: Quantity) -> dict[str, str]:
 
 def _from_the_data(findings: AnyFindings, result: Breakdown) -> dict[str, str]:
     estimate, interval = result.scale(result.ls), span(result.scale.pair(result.ls_ci))
-    noun = _ratio(findings, result) or "estimate"
+    noun = _measure(findings, result) or "estimate"
+    after = _as_ratio(findings, result, result.ls_ci)
     parts = {
-        "result": f"{noun} {estimate}, {findings.percent} confidence interval {interval}",
+        "result": f"{noun} {estimate}, {findings.percent} confidence interval {interval}{after}",
         "estimate": estimate,
         "interval": interval,
         "verdict": result.standing,
@@ -76,9 +84,13 @@ def _from_the_data(findings: AnyFindings, result: Breakdown) -> dict[str, str]:
     return parts
 
 
-def _ratio(findings: AnyFindings, result: Result) -> str:
-    """Name the ratio that is shown. With an intercept in it, a quantity is an odds or a rate."""
-    data = findings.inference.data
-    places = data.coefficients.weights(result.what)
-    is_difference = set(places) <= set(data.coefficients.slopes())
-    return (result.ratio or "") if result.is_exponentiated and is_difference else ""
+def _measure(findings: AnyFindings, result: Result) -> str:
+    """Name the ratio or log ratio that is shown, if it is one."""
+    if not is_ratio(findings, result):
+        return ""
+    return f"{result.ratio}" if result.is_exponentiated else f"log {result.ratio}"
+
+
+def _as_ratio(findings: AnyFindings, result: Result, interval: Pair) -> str:
+    ratios = ratio_interval(findings, result, interval)
+    return f", or {ratios} on the {result.ratio} scale" if ratios else ""

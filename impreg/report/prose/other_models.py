@@ -48,9 +48,11 @@ def alerts(findings: DataFindings, model: ModelDescription) -> list[str]:
     if model.separated:
         names = series(map(findings.label, model.separated))
         found.append(
-            f"The data alone give {names} no finite estimate (separation). How large such an "
-            "effect can be is decided by its prior, so one that no prior holds in is left out."
+            f"The data alone give {names} no finite estimate (separation), so only a prior can "
+            "say how large such an effect is."
         )
+    if free := findings.inference.without_posterior:
+        found.append(f"This prior gives {series(map(findings.label, free))} no posterior.")
     if model.sparse:
         names = series(map(findings.label, model.sparse))
         found.append(f"Events are too few for a normal curve to describe {names} well.")

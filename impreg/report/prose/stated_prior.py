@@ -87,7 +87,7 @@ def _subject(findings: Findings, names: Sequence[str]) -> str:
 
 def _ranges(findings: Findings, mean: Range, sd: Range | None) -> str:
     notation = findings.notation
-    words = _any("mean", stated(notation, mean))
+    words = _any("mean", stated(notation, mean, sd.lower if sd else None))
     if findings.ratio:
         ratios = RatioScale(notation, -2, scientific=False).pair(mean)
         words += f" ({findings.ratio} {span(ratios)})"

@@ -122,6 +122,12 @@ class Findings(DataFindings):
             found[name] = self._quantity(name, "", threshold, row, prior)
         return found
 
+    def check_posteriors(self, names: Iterable[str]) -> None:
+        """Refuse a separated quantity that the prior leaves free, and say why."""
+        for name in names:
+            if self.inference.data.profiles and name in self.askable:
+                self.inference.quantity(self.askable[name][0])
+
     @cached_property
     def bounded(self) -> list[Quantity]:
         return [self.quantities[name] for name in self.keys.bounded_by(self.inference)]

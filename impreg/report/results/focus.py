@@ -76,6 +76,8 @@ def _asked_for(findings: DataFindings, focus: Sequence[str]) -> list[str]:
                 "Leave it out."
             )
     distinct = list(dict.fromkeys(names))
+    if isinstance(findings, Findings):
+        findings.check_posteriors(distinct)
     if len(distinct) > MAX_FOCUS:
         raise ImpregError(
             f"focus stands for {len(distinct):,} quantities, and the limit is {MAX_FOCUS}. Name "

@@ -11,7 +11,7 @@ from impreg.errors import ImpregError
 from impreg.inference import Inference, overturning, tables
 from impreg.posterior.summaries import PriorRanges
 from impreg.report.characters import flowing
-from impreg.report.numbers import PLAIN
+from impreg.report.numbers import PLAIN, Pair, RatioScale, span
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings, NoPriorFindings
 from impreg.report.results.quantity import Breakdown, Quantity
@@ -29,6 +29,7 @@ class FitResults(NamedTuple):
     findings: AnyFindings
     results: dict[str, Result | None]
     unshown: list[str]  # the model's other slopes
+    without_posterior: list[str]  # separated terms that the prior leaves free, which have None too
 
 
 class TableFindings(NamedTuple):
@@ -90,15 +91,35 @@ def table_findings(
     found = []
     for position, (title, fit) in enumerate(fits.items()):
         own = _own_weights(chosen, position)
+        free = [term for term, weights in own.items() if _lacks_posterior(fit, weights)]
         try:
-            findings, results = _results(fit, own, threshold, shared)
+            findings, results = _results(fit, own | {term: {} for term in free}, threshold, shared)
         except ImpregError as error:
             raise ImpregError(f'In "{title}": {error}' if title else str(error)) from None
         shown = {name for weights in own.values() for name in weights} | set(own)
         slopes = (fit.data.names[place] for place in fit.data.coefficients.slopes())
         unshown = [name for name in slopes if name not in shown]
-        found.append(FitResults(flowing(title), findings, results, unshown))
+        found.append(FitResults(flowing(title), findings, results, unshown, free))
     return TableFindings([term.name for term in chosen], found, labels)
+
+
+def is_ratio(findings: AnyFindings, result: Result) -> bool:
+    """With an intercept in it, a quantity's exponential is an odds or a rate, and no ratio."""
+    coefficients = findings.inference.data.coefficients
+    return bool(result.ratio) and set(coefficients.weights(result.what)) <= {*coefficients.slopes()}
+
+
+def ratio_interval(findings: AnyFindings, result: Result, interval: Pair) -> str:
+    """Restate the interval of a log ratio as a ratio, unless it is shown as one already."""
+    if result.is_exponentiated or not is_ratio(findings, result):
+        return ""
+    return span(RatioScale.like(result.scale).pair(interval))
+
+
+def _lacks_posterior(fit: Inference, weights: Weights) -> bool:
+    if not (weights and fit.data.profiles):
+        return False
+    return bool(fit.is_unbounded(fit.data.coefficients.combination(weights))[0])
 
 
 def _own_weights(terms: Sequence[Term], position: int) -> dict[str, Weights]:

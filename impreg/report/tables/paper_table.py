@@ -1,6 +1,7 @@
 """The table for a paper: one fit with a row for each term, or several with a column each."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,13 @@ from impreg.report.prose.table_notes import notes
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Breakdown, Quantity
 from impreg.report.results.request import ReportRequest
-from impreg.report.results.table_findings import FitResults, Result, TableFindings, table_findings
+from impreg.report.results.table_findings import (
+    FitResults,
+    Result,
+    TableFindings,
+    ratio_interval,
+    table_findings,
+)
 from impreg.report.tables.tabulation import prior_cells
 
 TERM, STATISTIC = "Term", "Statistic"
@@ -115,7 +122,10 @@ def _statistics(table: TableFindings) -> dict[str, str]:
     first = table.fits[0].findings
     log = " (log)" if first.request.exponentiate else ""
     estimate = {"estimate": "Estimate (ratio)" if log else "Estimate (SE)"}
-    finding = {"interval": f"{first.percent} interval", "verdict": "Verdict"}
+    finding = {"interval": f"{first.percent} interval"}
+    if not log and any(fit.findings.ratio for fit in table.fits):
+        finding["ratios"] = "As a ratio"
+    finding["verdict"] = "Verdict"
     if not any(isinstance(fit.findings, Findings) for fit in table.fits):
         return (
             estimate | finding | {"sceptic_sd": f"Sceptic sd{log}", "safe_mean": f"Safe mean{log}"}
@@ -128,9 +138,14 @@ def _cells(fit: FitResults, term: str) -> dict[str, str]:
     if term not in fit.results:
         return {}
     result = fit.results[term]
+    if term in fit.without_posterior:
+        return {"estimate": "not finite", "prior_mean": "flat", "verdict": "no posterior"}
     if result is None:
         return {"estimate": "not estimable"}
     cells = _posterior_cells(result) if isinstance(result, Quantity) else _data_cells(result)
+    interval = result.posterior.ci if isinstance(result, Quantity) else result.ls_ci
+    if ratios := ratio_interval(fit.findings, result, interval):
+        cells["ratios"] = ratios
     return cells | {"estimate": _estimate(result), "verdict": result.standing}
 
 
@@ -200,11 +215,23 @@ def facts_of(table: TableFindings, fit: FitResults) -> dict[str, str]:
 
 
 def _after_bar(formula: str) -> list[str]:
-    """Name the effects that another package absorbed. A bar inside brackets absorbs nothing."""
-    before, effects, *_ = *formula.split("|"), ""
-    if before.count("(") != before.count(")") or "~" in effects:
+    """Name the effects that another package absorbed. The part with a "~" has instruments."""
+    _, effects, *_ = *_split_outside(formula, "|"), ""
+    if len(_split_outside(effects, "~")) > 1:
         return []
-    return [name for name in map(str.strip, effects.split("+")) if name not in ("", "0")]
+    return [name for name in map(str.strip, _split_outside(effects, "+")) if name not in ("", "0")]
+
+
+def _split_outside(formula: str, operator: str) -> list[str]:
+    """Split at an operator, but not inside brackets, quotes or a name in backticks."""
+    parts, depth = [""], 0
+    for token in re.findall(r"""`[^`]*`|"(?:\\.|[^"])*"|'[^']*'|.""", formula, re.DOTALL):
+        depth += (token in ("(", "[")) - (token in (")", "]"))
+        if token == operator and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts
 
 
 def _scale(fit: FitResults) -> str:

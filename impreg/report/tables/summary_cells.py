@@ -31,7 +31,13 @@ def summary_facts(inference: Inference) -> dict[str, str]:
     """Say what modelsummary cannot know: what the two lines of each coefficient are."""
     table = table_findings({"": inference}, inference.data.names[:1], ReportRequest())
     facts = facts_of(table, table.fits[0])
-    kept = {name: facts[name] for name in facts if name.startswith(("Absorbed", "Clusters"))}
+    kept = {
+        name: facts[name] for name in facts if name.startswith(("Events", "Absorbed", "Clusters"))
+    }
+    model = inference.data.provenance.model
+    if model and model.link not in (None, "identity"):
+        # This holds whether or not modelsummary goes on to exponentiate.
+        kept["Link"] = "log hazard" if model.ratio == "hazard ratio" else str(model.link)
     if "Bounds" not in facts:
         return kept
     return kept | {"Posterior mean and sd": "range over priors", "Bounds": facts["Bounds"]}

@@ -87,9 +87,10 @@ def priors(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
             for name, scenario in findings.scenarios.items()
         ]
     headings = ("Prior mean", "Prior sd", f"Prior {findings.percent} interval")
-    return TextTable(
-        "The prior, and the spread it implies", headings, 3, tuple(rows), description.BOX
-    )
+    caption = "The prior, and the spread it implies"
+    if findings.request.exponentiate:
+        caption += f", as log {findings.ratio}s"
+    return TextTable(caption, headings, 3, tuple(rows), description.BOX)
 
 
 def comparison(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
@@ -213,7 +214,8 @@ def canonical(findings: Findings, quantities: Sequence[Quantity]) -> TextTable:
 
 
 def _prior_mean(quantity: Quantity) -> Cell:
-    return stated(quantity.notation, quantity.prior.mean) if quantity.prior else ("flat",)
+    prior = quantity.prior
+    return stated(quantity.notation, prior.mean, prior.sd[0]) if prior else ("flat",)
 
 
 def prior_cells(quantity: Quantity) -> tuple[Cell, ...]:

@@ -85,7 +85,10 @@ def _with_short_names(content: TextTable, room: int, notes: dict[str, str]) -> T
         name = row.name
         if row.cells and display_width(name) > room:
             mark = _mark(name.strip(), notes)
-            name = f"{shortened(name, room - len(mark) - 1, '...')} {mark}"
+            most, without_meaning = room - len(mark) - 1, name.partition(" (")[0]
+            if display_width(without_meaning) <= most and name.endswith(")"):
+                name = without_meaning
+            name = f"{shortened(name, most, '...')} {mark}"
         rows.append(replace(row, name=name))
     return replace(content, rows=tuple(rows))
 
