@@ -56,6 +56,10 @@ class RowBlock(NamedTuple):
     counts: RowCounts
     rows: slice
 
+    def weighted(self, values: Floats) -> Floats:
+        """Scale further columns as those of the `matrix` are."""
+        return values if self.root_weights is None else values * self.root_weights
+
 
 def reduce_spans(
     columns: ColumnSplit, frame: ModelFrame, work: Callable[[slice], T], merge: Callable[[T, T], T]

@@ -26,7 +26,7 @@ Leverages = Callable[[Sequence[Integers]], Floats]  # from the codes of some row
 _NULL_EIGENVALUE = 1e-10  # of the rest's matrix, as a share of its levels' weights
 _FEW_LEVELS = 200
 _THREADS_FROM = 200_000  # pairs
-_LEVERAGE_CELLS = 1_000_000
+_LEVERAGE_CELLS = 250_000
 
 
 def largest_first(sizes: Sequence[int]) -> list[int]:
@@ -112,7 +112,8 @@ class EffectEquations:
         scaling = 1 / np.sqrt(self._rest_weights)
         values, vectors = np.linalg.eigh(scaling[:, None] * matrix * scaling)
         kept = values > _NULL_EIGENVALUE
-        return partial(self._leverages, scaling[:, None] * vectors[:, kept] / np.sqrt(values[kept]))
+        root = scaling[:, None] * vectors[:, kept] / np.sqrt(values[kept])
+        return partial(self._leverages, np.ascontiguousarray(root))
 
     def _leverages(self, root: Floats | None, groups: Sequence[Integers]) -> Floats:
         """`root` is that of a generalised inverse of the rest's matrix."""
@@ -120,11 +121,21 @@ class EffectEquations:
         leverages = 1 / self._main_weights[main]
         if root is None:
             return leverages
-        for rows in split(len(main), _LEVERAGE_CELLS // len(root)):
-            whitened = -(self._links[main[rows]] @ root) * leverages[rows, None]
+
+        def add_the_rest(rows: Integers) -> Floats:
+            is_first = np.diff(main[rows], prepend=-1) > 0
+            levels = main[rows[is_first]]
+            centres = (self._links[levels] @ root) / -self._main_weights[levels, None]
+            whitened = centres.take(np.cumsum(is_first) - 1, axis=0)
             for effect, start in zip(self._rest, self._starts, strict=False):
-                whitened += root[start + groups[effect][rows]]
-            leverages[rows] += np.einsum("ij,ij->i", whitened, whitened)
+                whitened += root.take(start + groups[effect][rows], axis=0)
+            return leverages[rows] + np.einsum("ij,ij->i", whitened, whitened)
+
+        # Rows of one main level share their centre, which is the costly part.
+        order = np.argsort(main)
+        pieces = [order[rows] for rows in split(len(order), _LEVERAGE_CELLS // len(root))]
+        for rows, found in zip(pieces, in_parallel(add_the_rest, pieces), strict=True):
+            leverages[rows] = found
         return leverages
 
     @cached_property
