@@ -13,6 +13,7 @@ from impreg.design.rows import has_nan, infinite_value
 from impreg.errors import ImpregError, shown, warn
 from impreg.inference.core import Inference
 from impreg.inference.new_rows import check_predictable
+from impreg.inference.rough_posteriors import warn_if_rough
 from impreg.likelihood.models.links import INVERSE_LINKS
 from impreg.likelihood.summary import DataSummary
 from impreg.parallel import in_parallel, split
@@ -31,6 +32,7 @@ def predict(
     link, level = _link_to_undo(inference.data, scale), fraction(level, "level")
     centre = Mean() if link is None else Quantile(0.5)
     bounds = _Predictor(inference, interval, level, centre).predict(frames)
+    warn_if_rough(inference, np.ones((1, len(inference.data.estimates.coefficients))))
     if link is None:
         return dict(zip(INTERVAL_COLUMNS, bounds, strict=True))
     with np.errstate(over="ignore", divide="ignore"):

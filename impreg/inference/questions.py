@@ -9,8 +9,10 @@ from impreg.arguments import Range, fraction, number, number_array
 from impreg.arrays import Columns, Floats
 from impreg.errors import ImpregError, unknown_name
 from impreg.inference.core import Inference, Threshold, What
+from impreg.inference.rough_posteriors import warn_if_rough
 from impreg.posterior.measures import Interval, Mean, Measure, Quantile, Tail, probability_measure
 from impreg.posterior.profile.priors import ProfilePriors
+from impreg.posterior.sets import PosteriorSet
 from impreg.posterior.summaries import (
     BOUND_COLUMNS,
     INTERVAL_COLUMNS,
@@ -22,7 +24,7 @@ from impreg.priors.resolution import stated_member
 
 
 def probability(inference: Inference, what: What, above: float, below: float) -> Range:
-    posteriors = inference.priors.posteriors(inference.quantity(what))
+    posteriors = _posteriors(inference, what)
     above, below = number(above, "above", infinite=True), number(below, "below", infinite=True)
     if above >= below:
         raise ImpregError(f"above must be less than below; got {above:g} and {below:g}.")
@@ -32,8 +34,14 @@ def probability(inference: Inference, what: What, above: float, below: float) ->
 
 
 def quantile(inference: Inference, what: What, q: float) -> Range:
-    posteriors = inference.priors.posteriors(inference.quantity(what))
+    posteriors = _posteriors(inference, what)
     return Range(*posteriors.bounds(Quantile(fraction(q, "q"))).ravel().tolist())
+
+
+def _posteriors(inference: Inference, what: What) -> PosteriorSet:
+    quantity = inference.quantity(what)
+    warn_if_rough(inference, inference.data.coefficients.combination(what))
+    return inference.priors.posteriors(quantity)
 
 
 def extreme_prior(

@@ -13,6 +13,7 @@ from impreg.inference.contrasts import Contrasts
 from impreg.inference.core import Inference, Threshold, What
 from impreg.inference.overturning import contamination, sceptic_n0
 from impreg.inference.ratios import with_ratios
+from impreg.inference.rough_posteriors import warn_if_rough
 from impreg.inference.walter import check_walters_model
 from impreg.posterior import conflict
 from impreg.posterior.conjugate.canonical import canonical_ranges
@@ -188,6 +189,7 @@ def _about_rows(
     inference: Inference, weights: Floats, level: float, thresholds: Floats
 ) -> tuple[Inference, Quantities, Floats, float, Floats]:
     quantities = inference.quantities(weights)._replace(weights=weights)
+    warn_if_rough(inference, weights)
     errors = inference.noise.sigma * inference.data.estimates.of_combinations(weights)[1]
     return inference, quantities, errors, fraction(level, "level"), thresholds
 

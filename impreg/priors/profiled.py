@@ -52,7 +52,7 @@ def profile_priors(prior: Prior, placed: PlacedPrior, data: DataSummary) -> Prof
         with np.errstate(divide="ignore"):
             sds = np.sqrt(data.nobs * box.unit_variances / np.array(prior.n0[::-1]))
     is_by_sd = prior.n0 is None and sds[0] < math.inf
-    priors = ProfilePriors(box, sds, data.nobs, is_by_sd=is_by_sd)
+    priors = ProfilePriors(box, sds, data.nobs, data.profiles, is_by_sd=is_by_sd)
     if priors.leaves_the_profile():
         raise ImpregError(
             f'The prior pulls "{placed.name}" past the range in which its likelihood is known, '

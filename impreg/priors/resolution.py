@@ -64,7 +64,7 @@ def scaled_priors(
 ) -> PriorSet:
     """Make a set like the fit's own, whose narrowest and widest sds are the two rows of `sds`."""
     if isinstance(box, ProfileBox):
-        return ProfilePriors(box, sds[:, 0], data.nobs, is_by_sd=True)
+        return ProfilePriors(box, sds[:, 0], data.nobs, data.profiles, is_by_sd=True)
 
     def with_df(df: float) -> PriorSet:
         return sd_priors(box, sds, vary, data, sigma, noise._replace(df=df))

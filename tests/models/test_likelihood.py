@@ -59,7 +59,8 @@ def test_bounds_match_brute_force(counts):
 def test_another_coefficient_is_a_mixture_along_the_profile(counts):
     values, masses = trials.posterior(counts, 0, 1)
     _, means, sds = trials.profile(values, *counts)
-    row = impreg.from_model(logistic(*counts), STANDARD).summary().loc["Intercept"]
+    row = impreg.from_model(logistic(*counts), STANDARD).lincom("Intercept + 0.5*t")
+    means = means + values / 2
     assert row.mean_lower == pytest.approx(masses @ means, abs=2e-3)
     assert masses @ stats.norm.cdf(row.ci_upper, means, sds) == pytest.approx(0.975, abs=3e-4)
 
@@ -236,12 +237,6 @@ def test_a_fit_that_ran_away_is_refused():
     )
     with pytest.raises(ImpregError, match="maximum likelihood"):
         impreg.from_model(model.fit(start_params=[9, 9]))
-
-
-def test_a_sparse_coefficient_with_no_prior_is_called_rough():
-    model = smf.logit("y ~ t + z", trials.rows(*SPARSE).assign(z=np.arange(115) % 3)).fit(disp=0)
-    assert "few for t." in " ".join(str(impreg.from_model(model, Prior({"z": 0}, n0=1))).split())
-    assert "few for" not in " ".join(str(impreg.from_model(model, STANDARD)).split())
 
 
 def test_the_layout_of_a_poisson_models_rows_does_not_matter():

@@ -1,6 +1,6 @@
 """The posterior of any quantity, when one quantity has a profile likelihood and a normal prior."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -10,11 +10,13 @@ from impreg.arrays import Floats, Integers
 from impreg.parallel import split
 from impreg.posterior.profile.curve import Companions, Profile
 from impreg.posterior.profile.quadrature import PANELS, Posteriors, finite_sds
+from impreg.posterior.profile.reshaping import Reshaping
 
 _BATCH_PANELS = 6000
 _MOST_DOUBLINGS = 6
 _LEEWAYS_IN_A_PANEL = 4
 _MOST_ROUNDS = 60
+_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
 
 
 class Marginal(Protocol):
@@ -35,11 +37,23 @@ Question = Callable[[Marginal, Integers], Floats]
 
 
 class Marginals:
-    """These are the posteriors of the quantities whose weights are the rows of a matrix."""
+    """These are the posteriors of the quantities whose weights are the rows of a matrix.
 
-    def __init__(self, profile: Profile, weights: Floats) -> None:
+    Each of the `reshapings` corrects some of those rows.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        weights: Floats,
+        reshapings: Sequence[tuple[Integers, Reshaping]] = (),
+    ) -> None:
         self._profile, self._factors = profile, profile.multiples(weights)
         self._companions = Companions(profile, weights)
+        self._reshapings = [reshaping for _, reshaping in reshapings]
+        self._reshaped_by = np.full(len(weights), -1)
+        for number, (rows, _) in enumerate(reshapings):
+            self._reshaped_by[rows] = number
 
     def answers(self, question: Question, rows: Integers, means: Floats, sds: Floats) -> Floats:
         """Ask about the quantity in each of `rows`, under the prior in the same place."""
@@ -71,8 +85,14 @@ class Marginals:
                 else:
                     masses, points = usual.masses[which[part]], usual.points[which[part]]
                 mixture = _Mixture(masses, *self._companions.given(rows[part], points))
-                found[part] = question(mixture, rows[part])
+                found[part] = question(self._reshaped(mixture, rows[part]), rows[part])
         return found
+
+    def _reshaped(self, mixture: "_Mixture", rows: Integers) -> Marginal:
+        numbers = self._reshaped_by[rows]
+        needed = np.unique(numbers[numbers >= 0]).tolist()
+        maps = [(np.flatnonzero(numbers == number), self._reshapings[number]) for number in needed]
+        return _Reshaped(mixture, maps) if maps else mixture
 
 
 class _Multiple:
@@ -106,6 +126,12 @@ class _Mixture:
         squares = self._sds**2 + (self._means - mean[:, None]) ** 2
         return mean, np.sqrt(np.vecdot(self._masses, squares))
 
+    def nodes(self, places: Integers) -> tuple[Floats, Floats]:
+        """Return the masses and values of a quadrature rule for each of some of the mixtures."""
+        values = self._means[places, :, None] + self._sds[places, :, None] * _NODES
+        masses = self._masses[places, :, None] * _NODE_WEIGHTS / _NODE_WEIGHTS.sum()
+        return masses.reshape(len(places), -1), values.reshape(len(places), -1)
+
     def cdf(self, values: Floats) -> Floats:
         scores = (values[:, None] - self._means) / self._sds
         return np.minimum(np.vecdot(self._masses, special.ndtr(scores)), 1)
@@ -131,6 +157,39 @@ class _Mixture:
             if not live.size:
                 break
         return values
+
+
+class _Reshaped:
+    """Mixtures of normals, with the values of those in some places mapped."""
+
+    def __init__(self, mixture: _Mixture, maps: Sequence[tuple[Integers, Reshaping]]) -> None:
+        self._mixture, self._maps = mixture, maps
+        self._centres, self._spreads = mixture.moments()
+
+    def moments(self) -> tuple[Floats, Floats]:
+        means, sds = self._centres.copy(), self._spreads.copy()
+        for places, reshaping in self._maps:
+            masses, values = self._mixture.nodes(places)
+            values = self._mapped(reshaping.forward, places, values.T).T
+            means[places] = np.vecdot(masses, values)
+            sds[places] = np.sqrt(np.vecdot(masses, (values - means[places, None]) ** 2))
+        return means, sds
+
+    def cdf(self, values: Floats) -> Floats:
+        rough = values.astype(float)
+        for places, reshaping in self._maps:
+            rough[places] = self._mapped(reshaping.backward, places, values[places])
+        return self._mixture.cdf(rough)
+
+    def quantile(self, probabilities: Floats) -> Floats:
+        values = self._mixture.quantile(probabilities)
+        for places, reshaping in self._maps:
+            values[places] = self._mapped(reshaping.forward, places, values[places])
+        return values
+
+    def _mapped(self, move: Callable[[Floats], Floats], places: Integers, values: Floats) -> Floats:
+        centres, spreads = self._centres[places], self._spreads[places]
+        return centres + spreads * move((values - centres) / spreads)
 
 
 def _batches(places: Integers, panels: int) -> list[Integers]:

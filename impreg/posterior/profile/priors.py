@@ -1,6 +1,7 @@
 """Normal priors on one quantity that has a profile likelihood, behind the `PriorSet` protocol."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from impreg.posterior.measures import Interval, Linear
 from impreg.posterior.outline import mean_outline
 from impreg.posterior.prior_box import Quantities, WeighingBox
 from impreg.posterior.profile.curve import Profile
+from impreg.posterior.profile.marginals import Marginals
+from impreg.posterior.profile.own_shapes import OwnShapes
 from impreg.posterior.profile.quadrature import finite_sds, posterior_modes
 from impreg.posterior.profile.searched import ProfileSet
 from impreg.posterior.search.scanning import first_roots
@@ -36,10 +39,13 @@ class ProfilePriors:
     """The sd runs between the two `sds`. Wald's error turns an sd into a worth in observations.
 
     With `is_by_sd`, a strength stands for the whole range of sds, scaled until its narrowest is
-    worth that much. Otherwise it stands for one sd.
+    worth that much. Otherwise it stands for one sd. `others` are the fit's other profiles.
     """
 
-    def __init__(self, box: ProfileBox, sds: Floats, rows: int, *, is_by_sd: bool) -> None:
+    def __init__(
+        self, box: ProfileBox, sds: Floats, rows: int, others: Sequence[Profile], *, is_by_sd: bool
+    ) -> None:
+        self._shapes = OwnShapes(box.profile, others)
         self.box, self.profile, self._sds, self._is_by_sd = box, box.profile, sds, is_by_sd
         self._means = np.concatenate([box.lower, box.upper])
         self._unit_worth = rows * float(box.unit_variances[0])
@@ -126,5 +132,7 @@ class ProfilePriors:
             return np.sqrt(self._unit_worth / n0)
 
     def _under(self, quantities: Quantities, sds: Floats) -> PosteriorSet:
-        assert quantities.weights is not None
-        return ProfileSet(self.profile, quantities.weights, self._means, sds, self._unit_worth)
+        weights = quantities.weights
+        assert weights is not None
+        marginals = Marginals(self.profile, weights, self._shapes.of(weights))
+        return ProfileSet(self.profile, marginals, self._means, sds, self._unit_worth)

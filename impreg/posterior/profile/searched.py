@@ -19,16 +19,16 @@ _NUDGE = 1e-3  # of a grid's step
 
 
 class ProfileSet:
-    """A `PosteriorSet`. Each row of `weights` is a quantity, with its own column of (2, q) `sds`.
+    """A `PosteriorSet`. Each quantity of the `marginals` has its own column of (2, q) `sds`.
 
     A prior is a point in the unit square: its place in the range of means, and in that of sds.
     A prior with an sd of 1 is worth `unit_worth` observations.
     """
 
     def __init__(
-        self, profile: Profile, weights: Floats, means: Floats, sds: Floats, unit_worth: float
+        self, profile: Profile, marginals: Marginals, means: Floats, sds: Floats, unit_worth: float
     ) -> None:
-        self._marginals, self._unit_worth = Marginals(profile, weights), unit_worth
+        self._marginals, self._unit_worth = marginals, unit_worth
         self._means, self._sds = means, sds
         # Past this sd a prior hardly counts, so the grid need not follow it far.
         self._reach = 4 * (profile.width + np.abs(means - profile.peak).max())

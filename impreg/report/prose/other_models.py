@@ -1,8 +1,6 @@
 """A model that another package fitted, its scale and its likelihood, in words."""
 
-from itertools import compress
-
-from impreg.inference.likelihood_curves import far_from_normal
+from impreg.inference.rough_posteriors import rough_coefficients
 from impreg.likelihood.models.description import ModelDescription
 from impreg.report.characters import harmless
 from impreg.report.numbers import counted
@@ -11,7 +9,8 @@ from impreg.report.results.data_findings import DataFindings
 
 PROFILE_ASSUMPTION = (
     "the model is right, that the profile likelihood can stand for the likelihood with the other "
-    "coefficients integrated out, and that those are normal given the profiled one"
+    "coefficients integrated out, and that those are normal given the profiled one, but for any "
+    "skew that their own profiles show"
 )
 PROFILE_METHOD = (
     "The likelihood is the profile of the bounded quantity, from refits of the model with it as an "
@@ -58,21 +57,22 @@ def alerts(findings: DataFindings, model: ModelDescription) -> list[str]:
         found.append(f"Events are too few for a normal curve to describe {names} well.")
     if rough := _only_approximate(findings, model):
         found.append(
-            f"Events are few for {series(map(findings.label, rough))}. With no prior of its own, "
-            "a coefficient's posterior takes a normal curve, and is then only rough."
+            f"Events are few for {series(map(findings.label, rough))}. What rests on that "
+            "takes a normal curve here, and is only rough."
         )
     return [sentence for sentence in found if sentence]
 
 
 def _only_approximate(findings: DataFindings, model: ModelDescription) -> list[str]:
-    """Name the slopes that have no prior, and whose own profile is far from normal."""
+    """Name the slopes whose own rows, or whose lincoms, take a normal curve that is poor."""
     inference, data = findings.inference, findings.inference.data
-    if not (data.has_likelihood and inference.placed):
+    if not data.has_likelihood:
         return []
-    bounded = {data.names[place] for each in inference.placed for place, _ in each.weights}
-    others = {*bounded, *model.separated, *model.sparse, data.design.intercept}
-    estimated = compress(data.names, data.estimates.estimable)
-    return [name for name in compress(estimated, far_from_normal(data)) if name not in others]
+    rough = rough_coefficients(inference)
+    for what in findings.request.lincoms.values():
+        rough += rough_coefficients(inference, data.coefficients.combination(what))
+    others = {*model.sparse, data.design.intercept}
+    return [name for name in dict.fromkeys(rough) if name not in others]
 
 
 def _likelihood(findings: DataFindings) -> str:
