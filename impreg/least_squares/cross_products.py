@@ -1,7 +1,7 @@
 """The fast way to sum rows is to add up their cross-products."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -27,19 +27,19 @@ class CrossProducts:
 
 
 def sum_cross_products(columns: ColumnSplit, anchor: Anchor, frame: ModelFrame) -> CrossProducts:
-    sum_span = partial(_sum_span, columns, anchor, frame)
+    def sum_span(span: slice) -> CrossProducts:
+        return sum_blocks(columns, row_blocks(columns, anchor, frame, span))
+
     return reduce_spans(columns, frame, sum_span, CrossProducts.merge)
 
 
-def _sum_span(
-    columns: ColumnSplit, anchor: Anchor, frame: ModelFrame, span: slice
-) -> CrossProducts:
+def sum_blocks(columns: ColumnSplit, blocks: Iterable[RowBlock]) -> CrossProducts:
     # The sums hold the dense columns, the response, and then every level of each tabulated factor.
     dense = len(columns.dense) + 1
     starts = list(accumulate([dense, *(factor.levels for factor in columns.tabulated)]))
     sums, counts = np.zeros((starts[-1], starts[-1])), RowCounts()
     with np.errstate(invalid="ignore", over="ignore"):
-        for block in row_blocks(columns, anchor, frame, span):
+        for block in blocks:
             sums[:dense, :dense] += block_products(block.matrix)
             counts += block.counts
             if columns.tabulated:

@@ -34,6 +34,7 @@ class ReducedRows:
 
 
 def triangulate(columns: ColumnSplit, anchor: Anchor, frame: ModelFrame) -> ReducedRows:
+    """Reduce the dense columns and the response."""
     triangulate_span = partial(_triangulate_span, columns, anchor, frame)
     return reduce_spans(columns, frame, triangulate_span, ReducedRows.merge)
 
@@ -41,7 +42,7 @@ def triangulate(columns: ColumnSplit, anchor: Anchor, frame: ModelFrame) -> Redu
 def _triangulate_span(
     columns: ColumnSplit, anchor: Anchor, frame: ModelFrame, span: slice
 ) -> ReducedRows:
-    return triangulate_blocks(row_blocks(columns, anchor, frame, span), columns.width + 1)
+    return triangulate_blocks(row_blocks(columns, anchor, frame, span), len(columns.dense) + 1)
 
 
 def triangulate_blocks(blocks: Iterable[RowBlock], size: int) -> ReducedRows:

@@ -13,6 +13,7 @@ from impreg.least_squares.by_level import ReducedLevels, triangulate_by_level
 from impreg.least_squares.cholesky import decompose, trusted_triangle, vanishing_mix
 from impreg.least_squares.column_split import ColumnSplit
 from impreg.least_squares.cross_products import CrossProducts, sum_cross_products
+from impreg.least_squares.decorrelated import reduce_decorrelated
 from impreg.least_squares.estimates import LeastSquares
 from impreg.least_squares.first_guess import (
     anchor_at,
@@ -83,6 +84,8 @@ def _reduce_from_a_guess(frames: Frames, tol: float) -> tuple[ReducedRows, Ancho
         anchor, is_promising = improve_anchor(columns, anchor, sums)
         if not is_promising:
             break
+    if len(columns.tabulated) > 1 and (reduced := reduce_decorrelated(frames, columns, anchor)):
+        return reduced, anchor
     return _reduce_by_householder(frames, anchor), anchor
 
 
