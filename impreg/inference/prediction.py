@@ -108,7 +108,12 @@ class _Predictor:
             unestimable = estimates.unestimable(columns)
             columns = columns[:, estimates.estimable]
         unestimable |= self._is_unbounded(columns)
-        np.add(self._bounds(columns, noise), offset, out=results[:, rows])
+        if self._data.has_likelihood:  # Each row then needs a slow search, and has no noise.
+            distinct, which = np.unique(columns, axis=0, return_inverse=True)
+            bounds = self._bounds(distinct, 0.0)[:, which]
+        else:
+            bounds = self._bounds(columns, noise)
+        np.add(bounds, offset, out=results[:, rows])
         results[:, rows.start + np.flatnonzero(missing | unestimable)] = np.nan
         return int(unestimable.sum())
 

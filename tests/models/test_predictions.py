@@ -12,6 +12,7 @@ from scipy import special
 import impreg
 from impreg import ImpregError, Prior
 from impreg.cli import main
+from impreg.posterior.profile.priors import ProfilePriors
 from tests.models import trials
 from tests.models.test_normal_approximation import DATA, FLAT
 
@@ -103,3 +104,18 @@ def test_no_prediction_leaves_out_a_part_of_the_model(folder):
         impreg.from_model(model, Prior({"x": 0}, n0=1)).save("fit.json")
         with pytest.raises(ImpregError, match="would leave out"):
             impreg.load("fit.json").predict(NEW)
+
+
+def test_rows_that_repeat_are_searched_once(monkeypatch):
+    fit = impreg.from_model(trials.logistic(1, 59, 9, 56), Prior({"t": 0}, sd={"t": (0.5, 2)}))
+    arms = np.random.default_rng(0).integers(0, 2, 500)
+    expected = np.vstack([fit.predict({"t": [arm]}) for arm in (0, 1)])[arms]
+    counts, posteriors = [], ProfilePriors.posteriors
+
+    def counted(priors, quantities):
+        counts.append(len(quantities.estimate))
+        return posteriors(priors, quantities)
+
+    monkeypatch.setattr(ProfilePriors, "posteriors", counted)
+    np.testing.assert_allclose(fit.predict({"t": arms}), expected, 1e-7)
+    assert counts == [2]
