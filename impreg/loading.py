@@ -19,13 +19,13 @@ def load_inference(path: PathLike) -> tuple[Inference, "ReportRequest | None"]:
     content, request = read_file(source), None
     try:
         if is_report(content):
-            from impreg.report.results.record import read_record, recorded_request
+            from impreg.report.results.record import authors_request, read_record
 
             opened = read_record(content)
             data, prior, sigma = fit_file.from_json(opened.record.fit)
             if opened.is_changed:
                 raise ImpregError("The report's record has been changed since it was written.")
-            request = recorded_request(opened.record.options)
+            request = authors_request(opened)
         else:
             data, prior, sigma = storage.loads(content)
     except ImpregError as error:

@@ -89,8 +89,6 @@ def summary(options: Namespace) -> int:
     sigma = prior_flags.sigma(options, loaded.given_sigma)
     is_unchanged = (prior, sigma) == (loaded.stated_prior, loaded.given_sigma)
     made = loaded if is_unchanged else Inference(loaded.data, prior, sigma)
-    if recorded and (options.lincom or not is_unchanged):
-        recorded = dataclasses.replace(recorded, focus=None)  # It was chosen among other results.
     request = flags.with_lincoms(flags.request(options, recorded), options, made)
     return _finish(made, request, flags.outputs(options), (), options.json)
 

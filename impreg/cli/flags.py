@@ -45,7 +45,7 @@ def add_cross_check(group: Any) -> None:
     group.add_argument("--cross-check", action="store_true", help="compare with R's lm")
 
 
-def add_level(group: Any, default: float | None = 0.95) -> None:
+def add_level(group: Any, default: float | None = None) -> None:
     group.add_argument("--level", **_NUMBER, default=default, help="of the intervals (0.95)")
 
 
@@ -71,7 +71,7 @@ def add_json(group: Any) -> None:
 
 def add_results(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the results")
-    add_level(group, default=None)
+    add_level(group)
     add_threshold(group)
     add_json(group)
     add = group.add_argument
@@ -123,7 +123,7 @@ def with_lincoms(asked: ReportRequest, options: Namespace, made: Inference) -> R
     if not options.lincom:
         return asked
     lincoms = {values.label(what, made.data.coefficients): what for what in options.lincom}
-    return dataclasses.replace(asked, lincoms=lincoms)
+    return dataclasses.replace(asked, lincoms={**asked.lincoms, **lincoms})
 
 
 def outputs(options: Namespace) -> tuple[Path, ...]:

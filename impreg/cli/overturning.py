@@ -5,35 +5,35 @@ from collections.abc import Sequence
 from typing import Any
 
 from impreg.arrays import Columns
-from impreg.cli import flags, overturning_text
+from impreg.cli import overturning_text
+from impreg.cli.asking import read_question
 from impreg.cli.streams import show
 from impreg.inference import Inference, overturning
+from impreg.inference.core import Threshold, What
 from impreg.inference.ratios import ratio_name
-from impreg.loading import load_inference
 from impreg.report.writers import as_json
 
 
 def breakdown(options: Namespace) -> int:
     """Say which priors would overturn each result."""
-    inference = load_inference(options.fit)[0].with_prior(None)
-    level, threshold = options.level, flags.threshold(options)
+    inference, quantities, level, threshold = read_question(options)
+    inference = inference.with_prior(None)
     # This is asked for the text too, so that both refuse the same input.
-    names, columns = overturning.breakdown(inference, options.what or None, level, threshold)
+    names, columns = overturning.breakdown(inference, quantities or None, level, threshold)
     if options.json:
         rows = _named_rows(names, columns)
         show(as_json.encoded({"level": level, "threshold": threshold, "breakdown": rows}))
     else:
-        show(overturning_text.breakdown(inference, options.what, level, threshold))
+        show(overturning_text.breakdown(inference, quantities, level, threshold))
         _name_the_scale(inference)
     return 0
 
 
 def verdict_map(options: Namespace) -> int:
     """Give the prior means at which the verdict changes, for each prior sd."""
-    inference, _ = load_inference(options.fit)
-    asked = _question(inference, options)
-    threshold = asked["threshold"]
-    columns = overturning.verdict_map(inference, options.what, options.sd, options.level, threshold)
+    inference, (what,), level, threshold = read_question(options)
+    asked = _repeated(inference, what, level, threshold)
+    columns = overturning.verdict_map(inference, what, options.sd, level, asked["threshold"])
     if options.json:
         show(as_json.encoded({**asked, "verdict_map": _rows(columns)}))
     else:
@@ -44,10 +44,9 @@ def verdict_map(options: Namespace) -> int:
 
 def tipping(options: Namespace) -> int:
     """Follow the verdict as the prior's strength runs over all its values."""
-    inference, _ = load_inference(options.fit)
-    asked = _question(inference, options)
-    threshold = asked["threshold"]
-    rows = _rows(overturning.tipping(inference, options.what, options.level, threshold))
+    inference, (what,), level, threshold = read_question(options)
+    asked = _repeated(inference, what, level, threshold)
+    rows = _rows(overturning.tipping(inference, what, level, asked["threshold"]))
     if options.json:
         show(as_json.encoded({**asked, "tipping": rows}))
     else:
@@ -58,9 +57,8 @@ def tipping(options: Namespace) -> int:
 
 def s_values(options: Namespace) -> int:
     """Give Leamer's bounds on each posterior mean, which cover correlated priors too."""
-    inference, _ = load_inference(options.fit)
-    threshold = flags.threshold(options)
-    columns = overturning.s_values(inference, options.level, threshold)
+    inference, _, level, threshold = read_question(options)
+    columns = overturning.s_values(inference, level, threshold)
     rows = _named_rows(inference.data.names, columns)
     if options.json:
         show(as_json.encoded({"threshold": threshold, "s_values": rows}))
@@ -70,11 +68,12 @@ def s_values(options: Namespace) -> int:
     return 0
 
 
-def _question(inference: Inference, options: Namespace) -> dict[str, Any]:
+def _repeated(
+    inference: Inference, what: What, level: float, threshold: Threshold
+) -> dict[str, Any]:
     """Give what was asked about one quantity, as the output repeats it."""
-    threshold = inference.threshold_of(options.what, flags.threshold(options))
-    term = inference.data.coefficients.spelled(options.what)
-    return {"term": term, "level": options.level, "threshold": threshold}
+    term = inference.data.coefficients.spelled(what)
+    return {"term": term, "level": level, "threshold": inference.threshold_of(what, threshold)}
 
 
 def _name_the_scale(inference: Inference) -> None:

@@ -71,7 +71,10 @@ _POSITIONALS: dict[str, dict[str, Any]] = {
     "FILE": {"type": as_path, "help": "an analysis file in TOML"},
     "FIT": {"type": as_path, "help": "a saved fit (.json) or a report (.pdf, .html)"},
     "TABLE": {"type": as_path, "help": "columns term and estimate, then the covariance by term"},
-    "WHAT": {"type": values.quantity, "help": 'a coefficient, or a combination such as "A - B"'},
+    "WHAT": {
+        "type": values.quantity,
+        "help": 'a coefficient, a combination such as "A - B", or its name in a report',
+    },
     "Q": {"type": values.read_number, "help": "a probability"},
     "BOUND": {"help": "a column of the summary, such as ci_upper"},
 }
@@ -181,7 +184,7 @@ def _add_questions(add: AddCommand) -> None:
         "--type", choices=("link", "response"), default="link", help="for a model with a link"
     )
     predict.add_argument("--weights", metavar="COLUMN", help="of the new observations")
-    flags.add_level(predict)
+    flags.add_level(predict, default=0.95)
     flags.add_reading(predict)
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 from impreg.api import load
 from impreg.arguments import Range
 from impreg.cli import flags, prior_flags, values
+from impreg.cli.asking import read_question
 from impreg.cli.streams import show, standard_output
 from impreg.errors import ImpregError
 from impreg.fitted import Fit, inference_of
@@ -18,17 +19,16 @@ from impreg.report.writers import as_json, console, text
 
 def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
-    fit = load(options.fit)
-    threshold = inference_of(fit).threshold_of(options.what, flags.threshold(options))
-    name = values.label(options.what, inference_of(fit).data.coefficients)
+    inference, (what,), level, thresholds = read_question(options)
+    fit, threshold = Fit(inference), inference.threshold_of(what, thresholds)
+    name = values.label(options.what, inference.data.coefficients)
     proven = _is_proven(fit)
     if options.json:
-        bounds = dict(fit.lincom(options.what, options.level, threshold))
+        bounds = dict(fit.lincom(what, level, threshold))
         show(as_json.encoded({"term": name, **bounds, "proven": proven}))
     else:
-        lincoms = {name: options.what}
-        request = ReportRequest.of(lincoms=lincoms, level=options.level, threshold=threshold)
-        show(text.combinations(inference_of(fit), request))
+        request = ReportRequest.of(lincoms={name: what}, level=level, threshold=threshold)
+        show(text.combinations(inference, request))
     return 0
 
 
@@ -36,20 +36,22 @@ def probability(options: Namespace) -> int:
     """Bound the posterior probability of a range of values."""
     if (options.above, options.below) == (-math.inf, math.inf):
         raise ImpregError("Give the range of values with --above, --below or both.")
-    fit = load(options.fit)
-    return _show_bounds(fit, fit.probability(options.what, options.above, options.below), options)
+    inference, (what,), _, _ = read_question(options)
+    fit = Fit(inference)
+    return _show_bounds(fit, fit.probability(what, options.above, options.below), options)
 
 
 def quantile(options: Namespace) -> int:
     """Bound a posterior quantile."""
-    fit = load(options.fit)
-    return _show_bounds(fit, fit.quantile(options.what, options.q), options)
+    inference, (what,), _, _ = read_question(options)
+    fit = Fit(inference)
+    return _show_bounds(fit, fit.quantile(what, options.q), options)
 
 
 def extreme_prior(options: Namespace) -> int:
     """Find the single prior that attains a bound, as flags for summary."""
-    threshold = flags.threshold(options)
-    prior = load(options.fit).extreme_prior(options.what, options.bound, options.level, threshold)
+    inference, (what,), level, threshold = read_question(options)
+    prior = Fit(inference).extreme_prior(what, options.bound, level, threshold)
     show(as_json.encoded(prior.arguments()) if options.json else prior_flags.as_flags(prior))
     return 0
 

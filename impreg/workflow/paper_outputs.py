@@ -17,7 +17,8 @@ from impreg.report.writers.table_formats import FORMATS
 def table_files(
     inference: Inference, request: ReportRequest, suffixes: Iterable[str]
 ) -> dict[str, bytes]:
-    """Tabulate what has a prior, and the named combinations. Each scenario gets a column."""
+    """Tabulate any focus, what has a prior, and the lincoms. Each scenario gets a column."""
+    request, focus = _with_focus(inference, request)
     scenarios = {
         name: fit for name, (fit, _) in findings_of(inference, request).scenario_fits.items()
     }
@@ -25,9 +26,8 @@ def table_files(
     while own in scenarios:
         own += "'"
     fits = {own: inference, **scenarios}
-    terms: dict[str, What] = {
-        term.name: term.name for term in choose_terms(list(fits.values()), None)
-    }
+    names = [*focus, *(term.name for term in choose_terms(list(fits.values()), None))]
+    terms: dict[str, What] = {name: name for name in names}
     table = paper_table(
         fits if scenarios else inference, {**terms, **request.lincoms}, replace(request, title=None)
     )
@@ -41,9 +41,16 @@ def figure_files(
     from impreg.report.figures.figure_data import drawing_of
     from impreg.report.figures.plot import figure_file
 
+    request, focus = _with_focus(inference, request)
     shared = ("level", "threshold", "labels", "lincoms", "scenarios", "exponentiate")
     options = {name: getattr(request, name) for name in shared}
-    if request.focus:
-        options["coefficients"] = [each.name for each in report_findings(inference, request).focus]
-    drawing = drawing_of(inference, None, TYPESET, **options)
+    drawing = drawing_of(inference, None, TYPESET, focus or None, **options)
     return {suffix: figure_file(drawing, suffix) for suffix in suffixes}
+
+
+def _with_focus(inference: Inference, request: ReportRequest) -> tuple[ReportRequest, list[str]]:
+    """Name the author's focus, with a request in which its combinations are lincoms."""
+    if not request.focus:
+        return request, []
+    findings = report_findings(inference, request)
+    return findings.request, [each.name for each in findings.focus]

@@ -49,7 +49,9 @@ class Verification:
     def compare(self, recorded: Results, found: Results, source: str) -> None:
         cells = list(differing_cells(recorded, found))
         if len(cells) > _MOST_SHOWN:
-            cells[_MOST_SHOWN:] = [f"and {len(cells) - _MOST_SHOWN:,} more"]
+            cells[_MOST_SHOWN:] = [
+                f"and {len(cells) - _MOST_SHOWN:,} more; impreg summary --json gives every result"
+            ]
         tables = result_tables_of(recorded).values()
         count = sum(len(row) for table in tables for row in table.values())
         if not count:
@@ -178,7 +180,7 @@ def _open_data(path: Path, data: Path | None, provenance: Provenance) -> Table:
 def _check_data(
     outcome: Verification, fit: Inference, table: Table, request: ReportRequest, results: Results
 ) -> None:
-    provenance, earlier_differences = fit.data.provenance, len(outcome.differences)
+    provenance, is_intact = fit.data.provenance, not outcome.differences
     try:
         recomputed = _recompute(fit.data, table)
         _compare_checksums(outcome, provenance, recomputed.provenance, table)
@@ -193,7 +195,7 @@ def _check_data(
         )
     else:
         outcome.compare(results, found, "the data")
-    if len(outcome.differences) > earlier_differences and _is_recorded_file(table, provenance):
+    if outcome.differences and is_intact and _is_recorded_file(table, provenance):
         outcome.differences.append(
             "The data file itself is unchanged. If impreg 0.1 made the fit, it may have misread "
             "the file or lost digits: see the changelog, and fit the model again."

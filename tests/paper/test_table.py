@@ -38,7 +38,7 @@ def test_by_default_it_shows_what_has_a_prior_and_names_the_rest(fit):
     assert "also has Weight, factor(race)2 and factor(race)3." in table.attrs["notes"][0]
     plain = impreg.table(fit.with_prior(None))
     assert list(plain.index) == ["smoke", "lwt", *RACES, "Rows"]
-    assert plain.loc["smoke", "Sceptic sd"] == f"{fit.breakdown().sceptic_sd['smoke']:.0f}"
+    assert plain.loc["smoke", "Sceptic sd"] == "73"  # 72.497, rounded up
 
 
 def test_several_fits_need_not_share_terms_or_priors(fit, births):

@@ -104,12 +104,23 @@ def prose(shown):
     return " ".join(shown.translate(_PLAIN).split())
 
 
+class RoundedUp(float):
+    """An expected number that must never be printed as less than it is."""
+
+    shift = 0.5
+
+
+class RoundedDown(float):
+    shift = -0.5
+
+
 def assert_rounds(shown, expected):
     """Check that a printed number or range is the expected one, to its last digit."""
     assert re.fullmatch(f"{NUMBER}( to {NUMBER})?", shown), shown
+    shift = getattr(expected, "shift", 0) if isinstance(expected, float) else 0
     printed, values = np.broadcast_arrays(shown.split(" to "), expected)
     for number, value in zip(printed.tolist(), values.tolist(), strict=True):
-        assert _agrees(number, value), f"{shown} is shown for {expected}"
+        assert _agrees(number, value, shift), f"{shown} is shown for {expected}"
 
 
 def assert_chance(row, above, side=None):
@@ -121,7 +132,7 @@ def assert_chance(row, above, side=None):
     assert_rounds(shown, above if named == "above" else 1 - np.array(above)[::-1])
 
 
-def _agrees(number, value):
+def _agrees(number, value, shift):
     digits = re.sub("[<>,]|under |over ", "", number)
     if number.startswith(("<", "under")):
         return value < float(digits)
@@ -132,7 +143,7 @@ def _agrees(number, value):
     mantissa, _, exponent = digits.partition("e")
     last_place = int(exponent or 0) - len(mantissa.partition(".")[2])
     # A little more than half a digit allows for the brute force's grid.
-    return abs(float(digits) - value) <= 0.52 * 10.0**last_place
+    return abs((float(digits) - value) / 10.0**last_place - shift) <= 0.52
 
 
 def assert_says(shown, sentence, *expected):

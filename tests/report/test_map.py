@@ -75,7 +75,7 @@ def test_the_marks_of_the_birth_weight_fit():
     assert (sceptic["x"][0], 10 ** sceptic["y"][0]) == pytest.approx((0, 72.497), abs=1e-3)
     assert marks(panel, drawing.SAFE_MEAN)[0]["x"][0] == pytest.approx(-32.579, abs=1e-3)
     texts = {outputs.prose(label["text"]) for label in panel["labels"]}
-    assert {"a sceptic needs sd under 72", "any mean below -33 is safe", "margin 123"} < texts
+    assert {"a sceptic needs sd under 73", "any mean below -33 is safe", "margin 123"} < texts
 
 
 def test_the_margin_is_how_far_the_means_can_move():
@@ -113,7 +113,7 @@ def test_the_box_is_only_on_the_quantity_that_alone_has_a_prior_by_sd():
     for case in (fits.crime, fits.aliased):
         figure = outputs.figure(fits.made(case)[0], "map")
         assert not marks(figure["panels"][0], drawing.STATED_BOX)
-        assert "are not drawn" in figure["caption"]
+        assert "cannot show the stated priors" in figure["caption"]
 
 
 @pytest.mark.parametrize(

@@ -37,10 +37,10 @@ def json_of(case):
 def test_every_view_says_who_could_overturn_the_result():
     for shown in views(fits.made(fits.no_prior)[0]):
         assert (
-            "A sceptic centred on 0 overturns this only with a prior sd under 72. Any normal prior "
+            "A sceptic centred on 0 overturns this only with a prior sd under 73. Any normal prior "
             "with a mean below -33 keeps it, however strong."
         ) in shown
-        assert "To add a prior" in shown
+        assert ("To add a prior" in shown) != ("## " in shown)  # A referee needs no such help.
         assert "every prior" not in shown
         assert "n0" not in shown
 
@@ -56,7 +56,7 @@ def test_the_table_against_closed_forms():
         if abs(z) < t:
             assert (row["Sceptic sd"], row["Verdict"]) == ("", "inconclusive at 0.1")
             continue
-        assert_rounds(row["Sceptic sd"], se / np.sqrt((z / t) ** 2 - 1))
+        assert_rounds(row["Sceptic sd"], outputs.RoundedUp(se / np.sqrt((z / t) ** 2 - 1)))
         gap = np.sign(z) * se * (abs(z) - np.sqrt(z**2 - t**2)) / 2
         assert 1 <= (float(row["Safe mean"]) - 0.1) / gap < 1.1
     assert {bool(table[name]["Sceptic sd"]) for name in "abc"} == {True, False}

@@ -9,6 +9,7 @@ import pytest
 import impreg
 from impreg import ImpregError, Prior
 from impreg.fitted import inference_of
+from impreg.inference import tables
 from impreg.report.results.record import read_record
 from impreg.report.results.request import ReportRequest
 from impreg.report.writers.render import render
@@ -141,7 +142,7 @@ def test_a_scenarios_conflict_is_on_page_one_even_if_no_verdict_changes():
     fit = many(Prior({"x14": 12}, sd={"x14": 5}))
     text = page_one(fit, scenarios={"far": Prior({"x14": 30}, sd={"x14": 2})})
     assert 'In the scenario "far", prior and data conflict on x14.' in text
-    assert "No verdict changes" in text
+    assert "No scenario changes a verdict in the table." in text
     assert "No prior-data conflict" not in text
 
 
@@ -200,8 +201,72 @@ def test_an_axis_is_common_where_the_units_agree():
         "Coefficient of lwt",
     ]
     assert intercept["label"] == "Coefficient of (Intercept)"
-    first, other = axes(fits.made(fits.crime)[0], ["log(Ineq)", "log(Ed)"])
-    assert first != other
+
+
+def test_elasticities_share_an_axis_and_so_do_a_sum_and_its_parts():
+    formula = "bwt ~ log(lwt) + log(age) + log2(ftv + 1) + ptl + I(ftv^2)"
+    fit = impreg.fit(formula, fits.data("birthweight/birthwt.csv"), Prior({"ptl": 0}, 1))
+    weight, age, visits = axes(fit, ["log(lwt)", "log(age)", "log2(ftv + 1)"])
+    assert weight == age != visits
+    lincoms = {"sum": "ptl + I(ftv^2)", "scaled": "2*ptl + 3*I(ftv^2)"}
+    part, total, scaled = axes(fit, ["ptl", *lincoms], lincoms=lincoms)
+    assert part == total != scaled
+
+
+def test_page_one_states_what_is_assumed_of_the_error_variance():
+    births, prior = fits.data("birthweight/birthwt.csv"), Prior({"smoke": 0}, 5)
+    assert "known: σ = 700." in page_one(impreg.fit("bwt ~ smoke", births, prior, sigma=700))
+    believed = impreg.fit("bwt ~ smoke", births, prior, sigma=impreg.InverseGamma(2, 3))
+    assert "inverse-gamma prior with shape 2 and scale 3" in page_one(believed)
+
+
+def test_the_prior_sd_is_named_beside_a_quantity_that_it_is_not_on():
+    fit = many(Prior({"x14": 12}, sd={"x14": (1, 5)}))
+    assert "holds whatever the prior sd of x14." in page_one(fit, focus="x7")
+    assert "holds whatever the prior sd." in page_one(fit)
+    panels = outputs.figure(fit, "strength", coefficients=["x14", "x7"])["panels"]
+    assert [panel["x"]["label"] for panel in panels] == ["Prior sd", "Prior sd of x14"]
+
+
+def test_a_figure_of_its_own_names_conflicts_and_what_it_leaves_out():
+    far = {"far": Prior({"x14": 30}, sd={"x14": 2})}
+    note = outputs.figure(many(), "bounds", scenarios=far)["note"]
+    assert 'In the scenario "far", prior and data conflict on x14.' in note
+    assert "The first 12 of 15 quantities with a prior are drawn" in note
+    assert "The first 4 of 15 quantities are drawn" in outputs.figure(many(None), "map")["note"]
+    assert "The first" not in outputs.figure(many(), "bounds", coefficients=["x1"])["note"]
+
+
+def test_a_long_note_stays_under_the_legend():
+    scenarios = {f"far {mean}": Prior({"x14": mean}, sd={"x14": (1, 2)}) for mean in (30, 40, 50)}
+    figure = many().plot("bounds", coefficients=["x14"], scenarios=scenarios)
+    figure.draw_without_rendering()
+    note = figure.texts[-1]
+    assert note.get_text().count("\n") > 1
+    assert "…" not in note.get_text()
+    assert note.get_window_extent().y1 <= figure.legends[0].get_window_extent().y0 + 3
+
+
+def test_with_many_sds_the_console_searches_for_few_tipping_points(monkeypatch):
+    searched, search = [], tables._tipping
+
+    def counted(inference, quantities, errors, *rest):
+        searched.append(len(errors))
+        return search(inference, quantities, errors, *rest)
+
+    monkeypatch.setattr(tables, "_tipping", counted)
+    fit = many(Prior({".": 0}, sd={".": (2, 10)}))
+    text = prose(outputs.detailed(fit, focus="x15"))
+    assert sum(searched) == 1
+    assert text.count("first brings the interval") == 1
+    factor = inference_of(fit).strength_scale.value_at(np.array([fit.lincom("x15").tipping_n0]))
+    assert_says(text, "first brings the interval to 0 at {} times", factor[0])
+    assert '"impreg tipping" gives all' in text
+
+
+def test_with_no_result_a_quoted_limit_says_why_there_is_none():
+    with pytest.raises(ImpregError, match='"x1" has none: its interval includes the threshold'):
+        many(None).in_text("x1", "safe_mean")
 
 
 def test_the_forest_draws_each_scenario_where_its_table_has_it():

@@ -35,6 +35,7 @@ def files():
 def test_the_record_recomputes_its_own_results(files, suffix):
     record = read_record(files[suffix]).record
     fit = Inference(*fit_file.from_json(record.fit))
+    assert record.results["method"].pop("focus") == {"chosen": "by rule"}
     assert result_tables(fit, recorded_request(record.options)) == record.results
     assert record.results["summary"]["TreatFT"]["ci_upper"] == pytest.approx(12.68, abs=0.005)
     assert record.results["lincoms"]["FT against CBT"]["ci_lower"] == pytest.approx(

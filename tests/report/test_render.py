@@ -43,7 +43,7 @@ def birthweight():
 
 def test_page_one_has_the_finding(birthweight):
     text = pdf_text(birthweight[".pdf"], slice(1))
-    for expected in ("Smoking in pregnancy", "−520.7 to −103.5", "sd under 72", "Figure 1"):
+    for expected in ("Smoking in pregnancy", "−520.7 to −103.5", "sd under 73", "Figure 1"):
         assert expected in text
     assert "Smoking (smoke)" in pdf_text(birthweight[".pdf"], slice(1, 2))
     assert "against lm in R was not run" in pdf_text(birthweight[".pdf"])
@@ -203,6 +203,15 @@ def test_writing_a_report_logs_nothing_unless_a_library_is_asked_to(caplog):
         with caplog.at_level(logging.INFO, "fontTools"):
             rendered(fits.estimates)
     assert caplog.records
+
+
+def test_the_first_report_of_a_process_logs_nothing_either(tmp_path):
+    script = (
+        "import logging, impreg; logging.basicConfig(level=logging.INFO); "
+        "impreg.from_estimates({'x': 3}, [[1]], nobs=9).write_report('a.pdf')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_a_template_from_the_first_release_still_has_its_fields(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 import impreg
 from tests.report import outputs
 from tests.report.brute_force import PROBLEMS, ROWS, Problem
-from tests.report.outputs import assert_says, prose
+from tests.report.outputs import RoundedDown, RoundedUp, assert_says, prose
 
 every_problem = pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 
@@ -133,9 +133,10 @@ def test_the_sceptic(problem):
             continue
         assert_says(text, "A sceptic, whose prior is centred on {} instead", problem.threshold)
         if problem.sd:
-            assert_says(text, "only with a prior sd under {}.", problem.sceptic_sd(name))
+            assert_says(text, "only with a prior sd under {}.", RoundedUp(problem.sceptic_sd(name)))
         else:
-            assert_says(text, "only with a prior worth over {} observations", problem.sceptic(name))
+            worth = RoundedDown(problem.sceptic(name))
+            assert_says(text, "only with a prior worth over {} observations", worth)
 
 
 @every_problem

@@ -8,7 +8,7 @@ from scipy import stats
 
 from tests.report import outputs
 from tests.report.brute_force import NAMES, PROBLEMS, ROWS, Problem
-from tests.report.outputs import assert_rounds, assert_says
+from tests.report.outputs import RoundedDown, RoundedUp, assert_rounds, assert_says
 
 DESIGN = PROBLEMS["design"]
 SCENARIO = Problem({"a": (0.8, 1.4), "b": (-1, -0.5)}, (20, 30), **DESIGN.options)
@@ -130,9 +130,9 @@ def test_tipping_points_and_conflict(problem):
         if changes:
             for shown, change in zip(points.split("; "), changes, strict=True):
                 assert_rounds(shown, change)
-        sceptic = problem.sceptic(name) or "no result"
+        sceptic = RoundedDown(problem.sceptic(name)) or "no result"
         if problem.sd and problem.sceptic(name):
-            sceptic = problem.sceptic_sd(name)
+            sceptic = RoundedUp(problem.sceptic_sd(name))
         expected = {"Sceptic sd" if problem.sd else "Sceptic n0": sceptic}
         if name in problem.mean:
             distance, weakest, strongest = problem.conflict(name)

@@ -52,7 +52,7 @@ def test_the_brief_view_of_the_birth_weight_fit():
 
 
 def test_the_detailed_view_has_the_sceptic_and_every_coefficient():
-    assert "only with a prior sd under 72." in shown(fits.birthweight, detailed)
+    assert "only with a prior sd under 73." in shown(fits.birthweight, detailed)
     text = shown(fits.many_flat, detailed)
     assert all(name in text for name in fits.long_names(200))
     assert "180 more not shown" in shown(fits.many_flat)

@@ -23,6 +23,13 @@ def report(command, folder):
     return folder / "out.html"
 
 
+def test_an_edited_record_is_not_blamed_on_an_earlier_release(report):
+    edit(report, '"nobs":189.0', '"nobs":188.0')
+    differences = " ".join(verify(report).differences)
+    assert "do not follow from the data" in differences
+    assert "impreg 0.1" not in differences
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))

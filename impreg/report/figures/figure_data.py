@@ -19,7 +19,7 @@ from impreg.report.figures.forest import forest
 from impreg.report.figures.strength_panel import strength_panel
 from impreg.report.figures.verdict_map import verdict_map
 from impreg.report.numbers import PLAIN, DisplayNotation
-from impreg.report.prose import assurance, overturning
+from impreg.report.prose import assurance, overturning, page_one
 from impreg.report.results.data_findings import DataFindings
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import findings_of
@@ -75,13 +75,15 @@ def drawing_of(
             f'kind="{kind}" needs a prior, and the fit has none. Give it one with with_prior, or '
             'use kind="map", which shows the priors that would overturn a result.'
         )
+    note = _note(findings, kind)
     if coefficients is not None:
         quantities = _chosen(findings, coefficients)
     elif kind in ("region", "canonical"):
         quantities = findings.bounded[:2]
     else:
         quantities = findings.bounded[:_USUAL_PANELS] + findings.featured[len(findings.bounded) :]
-    return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=_note(findings, kind))
+        note += _left_out(len(findings.bounded), _USUAL_PANELS, "quantities with a prior")
+    return replace(_UNDER_A_PRIOR[kind](findings, quantities), note=note)
 
 
 def strength(findings: Findings, quantities: Sequence[Quantity]) -> Drawing:
@@ -214,12 +216,19 @@ KINDS = ("map", *_UNDER_A_PRIOR, "residuals")
 
 
 def _note(findings: Findings, kind: str) -> str:
-    """Say what the bounds rest on, and what those of a drawn scenario do if that differs."""
+    """Say what the bounds rest on, a drawn scenario's too if that differs, and any conflict."""
     parts = [assurance.scope(findings)]
     for name, scenario in findings.scenarios.items() if kind == "bounds" else ():
         if assurance.scope(scenario) != parts[0]:
             parts.append(f"Scenario {findings.notation.quoted(name)}: {assurance.scope(scenario)}")
-    return " ".join(parts)
+    conflict = page_one.conflict(findings) if kind == "bounds" else ""
+    return " ".join(filter(None, [*parts, conflict]))
+
+
+def _left_out(count: int, most: int, noun: str) -> str:
+    if count <= most:
+        return ""
+    return f" The first {most} of {count:,} {noun} are drawn; the summary has them all."
 
 
 def _map(
@@ -227,10 +236,12 @@ def _map(
 ) -> Drawing:
     """Draw the map. A chosen combination that has no name yet becomes a lincom."""
     findings = findings_of(inference, request, notation)
+    note = overturning.scope(findings)
     if chosen is None:
         names = [each.name for each in findings.featured if findings.has_variance(each.name)]
         if not names:
             raise ImpregError("The covariance gives nothing a variance, so there is no map.")
+        note += _left_out(len(names), _USUAL_MAPS, "quantities")
         names = names[:_USUAL_MAPS]
     else:
         coefficients, lincoms, names = inference.data.coefficients, dict(request.lincoms), []
@@ -243,7 +254,7 @@ def _map(
                 lincoms[name] = {name: 1.0} if isinstance(what, str) else what
             names.append(name)
         findings = findings_of(inference, replace(request, lincoms=lincoms), notation)
-    return replace(verdict_map(findings, names), note=overturning.scope(findings))
+    return replace(verdict_map(findings, names), note=note)
 
 
 def _listed(coefficients: Any) -> Sequence[Any]:

@@ -11,8 +11,8 @@ from matplotlib.ft2font import FT2Font
 from impreg.report import fonts
 
 SIZE = 9.0
-LINE = 1.25 * SIZE / 72
-_MOST_LINES = 5
+_SPACING = 1.25
+LINE = _SPACING * SIZE / 72
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,16 @@ class FigureText:
     font: Path
 
     @classmethod
-    def of(cls, text: str, room: float = 99, *, bold: bool = False) -> "FigureText":
+    def of(
+        cls, text: str, room: float = 99, *, bold: bool = False, most_lines: int = 5
+    ) -> "FigureText":
         font = _font_for(text, bold)
         lines = []
         for line in text.splitlines():
             fitted, length = [line], min(len(line), 200)
             while length > 1 and max(_width(part, font) for part in fitted) > room:
                 length = max(length * 9 // 10, 1)
-                fitted = textwrap.wrap(line, length, max_lines=_MOST_LINES, placeholder="…") or [""]
+                fitted = textwrap.wrap(line, length, max_lines=most_lines, placeholder="…") or [""]
             lines += fitted
         return cls("\n".join(lines), font)
 
@@ -49,7 +51,8 @@ class FigureText:
 
         weight = "bold" if self.font == fonts.BOLD else "normal"  # SVG names no file.
         font = FontProperties(fname=self.font, size=SIZE, weight=weight)
-        return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
+        literal = {"parse_math": False, "usetex": False}
+        return {"fontproperties": font, "linespacing": _SPACING, "color": "#1a1a1a", **literal}
 
 
 def _font_for(text: str, bold: bool) -> Path:

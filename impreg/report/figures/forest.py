@@ -11,7 +11,7 @@ from impreg.report.figures.drawing import Drawing, LegendKey, Mark, Panel, Style
 from impreg.report.numbers import Pair
 from impreg.report.results.no_prior import AnyFindings
 from impreg.report.results.quantity import Bounds, Estimate, Quantity
-from impreg.report.results.units import unit_of
+from impreg.report.results.units import unit_of, units_added_up
 
 # These are in inches.
 _WIDTH, _AXIS_HEIGHT, _ARROW = 4.7, 0.52, 0.035
@@ -130,7 +130,8 @@ def _units(findings: AnyFindings, estimate: Estimate) -> set[Hashable]:
     inference = findings.inference
     keys = zip(findings.keys.bounded_by(inference), inference.placed, strict=True)
     sds = [("sd", each.sd) for name, each in keys if name == estimate.name and each.sd]
-    return {unit_of(inference.data, estimate.what), *sds}
+    data, what = inference.data, estimate.what
+    return {unit_of(data, what), *units_added_up(data, what), *sds}
 
 
 def _panel(estimate: Estimate, x: PlotAxis, rows: Sequence[_Row], spacing: float) -> Panel:

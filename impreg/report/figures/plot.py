@@ -16,6 +16,7 @@ from impreg.report.figures.on_axes import draw_on_axes
 from impreg.report.numbers import TYPESET
 
 _MARGIN = 0.12
+_NOTE_LINES = 20
 _PRINT_DPI = 300
 
 
@@ -45,7 +46,7 @@ def whole_figure(drawing: Drawing) -> Figure:
         titles = [_titles(panel, width - _MARGIN) for panel in panels]
         heading = max(sum(line.height for line in lines) for lines in titles) + _MARGIN
         across = columns * width + 2 * _MARGIN
-        note = FigureText.of(drawing.note, columns * width)
+        note = FigureText.of(drawing.note, columns * width, most_lines=_NOTE_LINES)
         up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2 + note.height
         up += canvas.legend_height(drawing.legend, legend_columns)
         figure = canvas.ShownFigure(figsize=(across, up), dpi=130)

@@ -9,6 +9,7 @@ from impreg.inference import overturning
 from impreg.report.figures import axis, curves, drawing, value_axes
 from impreg.report.figures.axis import PlotAxis
 from impreg.report.figures.drawing import Mark, Panel, band, mark
+from impreg.report.prose.robustness import sd_name
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
 
@@ -20,7 +21,7 @@ def strength_panel(findings: Findings, quantity: Quantity) -> Panel:
     if math.isfinite(quantity.ls) or not landmarks:
         landmarks.append(_usual_strength(findings))
     powers = [math.log10(each) for each in landmarks if 0 < each < math.inf]
-    x = _strength_axis(findings, min(powers), max(powers))
+    x = _strength_axis(findings, quantity, min(powers), max(powers))
     grid = np.union1d(np.linspace(*x.limits, curves.strength_points(findings)), powers)
     strengths = 10**grid
     # An edge stands for a flat prior, where the tables include one.
@@ -57,7 +58,9 @@ def _usual_strength(findings: Findings) -> float:
     return 1
 
 
-def _strength_axis(findings: Findings, least: float, greatest: float) -> PlotAxis:
+def _strength_axis(
+    findings: Findings, quantity: Quantity, least: float, greatest: float
+) -> PlotAxis:
     notation, unit = findings.notation, findings.inference.strength_scale.name
     if unit == "weight":
         low, high = least - 1, greatest + 0.5
@@ -72,7 +75,8 @@ def _strength_axis(findings: Findings, least: float, greatest: float) -> PlotAxi
         is_design = findings.inference.prior.kind == "design"
         label = f"Prior strength ({findings.unit}s)" if is_design else "Prior strength"
         return axis.logarithmic(notation, least - 1.4, greatest + 1.4, label)
-    label = "Prior sd" if unit == "sd" else "Factor on the stated sds"
+    name = sd_name(findings, quantity) if unit == "sd" else "factor on the stated sds"
+    label = name[0].upper() + name[1:]
     return axis.logarithmic(notation, least - 0.8, greatest + 0.8, label)
 
 

@@ -35,8 +35,8 @@ def verdict_map(findings: DataFindings, names: Sequence[str], size: Pair | None 
         caption += " The stated priors are in orange."
     elif findings.inference.stated_prior is not None:
         caption += (
-            " The map tests the data’s own result. The stated priors are not of this kind, so they "
-            "are not drawn, and their verdict may differ."
+            " The map tests the data’s own result. It cannot show the stated priors, which are not "
+            "set by an sd on this quantity alone, and their verdict may differ."
         )
     if any(each.margin_mark for each in maps):
         caption += " The margin is how far their means could move before the verdict changes."

@@ -13,6 +13,7 @@ from impreg.report.results.request import ReportRequest
 from impreg.report.results.table_findings import Result, is_ratio, ratio_interval, table_findings
 from impreg.report.tables.tabulation import prior_cells
 
+_LIMITS = ("sceptic_sd", "safe_mean")
 _CONFLICTS: dict[str | None, str] = {
     "full": "; prior and data conflict",
     "partial": "; prior and data partly conflict",
@@ -31,6 +32,11 @@ def in_text(inference: Inference, what: Any, part: object, request: ReportReques
     if result is None:
         raise ImpregError(f'"{name}" has no estimate in this fit, so there is nothing to quote.')
     parts = _parts(fit.findings, result)
+    if isinstance(result, Breakdown) and not result.has_result and str(part) in _LIMITS:
+        raise ImpregError(
+            f'part="{part}" says what would overturn a result, and "{name}" has none: its interval '
+            'includes the threshold. Quote its "interval" or "verdict".'
+        )
     if not isinstance(part, str) or part not in parts:
         raise unknown_name("part", part, list(parts), f'The result for "{name}"')
     return parts[part]

@@ -10,10 +10,10 @@ from impreg.report.results.quantity import Breakdown
 
 HEADING = "Which priors would overturn these results?"
 NO_PRIOR = "No prior was given."
+STRONGER_EVIDENCE = "A range of priors fixed before seeing the data is the stronger evidence."
 ADD_A_PRIOR = (
     "To add a prior, give ranges for its mean and its sd: with_prior does so in Python and R, and "
-    "--mean and --sd on the command line. A range fixed before seeing the data is the stronger "
-    "evidence."
+    f"--mean and --sd on the command line. {STRONGER_EVIDENCE}"
 )
 
 

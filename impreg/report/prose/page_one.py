@@ -88,7 +88,8 @@ def conflict(findings: AnyFindings) -> str:
         for name, words in found[:_MOST_CONFLICTS]
     ]
     if rest := [name for name, _ in found[_MOST_CONFLICTS:]]:
-        parts.append(f"There is conflict also in {series(rest, 60, 'see Results')}.")
+        where = "see Results" if findings.focus_names else elsewhere(findings)
+        parts.append(f"There is conflict also in {series(rest, 60, where)}.")
     if parts and isinstance(findings, Findings) and not _conflicts(findings):
         parts.append("No conflict was detected under the stated prior.")
     return " ".join(parts)

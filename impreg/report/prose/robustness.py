@@ -9,7 +9,7 @@ from impreg.report.results.quantity import Quantity
 
 # Each unit has a clause that a range completes, and a name for all its values.
 _CLAUSES = {
-    "sd": ("the prior sd is {}", "the prior sd"),
+    "sd": ("the {sd} is {}", "the {sd}"),
     "weight": ("the earlier study counts for {}", "the weight of the earlier study"),
     "n0": ("the prior strength, {n0}, is {}", "the prior strength"),
     "factor": ("the stated sds are all multiplied by {}", "the factor on all the stated sds"),
@@ -35,11 +35,11 @@ def tipping(findings: Findings, quantity: Quantity) -> str:
             claim = f"the interval would lie {side} {threshold}"
             if side == quantity.verdict:
                 claim = "the result holds"
-            claims.append(f"{claim} {_condition(findings, findings.scale.name, found)}")
+            claims.append(f"{claim} {_condition(findings, quantity, found)}")
     if not claims:
         is_ever_clear = any(each.verdict == "prior-dependent" for each in stretches)
         which = " under some of the priors," if is_ever_clear else ""
-        subject = _CLAUSES[findings.scale.name][1]
+        subject = _CLAUSES[findings.scale.name][1].format(sd=sd_name(findings, quantity))
         claims = [f"the interval includes {threshold}{which} whatever {subject}"]
     return f"With these prior means, {'; '.join(claims)}."
 
@@ -67,7 +67,7 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
         worth = findings.sceptic_n0(quantity)
         if not 0 < worth < math.inf:
             return ""
-        need = f"a prior worth over {findings.notation.rough(worth)} {findings.unit}s"
+        need = f"a prior worth over {least_worth(findings.notation, worth)} {findings.unit}s"
     else:
         result = findings.breakdown_of(quantity.name)
         if not result.has_result:
@@ -78,13 +78,27 @@ def sceptic(findings: Findings, quantity: Quantity) -> str:
     return f"{opening}, overturns what the data alone say only with {need}."
 
 
+def least_worth(notation: DisplayNotation, worth: float) -> str:
+    """Round a sceptic's strength down, so that no weaker prior overturns the result."""
+    if worth == math.inf:
+        return notation.infinity
+    return rounded_towards(notation, worth, 0, worth, digits=3)
+
+
+def sd_name(findings: Findings, quantity: Quantity) -> str:
+    """Name the one prior sd, with its owner if a reader would take it for the quantity's."""
+    owner = findings.bounded[0]
+    is_plain = len(findings.bounded) > 1 or owner.name == quantity.name
+    return "prior sd" if is_plain else f"prior sd of {findings.short_label(owner.name)}"
+
+
 def in_unit(notation: DisplayNotation, unit: str, value: float) -> str:
     """Write a strength to three digits."""
     return f"{notation.rough(100 * value)}%" if unit == "weight" else notation.rough(value)
 
 
 def _first_loss(findings: Findings, quantity: Quantity) -> str:
-    points = findings.tipping_points(quantity) if findings.has_dear_tipping else []
+    points = findings.tipping_points(quantity) if findings.shows_first_loss(quantity) else []
     if not points:
         return ""
     factor = findings.notation.rough(points[0])
@@ -94,12 +108,13 @@ def _first_loss(findings: Findings, quantity: Quantity) -> str:
     )
 
 
-def _condition(findings: Findings, unit: str, stretches: list[Stretch]) -> str:
+def _condition(findings: Findings, quantity: Quantity, stretches: list[Stretch]) -> str:
+    unit, sd = findings.inference.strength_scale.name, sd_name(findings, quantity)
     clause, subject = _CLAUSES[unit]
     if stretches[0].lower == 0 and stretches[0].upper == math.inf:
-        return f"whatever {subject}"
+        return f"whatever {subject.format(sd=sd)}"
     ranges = " or ".join(_range(findings.notation, unit, each) for each in stretches)
-    return "if " + clause.format(ranges, n0=findings.notation.n0)
+    return "if " + clause.format(ranges, n0=findings.notation.n0, sd=sd)
 
 
 def _range(notation: DisplayNotation, unit: str, stretch: Stretch) -> str:

@@ -202,7 +202,7 @@ def scenario_changes(findings: AnyFindings, judged: Sequence[Judged]) -> str:
             )
     if changes:
         return f"The verdict changes {series(changes, 200, elsewhere(findings))}."
-    return "No verdict changes under any scenario." if findings.scenarios else ""
+    return "No scenario changes a verdict in the table." if findings.scenarios else ""
 
 
 def scenario_conflicts(findings: AnyFindings) -> list[str]:

@@ -20,7 +20,7 @@ from impreg.report.results.rows import Rows, named_rows, only_row
 
 _MOST_CHEAP = 3  # priors by sd, beyond which each bound takes milliseconds
 _MOST_FOLLOWED = 20
-_MOST_SDS_FOLLOWED = 12  # beyond which a report finds only where each result is first lost
+_MOST_SDS_FOLLOWED = 12  # beyond which each tipping point is a long search
 _MOST_BESIDE_FOCUS = 6  # bounded quantities, beyond which only those in focus are featured
 
 
@@ -77,6 +77,13 @@ class Findings(DataFindings):
             thresholds = {**thresholds, **{key: self._key_thresholds[key] for key in own_keys}}
         columns = tables.prior_sensitivity(inference, self.level, thresholds)
         return named_rows([*inference.data.names, *own_keys], columns)
+
+    @property
+    @remembered
+    def conflicts(self) -> Rows:
+        """Give the conflict columns of `sensitivity`, which need no search."""
+        names = [each.name for each in self.bounded]
+        return named_rows(names, tables.conflicts(self.inference, self.level))
 
     @property
     @remembered
@@ -195,6 +202,15 @@ class Findings(DataFindings):
         return self.is_dear and self.scale is not None and self.scale.name == "factor"
 
     @cached_property
+    def has_many_sds(self) -> bool:
+        return self.has_dear_tipping and len(self.bounded) > _MOST_SDS_FOLLOWED
+
+    def shows_first_loss(self, quantity: Quantity) -> bool:
+        """Tell whether the text says where a result that is not followed is first lost."""
+        named = (*(self.focus_names or self.request.focus or ()), *self.request.lincoms)
+        return self.has_dear_tipping and (not self.has_many_sds or quantity.name in named)
+
+    @cached_property
     def followed(self) -> list[str]:
         """Name the featured quantities whose verdict is followed over every strength."""
         names = [quantity.name for quantity in self.featured]
@@ -202,7 +218,7 @@ class Findings(DataFindings):
             return []
         if self.scale.name == "n0":
             return names
-        if self.has_dear_tipping and self.focus_names and len(self.bounded) > _MOST_SDS_FOLLOWED:
+        if self.has_many_sds and self.focus_names:
             return []
         return names[: 1 if self.has_dear_tipping else _MOST_FOLLOWED]
 
@@ -256,8 +272,11 @@ class Findings(DataFindings):
         return self.bounded[0] if is_box else None
 
     def _sensitivity_row(self, quantity: Quantity) -> dict[str, Any]:
-        rows = self.lincom_summary if quantity.name in self.request.lincoms else self.sensitivity
-        return rows[quantity.name]
+        name = quantity.name
+        if name in self.request.lincoms:
+            return self.lincom_summary[name]
+        is_alone = self.has_many_sds and self.focus_names is None
+        return (self._sensitivity_of((name,)) if is_alone else self.sensitivity)[name]
 
     @cached_property
     def _without_key(self) -> list[Quantity]:

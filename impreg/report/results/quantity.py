@@ -136,7 +136,8 @@ class Breakdown(Estimate):
 
     @property
     def sceptic_text(self) -> str:
-        return self.notation.rough(self.sceptic_sd, 2).removesuffix(".")
+        """Round up, so that no sd beyond the text overturns the result."""
+        return rounded_towards(self.notation, self.sceptic_sd, math.inf, self.sceptic_sd)
 
     @property
     def safe_text(self) -> str:

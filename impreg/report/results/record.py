@@ -1,6 +1,7 @@
 """What goes into the record of a report, from which anyone can recompute it. It holds no rows."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from impreg.inference import Inference
 from impreg.report import attachment
@@ -12,20 +13,25 @@ from impreg.report.results.request import ReportRequest
 from impreg.storage import conversion, fit_file
 from impreg.storage.formats import Json
 from impreg.storage.record_file import OpenedRecord, decode_record, encode_record
-from impreg.storage.version_2 import Options, Results
+from impreg.storage.version_2 import Cell, Options, Results
 
 # A record holds these tables for the main prior alone, and all others for each scenario too.
 _MAIN_PRIOR_ONLY = ("prior_sensitivity", *NOT_FOR_SCENARIOS)
-# This table holds no results. It says which of the others are proven, and which searched.
+# This table holds no results. It says which of the others are proven, and which searched, and
+# whether the focus was left to the rule.
 METHOD_TABLE = "method"
+_BY_RULE: dict[str, Cell] = {"chosen": "by rule"}
 
 
 def recorder(findings: AnyFindings) -> attachment.Recorder:
     """Prepare a record, which lacks only the digest of the pages that will carry it."""
+    results = _results(findings)
+    if not findings.request.focus:
+        results.setdefault(METHOD_TABLE, {})["focus"] = _BY_RULE
     content = {
         "styled_with": styled_with(findings.request),
         "options": _saved_options(findings.request) | {"focus": findings.focus_names},
-        "results": _results(findings),
+        "results": results,
         "fit": fit_file.to_json(findings.inference),
     }
     return lambda digest: encode_record({"content_sha256": digest, **content})
@@ -60,6 +66,13 @@ def recorded_request(options: Options) -> ReportRequest:
         exponentiate=options.exponentiate,
         focus=options.focus or None,
     )
+
+
+def authors_request(opened: OpenedRecord) -> ReportRequest:
+    """Give the request as it was made, which had no focus if the rule chose one."""
+    request = recorded_request(opened.record.options)
+    is_by_rule = opened.record.results.get(METHOD_TABLE, {}).get("focus") == _BY_RULE
+    return replace(request, focus=None) if is_by_rule else request
 
 
 def result_tables(inference: Inference, request: ReportRequest) -> Results:

@@ -1,5 +1,6 @@
 """The unit of a quantity, as far as the model shows it. Equal units may share an axis."""
 
+import re
 from collections.abc import Hashable
 
 import numpy as np
@@ -11,7 +12,9 @@ from impreg.inference.core import What
 from impreg.likelihood.summary import DataSummary
 
 # The unit of a contrast between groups. Any other is the response's over some variables'.
-RESPONSE: Hashable = frozenset()
+RESPONSE: Hashable = ()
+# A logarithm has no unit, so all elasticities are alike.
+_NATURAL_LOG = re.compile(r"log\([^,]*\)")
 
 
 def unit_of(data: DataSummary, what: What) -> Hashable:
@@ -19,6 +22,12 @@ def unit_of(data: DataSummary, what: What) -> Hashable:
     weights = data.coefficients.weights(what)
     units = {_of_column(data, place) for place in weights}
     return units.pop() if len(units) == 1 else tuple(sorted(weights.items()))
+
+
+def units_added_up(data: DataSummary, what: What) -> set[Hashable]:
+    """Give the units of the coefficients that a combination takes unscaled, and so is in too."""
+    weights = data.coefficients.weights(what)
+    return {_of_column(data, place) for place, weight in weights.items() if abs(weight) == 1}
 
 
 def _of_column(data: DataSummary, place: int) -> Hashable:
@@ -29,7 +38,8 @@ def _of_column(data: DataSummary, place: int) -> Hashable:
             numeric = [each for each in variables if isinstance(each, NumericVariable)]
             if any(len(each.suffixes) > 1 for each in numeric):
                 return place  # Nothing says that the columns of a matrix are alike.
-            return frozenset(each.name for each in numeric)
+            names = ("log" if _NATURAL_LOG.fullmatch(each.name) else each.name for each in numeric)
+            return tuple(sorted(names))
     return RESPONSE
 
 

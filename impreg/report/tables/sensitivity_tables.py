@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from impreg.report.numbers import probability, rounded_towards
-from impreg.report.prose.robustness import in_unit
+from impreg.report.prose.robustness import in_unit, least_worth
 from impreg.report.prose.sentences import joint_conflict
 from impreg.report.results.findings import Findings
 from impreg.report.results.quantity import Quantity
@@ -40,6 +40,8 @@ def sensitivity(findings: Findings) -> TextTable:
     if findings.scale and (followed := len(findings.followed)) < len(rows):
         which = {0: "The rows", 1: "Rows after the first"}.get(followed, f"Rows after {followed}")
         shown = "only where a result is first lost" if findings.has_dear_tipping else "none"
+        if findings.has_many_sds and findings.focus_names is None:
+            shown += ", and that only for a focus or a combination"
         note += f" {which} show {shown}; {findings.notation.quoted('impreg tipping')} gives all."
     note += (
         f" Distance: from the {findings.estimate} to the nearest prior mean; p: its two-sided tail "
@@ -90,7 +92,7 @@ def _sturdiness(quantity: Quantity, s_value: float) -> tuple[Cell, Cell]:
 def _sceptic(findings: Findings, quantity: Quantity) -> Cell:
     if findings.inference.prior.n0 is not None:
         worth = findings.sceptic_n0(quantity)
-        return (findings.notation.rough(worth),) if worth else ("no result",)
+        return (least_worth(findings.notation, worth),) if worth else ("no result",)
     if not findings.has_variance(quantity.name):
         return ()
     result = findings.breakdown_of(quantity.name)
@@ -99,7 +101,7 @@ def _sceptic(findings: Findings, quantity: Quantity) -> Cell:
 
 def _tipping(findings: Findings, quantity: Quantity) -> Cell:
     is_followed = quantity.name in findings.followed
-    if findings.scale is None or not (is_followed or findings.has_dear_tipping):
+    if findings.scale is None or not (is_followed or findings.shows_first_loss(quantity)):
         return ()
     points = findings.tipping_points(quantity)
     if not points:
@@ -110,7 +112,7 @@ def _tipping(findings: Findings, quantity: Quantity) -> Cell:
 def _conflict(findings: Findings, quantity: Quantity) -> list[Cell]:
     if not quantity.conflict:
         return [(), (), (), ()]
-    row = findings.sensitivity[quantity.name]
+    row = findings.conflicts[quantity.name]
     return [
         (findings.notation.rough(row["conflict_distance"]),),
         (probability(row["conflict_p_weakest"]),),

@@ -112,7 +112,7 @@ def _with_no_prior(findings: NoPriorFindings) -> Content:
         tables=no_prior_tables.full_tables(findings),
         figures=_pictures(report_figures.with_no_prior(findings)) | common.figures,
         robustness={each.title: overturning.limits(each) for each in findings.focus},
-        caution=overturning.ADD_A_PRIOR,
+        caution=overturning.STRONGER_EVIDENCE,
         method=method.no_prior_method(findings),
     )
 
@@ -127,7 +127,8 @@ def _common(findings: AnyFindings, heading: str, question: str, prior: str) -> C
         "Combinations": description.definitions(findings),
         "Columns": description.aliased(findings),
     }
-    if findings.provenance.is_robust:
+    is_sigma_stated = findings.inference.given_sigma not in (None, "residuals")
+    if findings.provenance.is_robust or (is_sigma_stated and findings.scales_with_sigma):
         rows += f" {description.sigma(findings)}"
     opening = {"Data": rows, "Prior": prior, "Scenarios": stated_prior.scenarios(findings)}
     drawings = {"residuals": figure_data.residuals(findings)} if findings.provenance.checks else {}

@@ -59,7 +59,11 @@ def laid_out(html: Any) -> Any:
 @functools.cache
 def _engine() -> ModuleType:
     # WeasyPrint prints a banner when Pango is missing, and standard output is for results.
-    with _LOCK, contextlib.redirect_stdout(io.StringIO()) as printed_meanwhile:
+    with (
+        _LOCK,
+        only_warnings_from("weasyprint.progress"),
+        contextlib.redirect_stdout(io.StringIO()) as printed_meanwhile,
+    ):
         engine = require("weasyprint", "A PDF report", _FIX)
     print(printed_meanwhile.getvalue(), end="")  # Other threads may have printed.
     return engine
