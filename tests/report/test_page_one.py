@@ -244,7 +244,7 @@ def test_a_long_note_stays_under_the_legend():
     note = figure.texts[-1]
     assert note.get_text().count("\n") > 1
     assert "…" not in note.get_text()
-    assert note.get_window_extent().y1 <= figure.legends[0].get_window_extent().y0 + 3
+    assert note.get_window_extent().y1 <= figure.legends[0].get_window_extent().y0
 
 
 def test_with_many_sds_the_console_searches_for_few_tipping_points(monkeypatch):

@@ -62,13 +62,14 @@ def fill_axes(axes: Axes, panel: Panel, x_label: FigureText, y_label: FigureText
             axes.add_line(Line2D(mark.x, mark.y, zorder=order / 1e4, **_line(mark.style)))
     for label in panel.labels:
         text = FigureText.of(label.text, bold=label.bold)
-        style: dict[str, Any] = text.style | {"linespacing": 1.05}
-        axes.text(label.x, label.y, text.text, ha="center", va="center", **style)
+        axes.text(
+            label.x, label.y, text.text, ha="center", va="center", linespacing=1.05, **text.style
+        )
     axes.set_xticks(panel.x.ticks, thinned(panel.x, x_ticks.width, length), **x_ticks.style)
     axes.set_yticks(panel.y.ticks, panel.y.tick_labels, **y_ticks.style)
     axes.set(xlim=panel.x.limits, ylim=panel.y.limits)
-    axes.set_xlabel(x_label.text, labelpad=3, **x_label.style)
-    axes.set_ylabel(y_label.text, labelpad=3, **y_label.style)
+    axes.set_xlabel(x_label.text, labelpad=3, **x_label.block_style)
+    axes.set_ylabel(y_label.text, labelpad=3, **y_label.block_style)
     axes.tick_params(length=2.5, width=0.6, pad=2, color=RULE)
     axes.spines[:].set(linewidth=0.6, color=RULE)
     axes.spines[["top", "right"]].set_visible(False)

@@ -51,8 +51,12 @@ class FigureText:
 
         weight = "bold" if self.font == fonts.BOLD else "normal"  # SVG names no file.
         font = FontProperties(fname=self.font, size=SIZE, weight=weight)
-        literal = {"parse_math": False, "usetex": False}
-        return {"fontproperties": font, "linespacing": _SPACING, "color": "#1a1a1a", **literal}
+        return {"fontproperties": font, "parse_math": False, "usetex": False, "color": "#1a1a1a"}
+
+    @property
+    def block_style(self) -> dict[str, Any]:
+        """Give the keywords under which several lines take no more than `height`."""
+        return self.style | ({"linespacing": _SPACING} if "\n" in self.text else {})
 
 
 def _font_for(text: str, bold: bool) -> Path:

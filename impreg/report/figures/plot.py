@@ -47,7 +47,8 @@ def whole_figure(drawing: Drawing) -> Figure:
         heading = max(sum(line.height for line in lines) for lines in titles) + _MARGIN
         across = columns * width + 2 * _MARGIN
         note = FigureText.of(drawing.note, columns * width, most_lines=_NOTE_LINES)
-        up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2 + note.height
+        foot = note.height + _MARGIN / 2 if note.text and drawing.legend else note.height
+        up = math.ceil(len(panels) / columns) * (heading + height) + _MARGIN / 2 + foot
         up += canvas.legend_height(drawing.legend, legend_columns)
         figure = canvas.ShownFigure(figsize=(across, up), dpi=130)
         for index, (panel, lines) in enumerate(zip(panels, titles, strict=True)):
@@ -55,12 +56,14 @@ def whole_figure(drawing: Drawing) -> Figure:
             top = up - index // columns * (heading + height) - heading
             canvas.draw_panel(figure, panel, (left, top - height, width, height))
             for line in reversed(lines):
-                figure.text(left / across, top / up, line.text, va="bottom", **line.style)
+                figure.text(left / across, top / up, line.text, va="bottom", **line.block_style)
                 top += line.height
         if drawing.legend:
-            canvas.draw_legend(figure, drawing.legend, legend_columns, foot=note.height / up)
+            canvas.draw_legend(figure, drawing.legend, legend_columns, foot=foot / up)
         if note.text:
-            figure.text(0.5, _MARGIN / 3 / up, note.text, ha="center", va="bottom", **note.style)
+            figure.text(
+                0.5, _MARGIN / 3 / up, note.text, ha="center", va="bottom", **note.block_style
+            )
     return figure
 
 

@@ -218,7 +218,7 @@ class Findings(DataFindings):
             return []
         if self.scale.name == "n0":
             return names
-        if self.has_many_sds and self.focus_names:
+        if self.has_many_sds:
             return []
         return names[: 1 if self.has_dear_tipping else _MOST_FOLLOWED]
 
