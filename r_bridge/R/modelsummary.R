@@ -38,5 +38,11 @@ Math.impreg_range <- function(x, ...) {
 
 #' @exportS3Method performance::model_performance
 model_performance.impreg <- function(model, ...) { # nolint: object_name_linter.
-  list2DF(c(list(nobs = stats::nobs(model)), ask_fit(model, "summary_facts")))
+  list2DF(ask_fit(model, "summary_facts"))
+}
+
+# modelsummary prints this as the number of observations. nobs() may count a model's events.
+#' @exportS3Method insight::n_obs
+n_obs.impreg <- function(x, ...) { # nolint: object_name_linter.
+  default_to(ask_fit(x, "summary_facts")$nobs, NA_real_)
 }

@@ -105,6 +105,30 @@ def test_asking_for_a_term_with_no_posterior_says_why(free, tmp_path):
             ask()
 
 
+@pytest.mark.parametrize("focus", [None, ["g[T.b]"], ["g[T.b]", "t"]])
+def test_a_scenario_may_leave_a_separated_term_free(free, focus, tmp_path):
+    path = tmp_path / "report.html"
+    free.with_prior(None).write_report(path, scenarios={"Sceptic": STANDARD}, focus=focus)
+    assert "Sceptic" in path.read_text()
+    held = free.with_prior(Prior({"g[T.b]": 0}, sd={"g[T.b]": 1}))
+    with pytest.raises(ImpregError, match=r'In scenario "Sceptic": .*separation'):
+        held.write_report(path, scenarios={"Sceptic": STANDARD})
+
+
+def test_a_table_says_when_a_contrast_has_no_profile(free):
+    def notes(term):
+        return " ".join(impreg.table(free.with_prior(None), [term]).to_markdown().split())
+
+    with pytest.warns(ImpregWarning):
+        assert "normal approximation" in notes({"t": 1, "g[T.c]": 1})
+    assert "normal approximation" not in notes("2*t")
+
+
+def test_a_runaway_interval_does_not_flatten_the_strength_figure():
+    fit = impreg.from_model(logistic(0, 100, 8, 100), Prior({"t": 0}, sd={"t": (0.5, 1)}))
+    assert -8 < fit.plot("strength").axes[0].get_ylim()[0] < fit.lincom("t").ci_lower
+
+
 @pytest.mark.parametrize(
     ("formula", "absorbed"),
     [

@@ -88,7 +88,10 @@ def _rows(findings: AnyFindings, estimate: Estimate, scenarios: Sequence[str]) -
             row("Posterior", estimate.posterior, drawing.POSTERIOR_INTERVAL, drawing.POSTERIOR_MEAN)
         )
     for name in scenarios:
-        posterior = findings.scenarios[name].quantities[estimate.name].posterior
+        quantities = findings.scenarios[name].quantities
+        if estimate.name not in quantities:  # It is separated, and this scenario leaves it free.
+            continue
+        posterior = quantities[estimate.name].posterior
         label = findings.notation.quoted(shortened(harmless(name), _LONGEST_NAME))
         rows.append(row(label, posterior, drawing.SCENARIO_INTERVAL, drawing.SCENARIO_MEAN))
     return rows

@@ -76,7 +76,8 @@ def _forest(findings: AnyFindings) -> Drawing:
 
     def changes_nothing(name: str) -> bool:
         others = findings.scenarios[name].quantities
-        return all(others[each.name].verdict == each.verdict for each in findings.focus)
+        shared = [each for each in findings.focus if each.name in others]
+        return all(others[each.name].verdict == each.verdict for each in shared)
 
     room = _MOST_SCENARIO_ROWS // min(len(findings.focus), USUAL_FOCUS)
     chosen = sorted(findings.scenarios, key=changes_nothing)[:room]

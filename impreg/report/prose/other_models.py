@@ -77,13 +77,22 @@ def _only_approximate(findings: DataFindings, model: ModelDescription) -> list[s
 
 def _likelihood(findings: DataFindings) -> str:
     if follows_likelihood(findings):
-        return "Results follow the profile likelihood, so they hold even when events are few."
+        said = "Results follow the profile likelihood, so they hold even when events are few."
+        if not findings.inference.placed and _has_untraced_lincom(findings):
+            said += " A combination of coefficients takes the normal approximation instead."
+        return said
     if findings.inference.data.has_likelihood:
         return (
             "Several coefficients have a prior, so this fit uses the normal approximation. It was "
             "checked against the profile likelihood of each."
         )
     return f"This fit starts from estimates and their covariance. {_NORMAL}"
+
+
+def _has_untraced_lincom(findings: DataFindings) -> bool:
+    data = findings.inference.data
+    rows = map(data.coefficients.combination, findings.request.lincoms.values())
+    return any(data.profile_of(weights[0]) is None for weights in rows)
 
 
 def _scale(findings: DataFindings, model: ModelDescription) -> str:

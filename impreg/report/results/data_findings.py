@@ -87,11 +87,13 @@ class DataFindings:
             except ImpregError as error:
                 raise ImpregError(f'In scenario "{name}": {error}') from None
         # Each fit is compared with the others on all that any of them bounds.
-        with_priors = [
-            fit for fit in (self.inference, *(f for f, _ in fits.values())) if fit.placed
-        ]
-        for fit, other in itertools.permutations(with_priors, 2):
-            fit.quantities(weight_matrix(other.placed, other.data))
+        titled = {"Under the fit's own prior": self.inference} if self.inference.placed else {}
+        titled |= {f'In scenario "{name}"': fit for name, (fit, _) in fits.items()}
+        for (title, fit), (_, other) in itertools.permutations(titled.items(), 2):
+            try:
+                fit.quantities(weight_matrix(other.placed, other.data))
+            except ImpregError as error:
+                raise ImpregError(f"{title}: {error}") from None
         return fits
 
     @cached_property

@@ -64,8 +64,14 @@ class NoPriorFindings(DataFindings):
     def compared(self) -> list[Breakdown]:
         """List the quantities that are compared across the scenarios, if there are any."""
         names = [*(self.focus_names or ()), *self.in_scenarios, *self.request.lincoms]
-        kept = dict.fromkeys(names) if self.scenarios else ()
-        return [self.breakdowns[name] for name in kept if name in self.breakdowns]
+        scenarios = self.scenarios.values()
+        kept = dict.fromkeys(names) if scenarios else ()
+        return [
+            self.breakdowns[name]
+            for name in kept
+            # A scenario has no posterior for a separated coefficient that it leaves free.
+            if name in self.breakdowns and all(name in each.quantities for each in scenarios)
+        ]
 
     @cached_property
     def in_scenarios(self) -> list[str]:

@@ -27,14 +27,18 @@ def summary_cells(inference: Inference, level: float) -> dict[str, Any]:
     return {"term": list(results), "plain": columns(False), "ratios": ratios}
 
 
-def summary_facts(inference: Inference) -> dict[str, str]:
+def summary_facts(inference: Inference) -> dict[str, Any]:
     """Say what modelsummary cannot know: what the two lines of each coefficient are."""
     table = table_findings({"": inference}, inference.data.names[:1], ReportRequest())
     facts = facts_of(table, table.fits[0])
-    kept = {
+    kept: dict[str, Any] = {
         name: facts[name] for name in facts if name.startswith(("Events", "Absorbed", "Clusters"))
     }
     model = inference.data.provenance.model
+    # A fit's own count is of events in a Cox or Poisson model, where modelsummary gives rows.
+    count = model.rows if model and model.unit == "event" else inference.data.nobs
+    if count is not None:
+        kept["nobs"] = float(count)
     if model and model.link not in (None, "identity"):
         # This holds whether or not modelsummary goes on to exponentiate.
         kept["Link"] = "log hazard" if model.ratio == "hazard ratio" else str(model.link)

@@ -33,6 +33,12 @@ test_that("modelsummary leaves out a separated term that has no posterior", {
   expect_false(any(grepl("gear", shown$term)))
 })
 
+test_that("modelsummary does not call a Cox model's events observations", {
+  cox <- survival::coxph(survival::Surv(time, status) ~ sex, survival::lung)
+  shown <- modelsummary::modelsummary(impreg(cox), output = "data.frame")
+  expect_equal(shown[[4L]][match(c("Num.Obs.", "events"), shown$term)], c("228", "165"))
+})
+
 test_that("a wrong turn is met with the right one", {
   expect_error(write_table(impreg_table(fit), tempfile(fileext = ".docx")), "save_as_docx")
   imputed <- mice::mice(mice::nhanes, m = 2, maxit = 1, printFlag = FALSE, seed = 1)
