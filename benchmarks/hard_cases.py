@@ -6,11 +6,13 @@ import timeit
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import rdata
 
+import impreg
 from benchmarks.data import MILLION, factor_table, numeric_table
 from benchmarks.grid import race_at_shape
 from benchmarks.in_python import ours
@@ -41,6 +43,7 @@ def results() -> Iterator[Result]:
     for shape, wanted in SHAPES.items():
         yield race_at_shape(*shape, wanted)
     yield from _many_levels()
+    yield from _second_groupings()
     with tempfile.TemporaryDirectory() as folder:
         yield _unused_text(Path(folder) / "rows.rds")
         yield _text_identifiers(Path(folder) / "rows.parquet")
@@ -67,6 +70,27 @@ def _many_levels() -> Iterator[Result]:
     for terms in ("yr + I(yr^2) + g", "z * g"):
         work = f"Python, 300,000 rows and 500 levels, `{terms}`"
         yield Result(work, seconds(terms, table), easy, {FASTEST: 0.1})
+
+
+def _second_groupings() -> Iterator[Result]:
+    """These have a large factor, and then a second one or robust errors."""
+
+    def seconds(terms: str, **errors: Any) -> float:
+        formula = f"y ~ x1 + x2 + g + {terms}"
+        return quick_time(lambda: impreg.fit(formula, table, **errors))[0]
+
+    table, rng = factor_table(300_000, 2, 500), np.random.default_rng(2)
+    unit, period = np.divmod(np.arange(len(table)), 1000)
+    table = table.assign(unit=unit, period=period, yr=rng.integers(1990, 2021, len(table)))
+    work = "Python, 300,000 rows and 500 levels"
+    yield Result(
+        f"{work}, `yr + I(yr^2)` and 300 more levels",
+        seconds("factor(unit) + yr + I(yr^2)"),
+        {"without the square": seconds("factor(unit) + yr")},
+    )
+    plain = {"ordinary errors": seconds("yr")}
+    yield Result(f"{work}, HC3", seconds("yr", vcov="HC3"), plain)
+    yield Result(f"{work}, two-way clusters", seconds("yr", cluster=["unit", "period"]), plain)
 
 
 def _unused_text(path: Path) -> Result:
