@@ -16,9 +16,15 @@ class Question(NamedTuple):
     """Its threshold is on the coefficients' scale, even if a report showed ratios."""
 
     inference: Inference
-    quantities: list[What]
+    quantities: dict[str, What]  # by the names under which they are shown
     level: float
     threshold: float | dict[str, float]
+
+    @property
+    def what(self) -> What:
+        """Give the quantity of a command that takes only one."""
+        (only,) = self.quantities.values()
+        return only
 
 
 def read_question(options: Namespace) -> Question:
@@ -34,7 +40,13 @@ def read_question(options: Namespace) -> Question:
             threshold = {_key(inference, request, name): each for name, each in threshold.items()}
     else:
         threshold = _recorded_threshold(inference, request, typed)
-    return Question(inference, [_meaning(request, each) for each in typed], level, threshold)
+    quantities = {_name(inference, request, each): _meaning(request, each) for each in typed}
+    return Question(inference, quantities, level, threshold)
+
+
+def _name(inference: Inference, request: ReportRequest, what: What) -> str:
+    is_named = isinstance(what, str) and what in request.lincoms
+    return str(what) if is_named else inference.data.coefficients.spelled(what)
 
 
 def _meaning(request: ReportRequest, what: What) -> What:

@@ -6,10 +6,9 @@ from typing import Any
 
 from impreg.arrays import Columns
 from impreg.cli import overturning_text
-from impreg.cli.asking import read_question
+from impreg.cli.asking import Question, read_question
 from impreg.cli.streams import show
 from impreg.inference import Inference, overturning
-from impreg.inference.core import Threshold, What
 from impreg.inference.ratios import ratio_name
 from impreg.report.writers import as_json
 
@@ -19,9 +18,10 @@ def breakdown(options: Namespace) -> int:
     inference, quantities, level, threshold = read_question(options)
     inference = inference.with_prior(None)
     # This is asked for the text too, so that both refuse the same input.
-    names, columns = overturning.breakdown(inference, quantities or None, level, threshold)
+    chosen = list(quantities.values()) or None
+    names, columns = overturning.breakdown(inference, chosen, level, threshold)
     if options.json:
-        rows = _named_rows(names, columns)
+        rows = _named_rows(list(quantities) or names, columns)
         show(as_json.encoded({"level": level, "threshold": threshold, "breakdown": rows}))
     else:
         show(overturning_text.breakdown(inference, quantities, level, threshold))
@@ -31,8 +31,9 @@ def breakdown(options: Namespace) -> int:
 
 def verdict_map(options: Namespace) -> int:
     """Give the prior means at which the verdict changes, for each prior sd."""
-    inference, (what,), level, threshold = read_question(options)
-    asked = _repeated(inference, what, level, threshold)
+    question = read_question(options)
+    inference, what, level = question.inference, question.what, question.level
+    asked = _repeated(question)
     columns = overturning.verdict_map(inference, what, options.sd, level, asked["threshold"])
     if options.json:
         show(as_json.encoded({**asked, "verdict_map": _rows(columns)}))
@@ -44,8 +45,9 @@ def verdict_map(options: Namespace) -> int:
 
 def tipping(options: Namespace) -> int:
     """Follow the verdict as the prior's strength runs over all its values."""
-    inference, (what,), level, threshold = read_question(options)
-    asked = _repeated(inference, what, level, threshold)
+    question = read_question(options)
+    inference, what, level = question.inference, question.what, question.level
+    asked = _repeated(question)
     rows = _rows(overturning.tipping(inference, what, level, asked["threshold"]))
     if options.json:
         show(as_json.encoded({**asked, "tipping": rows}))
@@ -68,12 +70,11 @@ def s_values(options: Namespace) -> int:
     return 0
 
 
-def _repeated(
-    inference: Inference, what: What, level: float, threshold: Threshold
-) -> dict[str, Any]:
+def _repeated(question: Question) -> dict[str, Any]:
     """Give what was asked about one quantity, as the output repeats it."""
-    term = inference.data.coefficients.spelled(what)
-    return {"term": term, "level": level, "threshold": inference.threshold_of(what, threshold)}
+    (term,) = question.quantities
+    threshold = question.inference.threshold_of(question.what, question.threshold)
+    return {"term": term, "level": question.level, "threshold": threshold}
 
 
 def _name_the_scale(inference: Inference) -> None:

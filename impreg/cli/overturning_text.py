@@ -7,7 +7,7 @@ from typing import Any
 from impreg.arguments import Range
 from impreg.inference import Inference
 from impreg.inference.core import Threshold, What
-from impreg.report.numbers import PLAIN, Scale, ends, percent, span
+from impreg.report.numbers import PLAIN, Scale, ends, is_typed, percent, span
 from impreg.report.prose import overturning
 from impreg.report.results.no_prior import NoPriorFindings
 from impreg.report.results.request import ReportRequest
@@ -26,11 +26,10 @@ _SCALE_HEADINGS = {
 
 
 def breakdown(
-    inference: Inference, quantities: Sequence[What], level: float, threshold: Threshold
+    inference: Inference, named: Mapping[str, What], level: float, threshold: Threshold
 ) -> str:
     """Write the rows that a fit with no prior prints, for some quantities or else for all."""
     data = inference.data
-    named = {data.coefficients.spelled(what): what for what in quantities}
     if named and isinstance(threshold, Mapping):
         threshold = {name: inference.threshold_of(what, threshold) for name, what in named.items()}
     lincoms = {name: what for name, what in named.items() if name not in data.names}
@@ -42,7 +41,7 @@ def breakdown(
 
 
 def verdict_map(rows: Rows, term: str, level: float, threshold: float) -> str:
-    value = PLAIN.exact(threshold)
+    value = _written(threshold)
     table = TextTable(
         f"The verdict on {term} under each normal prior ({percent(level)}, threshold {value})",
         ("Prior sd", f"Below {value} for means under", f"Above {value} for means over"),
@@ -54,7 +53,7 @@ def verdict_map(rows: Rows, term: str, level: float, threshold: float) -> str:
 
 
 def tipping(rows: Rows, stated: Range, term: str, level: float, threshold: float) -> str:
-    value, scale = PLAIN.exact(threshold), rows[0]["scale"]
+    value, scale = _written(threshold), rows[0]["scale"]
     lines = []
     for row in rows:
         has_side = row["verdict"] in ("above", "below")
@@ -109,10 +108,15 @@ def _s_value_cells(row: Mapping[str, Any]) -> tuple[Cell, ...]:
     return written.pair((lower, upper)), s_value
 
 
+def _written(threshold: float) -> str:
+    """Give a threshold as typed, or rounded if it was calculated."""
+    return PLAIN.exact(threshold) if is_typed(threshold) else PLAIN.rough(threshold)
+
+
 def _against(threshold: Threshold) -> str:
     if not isinstance(threshold, Mapping):
-        return f"threshold {PLAIN.exact(threshold)}"
-    named = ", ".join(f"{PLAIN.exact(value)} for {name}" for name, value in threshold.items())
+        return f"threshold {_written(threshold)}"
+    named = ", ".join(f"{_written(value)} for {name}" for name, value in threshold.items())
     return f"threshold {named}, otherwise 0"
 
 

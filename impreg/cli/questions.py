@@ -19,8 +19,9 @@ from impreg.report.writers import as_json, console, text
 
 def lincom(options: Namespace) -> int:
     """Bound a linear combination of coefficients."""
-    inference, (what,), level, thresholds = read_question(options)
-    fit, threshold = Fit(inference), inference.threshold_of(what, thresholds)
+    question = read_question(options)
+    inference, what, level = question.inference, question.what, question.level
+    fit, threshold = Fit(inference), inference.threshold_of(what, question.threshold)
     name = values.label(options.what, inference.data.coefficients)
     proven = _is_proven(fit)
     if options.json:
@@ -36,22 +37,23 @@ def probability(options: Namespace) -> int:
     """Bound the posterior probability of a range of values."""
     if (options.above, options.below) == (-math.inf, math.inf):
         raise ImpregError("Give the range of values with --above, --below or both.")
-    inference, (what,), _, _ = read_question(options)
-    fit = Fit(inference)
-    return _show_bounds(fit, fit.probability(what, options.above, options.below), options)
+    question = read_question(options)
+    fit = Fit(question.inference)
+    return _show_bounds(fit, fit.probability(question.what, options.above, options.below), options)
 
 
 def quantile(options: Namespace) -> int:
     """Bound a posterior quantile."""
-    inference, (what,), _, _ = read_question(options)
-    fit = Fit(inference)
-    return _show_bounds(fit, fit.quantile(what, options.q), options)
+    question = read_question(options)
+    fit = Fit(question.inference)
+    return _show_bounds(fit, fit.quantile(question.what, options.q), options)
 
 
 def extreme_prior(options: Namespace) -> int:
     """Find the single prior that attains a bound, as flags for summary."""
-    inference, (what,), level, threshold = read_question(options)
-    prior = Fit(inference).extreme_prior(what, options.bound, level, threshold)
+    question = read_question(options)
+    fit = Fit(question.inference)
+    prior = fit.extreme_prior(question.what, options.bound, question.level, question.threshold)
     show(as_json.encoded(prior.arguments()) if options.json else prior_flags.as_flags(prior))
     return 0
 

@@ -44,7 +44,10 @@ def fit(folder):
 def test_a_question_is_asked_as_the_report_asked_it(fit, command, of_the_report, spelled_out):
     lent = command(of_the_report)
     assert lent.status == 0, lent.err
-    assert lent.out == command(f"{spelled_out} --level 0.9").out
+    expected = command(f"{spelled_out} --level 0.9").out
+    if "Gap" in of_the_report:
+        expected = expected.replace(GAP, "Gap")
+    assert lent.out.split() == expected.split()
 
 
 def test_a_combination_keeps_its_name_and_flags_override_the_report(fit, command):
@@ -60,6 +63,7 @@ def test_a_threshold_that_was_a_ratio_is_lent_as_its_logarithm(command, folder):
     fit.write_report("a.html", exponentiate=True, threshold=1.5)
     answer = json.loads(command("breakdown a.html --json").out)
     assert answer["threshold"] == pytest.approx(math.log(1.5))
+    assert "threshold 0.405)" in " ".join(command("verdict-map a.html x --sd 1").out.split())
 
 
 def test_summary_adds_to_a_reports_combinations_and_keeps_its_focus(fit, command, folder):

@@ -146,6 +146,14 @@ def test_a_scenarios_conflict_is_on_page_one_even_if_no_verdict_changes():
     assert "No prior-data conflict" not in text
 
 
+@pytest.mark.parametrize("others", [{}, {".": 0}])
+def test_a_reversal_is_on_page_one_even_outside_the_focus(others):
+    sds = {"x11": 0.1, "x14": 5} | dict.fromkeys(others, 10)
+    fit = many(Prior({"x11": -5, "x14": 12} | others, sd=sds))
+    assert "The prior reverses the data on x11." in page_one(fit, focus="x14")
+    assert "reverses the data on" not in page_one(fit, focus="x11")
+
+
 def test_page_one_says_which_scenario_is_not_proven():
     fit, options = fits.made(fits.anorexia)
     searched = {"open": Prior({"Treat": 0}, sd={"Treat": (1, 9)})}

@@ -1,11 +1,13 @@
 """The words of a report's first page. Each part has a fixed limit, and points to the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from impreg.report.prose import assurance, overturning, robustness, sentences
 from impreg.report.prose.sentences import elsewhere, series
 from impreg.report.results.findings import Findings
 from impreg.report.results.no_prior import AnyFindings, NoPriorFindings
+from impreg.report.results.quantity import Estimate, Quantity
 
 _MOST_CONFLICTS = 2  # scenarios whose conflicts are spelt out
 
@@ -41,10 +43,11 @@ def beyond_focus(findings: AnyFindings) -> str:
         return ""
     if len(rest) <= 2:
         verdicts = series(f"{each.label} ({each.standing})" for each in rest)
-        return f"Also under Results{restriction}: {verdicts}."
+        return f"Also under Results{restriction}: {verdicts}.{_reversals(findings, rest)}"
     others = (
         f"Of {len(rest):,} other quantities, {sentences.counts(rest)}{restriction}; see Results."
     )
+    others += _reversals(findings, rest)
     if findings.request.focus:
         return others
     # A reader must know that the data had a say in what comes first.
@@ -100,6 +103,15 @@ def no_conflict(findings: AnyFindings) -> str:
         where = "the stated prior or any" if isinstance(findings, Findings) else "any"
         return f"No prior-data conflict was detected, under {where} scenario."
     return "No prior-data conflict was detected." if isinstance(findings, Findings) else ""
+
+
+def _reversals(findings: AnyFindings, rest: Sequence[Estimate]) -> str:
+    """Name the verdicts that are the opposite of the data's own, in a sentence after another."""
+    reversed_ones = [each for each in rest if isinstance(each, Quantity) and each.is_reversed]
+    if not reversed_ones:
+        return ""
+    names = [findings.short_label(each.name) for each in reversed_ones]
+    return f" The prior reverses the data on {series(names, 60, elsewhere(findings))}."
 
 
 def _conflicts(findings: Findings) -> str:
