@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 
@@ -33,10 +34,6 @@ def fit(folder):
         ("tipping a.html Gap --threshold Gap=5", f"tipping a.json '{GAP}' --threshold 5"),
         ("verdict-map a.html Gap --sd 9", f"verdict-map a.json '{GAP}' --sd 9 --threshold 400"),
         ("breakdown a.html", "breakdown a.json --threshold smoke=-100"),
-        (
-            "breakdown a.html smoke Gap lwt",
-            f"breakdown a.json smoke '{GAP}' lwt --threshold smoke=-100 --threshold '{GAP}=400'",
-        ),
         ("lincom a.html smoke=1,lwt=2", "lincom a.json smoke=1,lwt=2"),
         ("extreme-prior a.html Gap ci_upper", f"extreme-prior a.json '{GAP}' ci_upper"),
     ],
@@ -56,6 +53,14 @@ def test_a_combination_keeps_its_name_and_flags_override_the_report(fit, command
     assert (row["term"], row["verdict"]) == ("Gap", "below")
     assert row["ci_upper"] == pytest.approx(expected.ci_upper)
     assert command("quantile a.html Gap 0.3").out == command(f"quantile a.json '{GAP}' 0.3").out
+
+
+def test_breakdown_gives_each_quantity_its_own_threshold(fit, command):
+    rows = json.loads(command("breakdown a.html smoke Gap lwt --json").out)["breakdown"]
+    expected = fit.breakdown(["smoke", GAP, "lwt"], 0.9, {"smoke": -100, GAP: 400})
+    assert [row["term"] for row in rows] == ["smoke", "Gap", "lwt"]
+    assert [row["safe_mean"] for row in rows] == pytest.approx(list(expected.safe_mean))
+    assert re.search(r"\nGap .* below 400\n", command("breakdown a.html smoke Gap").out)
 
 
 def test_a_threshold_that_was_a_ratio_is_lent_as_its_logarithm(command, folder):
