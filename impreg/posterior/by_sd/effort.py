@@ -6,15 +6,18 @@ import numpy as np
 
 from impreg.posterior.by_sd.sigma_grid import Tension
 from impreg.posterior.by_sd.sigma_span import SigmaSpan, sigma_span
-from impreg.posterior.by_sd.space import PriorSpace
+from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace
 from impreg.posterior.by_sd.starts import MOST_IN_A_LATTICE
 
+# Past this many bounded coefficients, there are no walks, and a leap is judged by its slope.
+MOST_FOR_CLOSE_LOOKS = 120
 _FEW_DF = 15
 _MOST_CLIMBED = 100  # priors, past which climbs from inside the ranges would take too long
 _SLIGHT_SHARE = 0.25  # of all the priors together in the precision, and in the misfit
 # Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
 _FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
 _LONG_RANGE = 8.0  # in the log of a precision; a coarse lattice could step over a summit
+_WIDE_SDS = 4.0  # in the same unit; many such ranges make for many summits
 _WIDE_MEANS = 0.5  # the misfit that the ranges of means hold, for each degree of freedom
 
 
@@ -45,7 +48,13 @@ def effort_for(space: PriorSpace, factor: float) -> Effort:
     has_wide_means = _conflict_within_ranges(space, factor) > _WIDE_MEANS * (df + size)
     if is_far or span.widening > _WIDENED or has_wide_means:
         return _thorough(span, size)
-    return Effort(span, walks=_walks(size))
+    has_wide_sds = space.log_lengths(space.row_with(factor)).mean() > _WIDE_SDS
+    return Effort(span, walks=max(_walks(size), 8) if has_wide_sds else _walks(size))
+
+
+def can_walk(space: PriorSpace, effort: Effort) -> bool:
+    is_small = len(space.box.bounded) <= MOST_FOR_CLOSE_LOOKS
+    return effort.walks > 0 and is_small and isinstance(space, SeparateSpace)
 
 
 def _hardly_interact(tension: Tension, df: float) -> bool:
@@ -62,7 +71,8 @@ def _thorough(span: SigmaSpan, size: int) -> Effort:
 
 
 def _walks(size: int) -> int:
-    return 8 if size <= 24 else 4
+    """A walk costs about the square of the number of priors."""
+    return min(max(160 // size, 4), 12)
 
 
 def _conflict_within_ranges(space: PriorSpace, factor: float) -> float:

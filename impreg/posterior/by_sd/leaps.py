@@ -15,6 +15,7 @@ from impreg.posterior.by_sd.replacement import (
     with_other_sd,
 )
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
+from impreg.posterior.by_sd.starts import farther_sides
 
 # Gives the (problems, s) gains in height of mixtures that are (problems, s, nodes).
 Judge = Callable[[Mixtures], Floats]
@@ -24,7 +25,7 @@ def best_leaps(
     space: PriorSpace, rows: Integers, points: Floats, updates: Updates, judge: Judge
 ) -> tuple[Floats, Floats]:
     """Return each coordinate's farther side, and its gain if a coefficient's best leap moves it."""
-    targets = np.heaviside(0.5 - points, 1)
+    targets = farther_sides(points)
     of_sd, of_mean, of_both = _gains(space, updates, _steps(space, rows, updates, targets), judge)
     with_sd, with_mean = np.maximum(of_sd, of_both), np.maximum(of_mean, of_both)
     mean_gains = np.where(with_mean > of_sd, with_mean, 0)[:, space.ranged_means]

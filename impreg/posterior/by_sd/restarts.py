@@ -10,10 +10,10 @@ from impreg.arrays import Floats, Integers, Mask
 from impreg.posterior.by_sd import starts
 from impreg.posterior.by_sd.effort import Effort
 from impreg.posterior.by_sd.landscape import Landscape
-from impreg.posterior.by_sd.sigma_span import coarse_grid
-from impreg.posterior.by_sd.walk import walk
+from impreg.posterior.by_sd.sigma_span import ROUGH, coarse_grid
+from impreg.posterior.by_sd.space import PriorSpace
+from impreg.posterior.by_sd.walk import Walked, walk
 
-_STEP = 0.33  # between nodes, in log σ
 _SAME = 1e-9  # two walks whose heights are this close, relatively, found the same corner
 _CHANGED_SHARE = 0.25
 _MOST_ROUNDS = 20
@@ -30,6 +30,11 @@ class _Ends:
         self.heights = np.full((problems, walks), -np.inf)
         self.points = np.zeros((problems, walks, coordinates))
 
+    def record(self, problems: Integers, walks: Integers, walked: Walked) -> None:
+        places, shape = (problems[:, None], walks), (len(problems), len(walks))
+        self.heights[places] = np.fmax(walked.heights, -np.inf).reshape(shape)  # NaN is the worst
+        self.points[places] = walked.points.reshape(*shape, -1)
+
     def ranking(self) -> tuple[Integers, Integers]:
         """Order the walks, with a walk to each distinct corner first, and count those corners."""
         order = np.argsort(-self.heights, axis=1, kind="stable")
@@ -43,31 +48,43 @@ class _Ends:
         return _ties(self.heights, self.heights.max(axis=1, keepdims=True)).argmax(axis=1)
 
 
+class _Starts:
+    """Where each walk starts. The random parts are the same for every problem."""
+
+    def __init__(self, space: PriorSpace, first_round: int) -> None:
+        self.count = _MOST_ROUNDS * first_round
+        self._fresh = starts.corners(space.varies, len(space.radius), self.count)
+        drawn = np.random.default_rng(3).random(self._fresh.shape)
+        self._is_changed = (drawn < _CHANGED_SHARE) & space.varies
+        self._parents = np.append(np.full(first_round, -1), np.resize(_PARENTS, self.count))
+
+    def of(self, walks: Integers, problems: Integers, ends: _Ends) -> Floats:
+        """Return the starts, as (problems, walks, coordinates)."""
+        ranks, rows = self._parents[walks], problems[:, None]
+        order, distinct = ends.ranking()
+        parents = ends.points[rows, order[rows, ranks.clip(0, distinct[rows] - 1)]]
+        changed = np.where(self._is_changed[walks], 1 - parents, parents)
+        return np.where(ranks[:, None] < 0, self._fresh[walks], changed)
+
+
 def best_corners(landscape: Landscape, effort: Effort) -> tuple[Integers, Floats]:
     """Return the problem of each finalist, and the finalists: each problem's best few corners."""
-    space, count = landscape.space, len(landscape.signs)
-    grid = coarse_grid(space, effort.span, _STEP)
-    fresh = starts.corners(space.varies, len(space.radius), _MOST_ROUNDS * effort.walks)
-    changes = (np.random.default_rng(3).random(fresh.shape) < _CHANGED_SHARE) & space.varies
-    parents = np.append(np.full(effort.walks, -1), np.resize(_PARENTS, len(fresh)))
-    ends, live, done = _Ends(count, *fresh.shape), np.arange(count), 0
-    order, distinct = ends.ranking()
-    while live.size and done < len(fresh):
-        walks = np.arange(done, min(len(fresh), done + max(effort.walks, done // 3)))
-        rows, done = live[:, None], walks[-1] + 1
-        chosen = order[rows, parents[walks].clip(0, distinct[rows] - 1)]
-        changed = np.abs(ends.points[rows, chosen] - changes[walks])
-        points = np.where(parents[walks, None] < 0, fresh[walks], changed).reshape(
-            -1, fresh.shape[1]
-        )
-        walked = walk(landscape, grid, live.repeat(len(walks)), points, (1 - points) * space.varies)
-        ends.heights[rows, walks] = np.fmax(walked.heights, -np.inf).reshape(len(live), -1)
-        ends.points[rows, walks] = walked.points.reshape(changed.shape)
+    space, live = landscape.space, np.arange(len(landscape.signs))
+    grid = coarse_grid(space, effort.span, ROUGH)
+    planned = _Starts(space, effort.walks)
+    ends, done = _Ends(len(live), planned.count, len(space.varies)), 0
+    while live.size and done < planned.count:
+        walks = np.arange(done, min(planned.count, done + max(effort.walks, done // 3)))
+        points = planned.of(walks, live, ends).reshape(-1, len(space.varies))
+        opposites = (1 - points) * space.varies
+        ends.record(live, walks, walk(landscape, grid, live.repeat(len(walks)), points, opposites))
+        done += len(walks)
 
-        order, distinct = ends.ranking()
-        rounds = _ROUNDS_UNRIVALLED + _ROUNDS_A_RIVAL * (distinct - 1)
-        needed = effort.walks * np.minimum(rounds, _MOST_ROUNDS_OUTLASTED)
-        live = live[(walks[-1] - ends.first_at_best() < needed)[live]]
+        rivals = ends.ranking()[1] - 1
+        rounds = np.minimum(_ROUNDS_UNRIVALLED + _ROUNDS_A_RIVAL * rivals, _MOST_ROUNDS_OUTLASTED)
+        outlasted = done - 1 - ends.first_at_best()
+        live = live[(outlasted < rounds * effort.walks)[live]]
+    order, distinct = ends.ranking()
     problems, places = np.nonzero(np.arange(effort.finalists) < distinct[:, None])
     return problems, ends.points[problems, order[problems, places]]
 

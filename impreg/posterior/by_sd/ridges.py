@@ -11,7 +11,8 @@ from impreg.posterior.by_sd.walk import walk
 from impreg.posterior.search.climbing import Climbers
 
 _HALVINGS = 16
-_SOFT_DF = 8
+# Tempering leaves σ about this many degrees of freedom, of which priors may have added some.
+_SOFT_DF, _ADDED_DF = 8, 20
 _WALKS = 4
 
 
@@ -25,7 +26,7 @@ def between_extremes(landscape: Landscape, points: Floats, count: int) -> Floats
 
 def by_softening(landscape: Landscape, problems: Integers, points: Floats, count: int) -> Climbers:
     """Climb as if σ had few degrees of freedom. A narrow ridge can then be seen from afar."""
-    softened = landscape.tempered(_SOFT_DF / (landscape.space.grid.df + 20))
+    softened = landscape.tempered(_SOFT_DF / (landscape.space.grid.df + _ADDED_DF))
     best = starts.best_apart(softened.heights(points, is_rough=True)[problems], points, count)
     places, choices = np.nonzero(best >= 0)
     climbers = softened.look(problems[places], points[best[places, choices]])

@@ -48,6 +48,7 @@ class SearchedSet:
                 heights = landscape.heights(np.zeros((1, len(space.varies))), is_rough=False)[:, 0]
             return (landscape.signs * heights).reshape(landscape.shape)
 
+        # A rough count of the numbers that one quantity's climbers hold.
         cells = len(space.varies) * len(space.grid.variances) + len(space.box.bounded) // 32
         if np.ptp(self._factors):
             cells = max(cells, len(space.box.bounded) * len(space.grid.variances) // 16)

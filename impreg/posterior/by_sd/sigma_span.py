@@ -9,10 +9,20 @@ from impreg.posterior.by_sd.mixtures import Slopes
 from impreg.posterior.by_sd.sigma_grid import SigmaGrid, grid_at
 from impreg.posterior.by_sd.space import PriorSpace
 
-_SPACING = 2.2  # of nodes, in the least sd that log σ can have
 _MOST_STEPS = 32
 _STARTS, _ROUNDS = 4, 6
 _SHARES = np.linspace(0.1, 1, 10)
+
+
+class Fineness(NamedTuple):
+    """How closely a coarse grid follows the posterior of log σ."""
+
+    spacing: float  # of nodes, in the least sd that it can have
+    longest_step: float  # where tempering stands in for such close nodes
+    tail: float  # covered beyond the span, in its sds
+
+
+ROUGH, FINE = Fineness(2.2, 0.33, 2), Fineness(1.7, 0.2, 4)
 
 
 class SigmaSpan(NamedTuple):
@@ -47,13 +57,14 @@ def sigma_span(space: PriorSpace, factor: float) -> SigmaSpan:
     return SigmaSpan(float(np.min(reached)), float(np.max(reached)), widening)
 
 
-def coarse_grid(space: PriorSpace, span: SigmaSpan, longest_step: float) -> SigmaGrid:
+def coarse_grid(space: PriorSpace, span: SigmaSpan, fineness: Fineness) -> SigmaGrid:
     """Cover a span with few nodes, tempered so that σ's posterior is as wide as their spacing."""
     if len(space.grid.variances) == 1:
         return space.grid
     df, length = space.grid.df, span.highest - span.lowest
-    untempered_step = _SPACING / math.sqrt(2 * (df + len(space.box.bounded)))
-    step = max(untempered_step, min(length / 2, longest_step), length / _MOST_STEPS)
-    first, last = span.lowest - step, span.highest + max(step, 2 / math.sqrt(2 * df))
+    untempered_step = fineness.spacing / math.sqrt(2 * (df + len(space.box.bounded)))
+    step = max(untempered_step, min(length / 2, fineness.longest_step), length / _MOST_STEPS)
+    first = span.lowest - step * fineness.tail / 2
+    last = span.highest + max(step, fineness.tail / math.sqrt(2 * df))
     logs = np.linspace(first, last, math.ceil((last - first) / step) + 1)
     return grid_at(df, logs).tempered((untempered_step / (logs[1] - logs[0])) ** 2)

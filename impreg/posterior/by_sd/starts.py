@@ -10,6 +10,7 @@ from impreg.arrays import Floats, Integers, Mask
 # The levels of each coordinate in a lattice, by the number of coordinates.
 _LEVELS = (1, 9, 5, 4, 3, 3, 2, 2, 2)
 MOST_IN_A_LATTICE = len(_LEVELS) - 1
+_NEAR = 1 / 14  # the mean squared difference of two points' coordinates
 
 
 @lru_cache(maxsize=16)
@@ -34,6 +35,11 @@ def corners(varies: Mask, means: int, count: int) -> Floats:
     return (is_high & varies).astype(np.float64)
 
 
+def farther_sides(points: Floats) -> Floats:
+    """Return, for each coordinate, the side of the unit box that is farther from it."""
+    return np.heaviside(0.5 - points, 1)
+
+
 def best_apart(heights: Floats, points: Floats, count: int) -> Integers:
     """Choose each problem's highest points, or -1 when they run out.
 
@@ -41,7 +47,7 @@ def best_apart(heights: Floats, points: Floats, count: int) -> Integers:
     """
     rows, chosen = np.arange(len(heights)), []
     squares = np.vecdot(points, points)
-    is_near = squares + squares[:, None] - 2 * points @ points.T < points.shape[1] / 14
+    is_near = squares + squares[:, None] - 2 * points @ points.T < _NEAR * points.shape[1]
     for _ in range(min(count, len(points))):
         best = heights.argmax(axis=1)
         top = heights[rows, best, None]

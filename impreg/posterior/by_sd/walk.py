@@ -17,7 +17,7 @@ from impreg.posterior.by_sd.sigma_grid import SigmaGrid
 from impreg.posterior.by_sd.walkers import CHANGES_MEAN, CHANGES_SD, Walkers
 
 _STEPS_A_COEFFICIENT = 3
-PATIENCE = 6  # steps without a record, after which a walk ends
+_PATIENCE = 6  # steps without a record, after which a walk ends
 _NOTHING = 1e-7  # beside the largest change that a first step could make
 _PIECE_CELLS = 60_000
 
@@ -78,7 +78,7 @@ def _walk_together(
         swapped[live, 1, sites] ^= CHANGES_SD[kinds]
         # A rest of varying length keeps a walk from going round in circles.
         free_from[sites, live] = step + 2 + size // 6 + (step + sites) % 5
-        is_going = step - best_step[live] < PATIENCE
+        is_going = step - best_step[live] < _PATIENCE
         winners = live[is_going & (ranked[chosen] > best[live] + nothing[live])]
         best[winners], best_step[winners] = heights[winners], step
         best_swapped[winners] = swapped[winners]

@@ -42,6 +42,16 @@ class Climbers:
     def take(self, which: Integers | Mask) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
 
+    def highest(self, most: int) -> Self:
+        """Keep each problem's highest climbers, counting those at one height as one."""
+        ranked = self.take(np.lexsort((-self.heights, self.problems)))
+        is_new = np.diff(ranked.problems, prepend=-1) > 0
+        if most == 1:
+            return ranked.take(is_new)
+        ranked = ranked.take(is_new | (np.diff(ranked.heights, prepend=0) < -1e-7 * ranked.units))
+        places = np.arange(len(ranked.problems)) - np.searchsorted(ranked.problems, ranked.problems)
+        return ranked.take(places < most)
+
     def lags(self) -> Floats:
         """Return how far each climber is below the highest one on the same problem."""
         highest = np.full(self.problems.max(initial=0) + 1, -np.inf)
