@@ -63,10 +63,13 @@ def from_inside(landscape: Landscape, effort: Effort) -> Climbers:
     # Where there are two summits, there may well be a third.
     is_rival = climbers.lags() > _SAME_SUMMIT * climbers.units
     contested = np.unique(climbers.problems[is_rival])
-    if contested.size:
-        further = _at_each(landscape, contested, seeded[count : 3 * count])
-        landscape.climb(further)
-        climbers = Climbers.joined(climbers, further).highest(effort.finalists)
+    # The greatest sd has the most summits, and the narrowest.
+    of_sd = np.flatnonzero(landscape.seeks_greatest_sd)
+    for problems, batch in (contested, slice(count, 3 * count)), (of_sd, slice(3 * count, 6 * count)):
+        if problems.size:
+            further = _at_each(landscape, problems, seeded[batch])
+            landscape.climb(further)
+            climbers = Climbers.joined(climbers, further).highest(effort.finalists)
     return climbers
 
 

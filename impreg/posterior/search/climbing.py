@@ -16,6 +16,7 @@ _MOST_STEPS = 300
 # A climber stops if so many steps gain less than this, or too small a share of its lag.
 _PATIENCE, _STALLED, _CATCHING_UP = 8, 1e-7, 0.05
 _MEMORY = 8
+_FIRST_RADIUS = 0.15
 # After a leap fails, only the moves that promised this share of the best one's gain are kept.
 _SELECTIVITY = np.array([0.0, 0.25, 0.6, 1.0])
 
@@ -96,7 +97,7 @@ def climb(look: Lookout, climbers: Climbers, is_slow: Mask) -> None:
 
     A climber that is not catching up with the best gives up, unless its problem `is_slow`.
     """
-    live, radii = np.arange(len(climbers.heights)), np.ones(len(climbers.heights))
+    live, radii = np.arange(len(climbers.heights)), np.full(len(climbers.heights), _FIRST_RADIUS)
     history: list[tuple[Floats, Floats]] = []
     earlier = np.full(len(live), -np.inf)
     for count in range(_MOST_STEPS):
