@@ -24,7 +24,7 @@ def report() -> Iterator[str]:
     yield "| priors | residual df | bounds | short by over 10⁻⁵ | by over 0.01 | worst |"
     yield "|---|---|---|---|---|---|"
     for count, df, sets in SHAPES:
-        fits = (_seeded_fit(count, df, seed) for seed in range(100, 100 + sets))
+        fits = (_seeded_fit(count, df, seed) for seed in range(200, 200 + sets))
         yield _row(str(count), df, np.concatenate([_shortfalls(fit, [1, -1]) for fit in fits]))
     for label, mean in (("41, as timed", (-0.05, 0.05)), ("41, as timed, means of 0", 0)):
         prior = impreg.Prior({".": mean}, sd={".": (0.05, 0.15)})

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from impreg.arrays import Floats, Integers
+from impreg.arrays import Floats, Integers, Mask
 from impreg.posterior.by_sd import ridges, starts
 from impreg.posterior.by_sd.effort import Effort, can_walk
 from impreg.posterior.by_sd.landscape import Landscape
@@ -20,10 +20,24 @@ def from_lattice(landscape: Landscape) -> Climbers:
     """Climb from the best few points of a lattice that holds every corner."""
     points = starts.lattice(tuple(landscape.space.varies))
     climbers = _at_best(landscape, points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
-    # The landscape is smooth, so a start that is far behind stays so.
-    climbers = climbers.take(climbers.lags() <= 2 * climbers.gains.sum(axis=1))
+    spacing = np.diff(np.unique(points)).max()
+    climbers = climbers.take(_may_win(climbers, spacing))
     landscape.climb(climbers)
     return climbers.highest(2)
+
+
+def _may_win(climbers: Climbers, spacing: float) -> Mask:
+    """Find the starts in a smooth landscape that could end above their problem's best start.
+
+    One whose slopes all lead towards that start would only follow it, unless a summit lies just
+    ahead. One that is far behind stays so, whichever way it goes.
+    """
+    lags, slopes = climbers.lags(), climbers.slopes
+    is_free = np.where(slopes > 0, climbers.points < 1, climbers.points > 0)
+    ways = climbers.highest(1).points[climbers.problems] - climbers.points
+    leads_elsewhere = (is_free & (ways * slopes <= 0)).any(axis=1)
+    just_ahead = np.abs(slopes * is_free).sum(axis=1) * spacing / 2
+    return (lags <= just_ahead) | (leads_elsewhere & (lags <= 2 * climbers.gains.sum(axis=1)))
 
 
 def from_corners(landscape: Landscape, effort: Effort) -> Climbers:
@@ -65,7 +79,10 @@ def from_inside(landscape: Landscape, effort: Effort) -> Climbers:
     contested = np.unique(climbers.problems[is_rival])
     # The greatest sd has the most summits, and the narrowest.
     of_sd = np.flatnonzero(landscape.seeks_greatest_sd)
-    for problems, batch in (contested, slice(count, 3 * count)), (of_sd, slice(3 * count, 6 * count)):
+    for problems, batch in (
+        (contested, slice(count, 3 * count)),
+        (of_sd, slice(3 * count, 6 * count)),
+    ):
         if problems.size:
             further = _at_each(landscape, problems, seeded[batch])
             landscape.climb(further)
