@@ -163,3 +163,12 @@ def test_slight_priors_need_no_walks(seed, df, conflict, monkeypatch):
     monkeypatch.setattr(searched, "effort_for", thorough)
     assert bounds_of(problem, 0) == pytest.approx(quick, abs=1e-6 * quick["sd_lower"])
     assert efforts[0].walks == 0
+
+
+@pytest.mark.parametrize(("count", "df"), [(1, 100), (1, 3), (3, 5), (12, 30)])
+def test_the_extreme_prior_of_a_single_prior_is_itself(count, df):
+    problem = random_sd_problem(0, count, df, 1)
+    problem.means[1], problem.sds[1] = problem.means[0], problem.sds[0]
+    fit = problem.fit()
+    extreme = fit.extreme_prior("x1", "sd_upper")
+    assert (extreme.mean, extreme.sd) == (fit.prior.mean, fit.prior.sd)

@@ -20,7 +20,7 @@ def from_lattice(landscape: Landscape) -> Climbers:
     """Climb from the best few points of a lattice that holds every corner."""
     points = starts.lattice(tuple(landscape.space.varies))
     climbers = _at_best(landscape, points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
-    spacing = np.diff(np.unique(points)).max()
+    spacing = np.diff(np.unique(points)).max(initial=0)
     climbers = climbers.take(_may_win(climbers, spacing))
     landscape.climb(climbers)
     return climbers.highest(2)
