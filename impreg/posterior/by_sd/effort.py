@@ -17,7 +17,7 @@ _SLIGHT_SHARE = 0.25  # of all the priors together in the precision, and in the 
 # Signs that σ may have two modes: how far priors raise its log, and how much they widen it.
 _FAR, _FAR_WITH_FEW_DF, _WIDENED = 1.3, 0.4, 1.3
 _LONG_RANGE = 8.0  # in the log of a precision; a coarse lattice could step over a summit
-_WIDE_SDS = 4.0  # in the same unit; many such ranges make for many summits
+_WIDE_SDS = 3.0  # in the same unit; many such ranges make for many summits
 _WIDE_MEANS = 0.5  # the misfit that the ranges of means hold, for each degree of freedom
 
 
@@ -67,6 +67,8 @@ def _hardly_interact(tension: Tension, df: float) -> bool:
 def _thorough(span: SigmaSpan, size: int) -> Effort:
     # A climb costs about the square of the number of priors, and so more of them get fewer.
     starts = min(max(8000 // (size + 8) ** 2, 2), 5 * size, 20) if size <= _MOST_CLIMBED else 0
+    if span.widening > _WIDENED:  # some summits then lie on the brink of σ's jump
+        starts = min(2 * starts, 20)
     return Effort(span, inside_starts=starts, walks=_walks(size), finalists=8, margin=0.4)
 
 
