@@ -112,7 +112,7 @@ class Inference:
         """Describe rows of weights on the estimable coefficients, if each has a posterior."""
         if (is_unbounded := self.is_unbounded(weights)).any():
             is_free = weights[is_unbounded].any(axis=0) & self.is_unbounded(np.eye(len(weights.T)))
-            names = np.array(self.data.names)[self.data.estimates.estimable][is_free]
+            names = self.data.estimable_names[is_free]
             raise ImpregError(
                 f"The data give {listing(names)} no finite estimate (separation), and the prior "
                 "leaves that free, so it has no posterior. Put the prior on it, by sd."
@@ -133,7 +133,7 @@ class Inference:
         """Name the separated coefficients that the prior leaves free."""
         if not self.data.profiles:
             return []
-        names = np.array(self.data.names)[self.data.estimates.estimable]
+        names = self.data.estimable_names
         return list(map(str, names[self.is_unbounded(np.eye(len(names)))]))
 
     def on_all_columns(self, columns: Columns) -> Columns:

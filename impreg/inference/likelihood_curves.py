@@ -35,7 +35,7 @@ def far_from_normal(data: DataSummary) -> Mask:
     """Find the estimable coefficients whose real likelihood no normal curve describes."""
     model, estimates = data.provenance.model, data.estimates
     assert model is not None
-    found = np.isin(np.array(data.names)[estimates.estimable], model.separated + model.sparse)
+    found = np.isin(data.estimable_names, model.separated + model.sparse)
     for position, weights in enumerate(np.eye(len(found))):
         if own := data.profile_of(weights):
             reach = estimates.unit_errors[position] * _CHECKED_ERRORS
@@ -56,8 +56,7 @@ def untraced_unknown(data: DataSummary) -> Mask:
 
 def _check_nearly_normal(data: DataSummary, weights: Floats) -> None:
     """Refuse to take curves as normal if one of their coefficients shows otherwise."""
-    names = np.array(data.names)[data.estimates.estimable]
-    if poor := names[weights.any(axis=0) & far_from_normal(data)].tolist():
+    if poor := data.estimable_names[weights.any(axis=0) & far_from_normal(data)].tolist():
         raise ImpregError(
             "This fit holds no profile likelihood for that quantity, and the normal approximation "
             f"is poor for {listing(poor)}. Make the fit again from the model, with a prior on that "

@@ -39,8 +39,9 @@ def quantile(inference: Inference, what: What, q: float) -> Range:
 
 
 def _posteriors(inference: Inference, what: What) -> PosteriorSet:
-    quantity = inference.quantity(what)
-    warn_if_rough(inference, inference.data.coefficients.combination(what))
+    weights = inference.data.coefficients.combination(what)
+    quantity = inference.quantities(weights)
+    warn_if_rough(inference, weights)
     return inference.priors.posteriors(quantity)
 
 

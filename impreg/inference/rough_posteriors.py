@@ -19,8 +19,7 @@ def rough_coefficients(inference: Inference, weights: Floats | None = None) -> l
     rows = rows[rows[:, is_sparse].any(axis=1)]
     if len(inference.placed) == 1:
         rows = rows[[data.profile_of(row) is None for row in rows]]
-    names = np.array(data.names)[data.estimates.estimable]
-    return list(map(str, names[is_sparse & rows.any(axis=0)]))
+    return list(map(str, data.estimable_names[is_sparse & rows.any(axis=0)]))
 
 
 def warn_if_rough(inference: Inference, weights: Floats) -> None:
@@ -34,10 +33,10 @@ def warn_if_rough(inference: Inference, weights: Floats) -> None:
 def _sparse_with_no_prior(inference: Inference) -> Mask:
     data = inference.data
     assert data.provenance.model is not None
-    names, is_far = np.array(data.names)[data.estimates.estimable], far_from_normal(data)
+    is_far = far_from_normal(data)
     has_prior = weight_matrix(inference.placed, data).any(axis=0)
     set_aside = list(data.provenance.model.separated)
     if data.design.intercept and (is_far & has_prior).any():
         # The same few events bend both, and the intercept follows the profiled quantity.
         set_aside.append(data.design.intercept)
-    return is_far & ~has_prior & ~np.isin(names, set_aside)
+    return is_far & ~has_prior & ~np.isin(data.estimable_names, set_aside)

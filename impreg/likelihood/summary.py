@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from impreg.arrays import Floats
 from impreg.design.recipe import Recipe
@@ -79,6 +80,11 @@ class DataSummary:
     @property
     def names(self) -> tuple[str, ...]:
         return self.coefficients.names
+
+    @property
+    def estimable_names(self) -> NDArray[np.str_]:
+        """The names of the columns that are not aliased, as an array for masks to pick from."""
+        return np.array(self.names)[self.estimates.estimable]
 
     @property
     def nobs(self) -> int:

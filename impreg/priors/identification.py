@@ -77,7 +77,7 @@ def _refuse_collinear(bounded: list[int], data: DataSummary) -> None:
 def _refuse_singular(rows: Floats, data: DataSummary) -> None:
     arbitrary = arbitrary_estimates(data.estimates)
     if rows[:, arbitrary].any():
-        names = np.array(data.names)[data.estimates.estimable][arbitrary]
+        names = data.estimable_names[arbitrary]
         raise ImpregError(
             f"The columns {listing(names)} look collinear: cov is singular on them, and their "
             "estimates are one choice among many. Remove one, and fit that model again."

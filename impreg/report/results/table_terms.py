@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-
 from impreg.errors import ImpregError, shown, unknown_name
 from impreg.inference import Inference
 from impreg.inference.contrasts import are_several, is_matrix, read_contrasts
@@ -105,7 +103,7 @@ def _weights(coefficients: Coefficients, what: Any) -> Weights:
 def _matrix_terms(fits: Sequence[Inference], matrix: Any) -> list[Term]:
     def rows_in(fit: Inference) -> dict[str, Weights]:
         contrasts = read_contrasts(fit.data, matrix, "terms")
-        names = np.array(fit.data.names)[fit.data.estimates.estimable]
+        names = fit.data.estimable_names
         rows = (
             dict(zip(names[row != 0].tolist(), row[row != 0].tolist(), strict=True))
             for row in contrasts.weights
