@@ -12,6 +12,7 @@ from impreg.posterior.by_sd.leaps import best_leaps
 from impreg.posterior.by_sd.mixtures import Mixtures, Slopes
 from impreg.posterior.by_sd.scoring import Scorer, SdScorer
 from impreg.posterior.by_sd.space import PriorSpace, SeparateSpace, Updates
+from impreg.posterior.by_sd.starts import best_apart
 from impreg.posterior.location_scale import BOTH_SIDES
 from impreg.posterior.search.climbing import Climbers, climb
 
@@ -90,6 +91,15 @@ class Landscape:
     def look(self, problems: Integers, points: Floats) -> Climbers:
         """Judge each leap by the slope alone."""
         return self._look(problems, points, is_thorough=False)
+
+    def look_at_best(
+        self, points: Floats, count: int, is_rough: bool, among: Integers | None = None
+    ) -> Climbers:
+        """Look from the best few of the points, for the problems in `among`, or else for all."""
+        problems = np.arange(len(self.signs)) if among is None else among
+        best = best_apart(self.heights(points, is_rough)[problems], points, count)
+        places, choices = np.nonzero(best >= 0)
+        return self.look(problems[places], points[best[places, choices]])
 
     def look_closely(self, problems: Integers, points: Floats) -> Climbers:
         """Judge each leap by the mixture to which it leads."""

@@ -8,7 +8,7 @@ from impreg.posterior.by_sd.effort import Effort, can_walk
 from impreg.posterior.by_sd.landscape import Landscape
 from impreg.posterior.by_sd.restarts import best_corners
 from impreg.posterior.by_sd.sigma_span import FINE, coarse_grid
-from impreg.posterior.search.climbing import Climbers, leap
+from impreg.posterior.search.climbing import Climbers, free_to_rise, leap
 
 _MOST_SCORED_CLOSELY = 25
 _LATTICE_STARTS = 3
@@ -19,7 +19,7 @@ _SAME_SUMMIT = 1e-5  # in posterior sds
 def from_lattice(landscape: Landscape) -> Climbers:
     """Climb from the best few points of a lattice that holds every corner."""
     points = starts.lattice(tuple(landscape.space.varies))
-    climbers = _at_best(landscape, points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
+    climbers = landscape.look_at_best(points, _LATTICE_STARTS, len(points) > _MOST_SCORED_CLOSELY)
     spacing = np.diff(np.unique(points)).max(initial=0)
     climbers = climbers.take(_may_win(climbers, spacing))
     landscape.climb(climbers)
@@ -33,7 +33,7 @@ def _may_win(climbers: Climbers, spacing: float) -> Mask:
     ahead. One that is far behind stays so, whichever way it goes.
     """
     lags, slopes = climbers.lags(), climbers.slopes
-    is_free = np.where(slopes > 0, climbers.points < 1, climbers.points > 0)
+    is_free = free_to_rise(climbers.points, slopes)
     ways = climbers.highest(1).points[climbers.problems] - climbers.points
     leads_elsewhere = (is_free & (ways * slopes <= 0)).any(axis=1)
     just_ahead = np.abs(slopes * is_free).sum(axis=1) * spacing / 2
@@ -61,7 +61,7 @@ def from_inside(landscape: Landscape, effort: Effort) -> Climbers:
     if sum(varies) <= starts.MOST_IN_A_LATTICE:
         points = np.vstack([starts.lattice(varies), points])
     points = np.vstack([points, ridges.between_extremes(landscape, points, 2 * count)])
-    climbers = _at_best(landscape, points, count // 2 + 1, is_rough=False)
+    climbers = landscape.look_at_best(points, count // 2 + 1, is_rough=False)
     if sum(varies) <= 2:
         landscape.climb(climbers)
         return climbers
@@ -102,9 +102,3 @@ def _near_ridges(landscape: Landscape, effort: Effort, points: Floats) -> Climbe
 
 def _at_each(landscape: Landscape, problems: Integers, points: Floats) -> Climbers:
     return landscape.look(problems.repeat(len(points)), np.tile(points, (len(problems), 1)))
-
-
-def _at_best(landscape: Landscape, points: Floats, count: int, is_rough: bool) -> Climbers:
-    best = starts.best_apart(landscape.heights(points, is_rough), points, count)
-    problems, choices = np.nonzero(best >= 0)
-    return landscape.look(problems, points[best[problems, choices]])

@@ -27,9 +27,7 @@ def between_extremes(landscape: Landscape, points: Floats, count: int) -> Floats
 def by_softening(landscape: Landscape, problems: Integers, points: Floats, count: int) -> Climbers:
     """Climb as if σ had few degrees of freedom. A narrow ridge can then be seen from afar."""
     softened = landscape.tempered(_SOFT_DF / (landscape.space.grid.df + _ADDED_DF))
-    best = starts.best_apart(softened.heights(points, is_rough=True)[problems], points, count)
-    places, choices = np.nonzero(best >= 0)
-    climbers = softened.look(problems[places], points[best[places, choices]])
+    climbers = softened.look_at_best(points, count, is_rough=True, among=problems)
     softened.climb(climbers)
     return landscape.look(climbers.problems, climbers.points)
 

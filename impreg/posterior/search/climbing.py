@@ -102,7 +102,7 @@ def climb(look: Lookout, climbers: Climbers, is_slow: Mask) -> None:
     earlier = np.full(len(live), -np.inf)
     for count in range(_MOST_STEPS):
         points, slopes = climbers.points[live], climbers.slopes[live]
-        is_free = np.where(slopes > 0, points < 1, points > 0)
+        is_free = free_to_rise(points, slopes)
         steps = _direction(slopes * is_free, is_free, history, radii)
         is_hopeful = np.vecdot(steps, slopes) > _WORTH_A_MOVE * climbers.units[live]
         if count % _PATIENCE == 0:
@@ -128,6 +128,11 @@ def climb(look: Lookout, climbers: Climbers, is_slow: Mask) -> None:
         radii = np.where(
             is_better, np.clip(3 * lengths, radii, 1), 0.6 * np.minimum(lengths, radii)
         )
+
+
+def free_to_rise(points: Floats, slopes: Floats) -> Mask:
+    """Tell which coordinates can follow their slopes without leaving the box."""
+    return np.where(slopes > 0, points < 1, points > 0)
 
 
 def _within_box(points: Floats) -> Floats:
